@@ -1,0 +1,88 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <variant>
+
+#include "octaray/materials.h"
+
+namespace octaray {
+namespace light {
+
+struct Point {
+  static constexpr std::string_view type = "point";
+  Vector position{2, 5, 5};
+  double radius = 0;
+
+  static void declare(auto& self, auto& key) {
+    key("position", self.position, "Position.");
+    key("radius", self.radius, "Softens the shadows. The light itself is never seen.", non_negative);
+  }
+};
+
+struct Spot : Point {
+  static constexpr std::string_view type = "spot";
+  Vector look_at{};
+  double angle = 45;
+  double softness = 0.2;
+
+  static void declare(auto& self, auto& key) {
+    Point::declare(self, key);
+    key("look_at", self.look_at, "A point on the beam's axis.");
+    key("angle", self.angle, "Full width of the beam, in degrees.", Range{0.1, 360});
+    key("softness", self.softness, "Share of that width over which it fades.", zero_to_one);
+    key.require(self.look_at != self.position, "look_at", "must differ from 'position'");
+  }
+};
+
+struct Directional {
+  static constexpr std::string_view type = "directional";
+  Vector direction{-1, -2, -1.5};
+  double angle = 0;
+
+  static void declare(auto& self, auto& key) {
+    key("direction", self.direction, "The way that the light travels.");
+    key("angle", self.angle, "Angular diameter in degrees. It softens the shadows.", Range{0, 180});
+    key.require(self.direction != Vector{}, "direction", "must not be zero");
+  }
+};
+
+/// A directional light that is as large as the real sun unless told otherwise.
+struct Sun : Directional {
+  static constexpr std::string_view type = "sun";
+  Sun() { angle = 0.53; }
+};
+
+struct Environment {
+  static constexpr std::string_view type = "environment";
+  std::filesystem::path file{};
+  Vector rotate{};
+  std::shared_ptr<const Bitmap> bitmap{};  ///< `load_scene` reads it from `file`.
+
+  static void declare(auto& self, auto& key) {
+    key("file", self.file, "A latitude-longitude image whose centre is seen along -Z.");
+    key("rotate", self.rotate, "Degrees about X, then Y, then Z.");
+    key.asset("file", self.file, self.bitmap);
+  }
+};
+
+}  // namespace light
+
+struct Light {
+  std::variant<light::Point, light::Spot, light::Directional, light::Sun, light::Environment> form{};
+  Color color{1, 1, 1};
+  std::optional<double> intensity{};
+
+  static void declare(auto& self, auto& key) {
+    key.form(self.form);
+    key("color", self.color, "Colour.", non_negative);
+    key("intensity", self.intensity,
+        "Radiant intensity of a point or spot, irradiance of a directional light, or a factor on an "
+        "environment. Left out, it lights the subject fully.",
+        non_negative);
+  }
+};
+
+}  // namespace octaray

@@ -1,0 +1,166 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "octaray/operators.h"
+
+/// What a scene holds. `Sdf` is marched and all the others are intersected analytically.
+namespace octaray::object {
+
+using shape::Ellipsoid;
+using shape::Plane;
+using shape::Sphere;
+
+struct Box {
+  static constexpr std::string_view type = "box";
+  PerAxis<double> size{{1, 1, 1}};
+
+  static void declare(auto& self, auto& key) { key("size", self.size, "Full size.", positive); }
+};
+
+struct Cylinder : shape::Column {
+  static constexpr std::string_view type = "cylinder";
+  bool capped = true;
+
+  static void declare(auto& self, auto& key) {
+    Column::declare(self, key);
+    key("capped", self.capped, "Whether the ends are closed.");
+  }
+};
+
+struct Cone : Cylinder {
+  static constexpr std::string_view type = "cone";
+  double top_radius = 0;
+
+  static void declare(auto& self, auto& key) {
+    Cylinder::declare(self, key);
+    key("top_radius", self.top_radius, "Radius at the top; `radius` is that of the base.", non_negative);
+  }
+};
+
+/// A bowl: the vertex is at the bottom and the rim, of `radius`, at the top.
+struct Paraboloid : Cylinder {
+  static constexpr std::string_view type = "paraboloid";
+};
+
+struct Hyperboloid : Cylinder {
+  static constexpr std::string_view type = "hyperboloid";
+  double waist_radius = 0.25;
+
+  static void declare(auto& self, auto& key) {
+    Cylinder::declare(self, key);
+    key("waist_radius", self.waist_radius, "Radius at mid height; `radius` is that of the ends.", positive);
+    key.require(self.waist_radius <= self.radius, "waist_radius", "must be at most 'radius'");
+  }
+};
+
+struct Quadric {
+  static constexpr std::string_view type = "quadric";
+  std::array<double, 10> coefficients{1, 1, 1, 0, 0, 0, 0, 0, 0, -1};
+  Vector min{-1, -1, -1};
+  Vector max{1, 1, 1};
+  bool capped = false;
+
+  static void declare(auto& self, auto& key) {
+    key("coefficients", self.coefficients, "Of xx, yy, zz, xy, xz, yz, x, y, z and 1. Inside is negative.");
+    key("min", self.min, "Lowest corner of the clipping box.");
+    key("max", self.max, "Highest corner of the clipping box.");
+    key("capped", self.capped, "Whether the box's faces close the inside.");
+    key.require(self.coefficients != std::array<double, 10>{}, "coefficients", "must not all be zero");
+    key.require(self.min.x < self.max.x && self.min.y < self.max.y && self.min.z < self.max.z, "max",
+                "must be above 'min' on every axis");
+  }
+};
+
+struct Disk {
+  static constexpr std::string_view type = "disk";
+  double radius = 1;
+  Vector normal{0, 1, 0};
+
+  static void declare(auto& self, auto& key) {
+    key("radius", self.radius, "Radius.", positive);
+    key("normal", self.normal, "The way that the front faces.");
+    key.require(self.normal != Vector{}, "normal", "must not be zero");
+  }
+};
+
+struct Rectangle {
+  static constexpr std::string_view type = "rectangle";
+  Vec2<double> size{1, 1};
+  Vector normal{0, 1, 0};
+
+  static void declare(auto& self, auto& key) {
+    key("size", self.size, "Width and height. The width runs level.", positive);
+    key("normal", self.normal, "The way that the front faces.");
+    key.require(self.normal != Vector{}, "normal", "must not be zero");
+  }
+};
+
+struct Particles {
+  std::vector<Vec3<float>> centers;
+  std::vector<float> radii;         ///< One for each centre, or none.
+  std::vector<Vec3<float>> colors;  ///< Linear Rec.709; one for each centre, or none.
+};
+
+struct Spheres {
+  static constexpr std::string_view type = "spheres";
+  std::filesystem::path file{};
+  std::optional<double> radius{};
+  std::shared_ptr<const Particles> particles{};  ///< `load_scene` reads them from `file`.
+
+  static void declare(auto& self, auto& key) {
+    key("file", self.file, "A PLY file whose vertices are the centres.");
+    key("radius", self.radius, "One radius for all, in place of the file's.", positive);
+    key.asset("file", self.file, self.particles);
+    key.require(
+        !self.particles || self.radius || self.particles->radii.size() == self.particles->centers.size(),
+        "file", "has no 'radius' or 'pscale' property: give this object a 'radius'");
+    key.require(!self.particles || self.particles->colors.empty() ||
+                    self.particles->colors.size() == self.particles->centers.size(),
+                "file", "needs one colour for each particle, or none");
+  }
+};
+
+struct Sdf {
+  static constexpr std::string_view type = "sdf";
+  Shape shape{};
+
+  static void declare(auto& self, auto& key) {
+    key("shape", self.shape, "The root of the distance field.");
+    key.expects("shape");
+  }
+};
+
+using Form = std::variant<Sphere, Plane, Ellipsoid, Box, Cylinder, Cone, Paraboloid, Hyperboloid, Quadric,
+                          Disk, Rectangle, Spheres, Sdf>;
+
+}  // namespace octaray::object
+
+namespace octaray {
+
+struct Object {
+  object::Form form{};
+  Placement placement{};
+  std::string material{};
+  std::string name{};
+
+  static void declare(auto& self, auto& key) {
+    key.form(self.form);
+    Placement::declare(self.placement, key);
+    key("material", self.material, "A name from `materials`. Left out, it is a light grey.");
+    key("name", self.name, "A label.");
+    key.refers_to_material("material", self.material);
+    const auto [x, y, z] = static_cast<Vector>(self.placement.scale);
+    key.require(!std::holds_alternative<object::Spheres>(self.form) || (x * x == y * y && y * y == z * z),
+                "scale", "must be the same on every axis for 'spheres'");
+  }
+};
+
+}  // namespace octaray

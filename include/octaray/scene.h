@@ -1,0 +1,181 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "octaray/lights.h"
+#include "octaray/materials.h"
+#include "octaray/objects.h"
+
+namespace octaray {
+
+enum class Filter { box, tent, gaussian };
+constexpr auto names_of(Filter /*unused*/) { return std::array{"box", "tent", "gaussian"}; }
+
+enum class View { srgb, raw };
+constexpr auto names_of(View /*unused*/) { return std::array{"srgb", "raw"}; }
+
+enum class ExrType { half, full };
+constexpr auto names_of(ExrType /*unused*/) { return std::array{"half", "float"}; }
+
+struct ImageSettings {
+  static constexpr Range size_range{1, 131072};
+  static constexpr Range samples_range{1, 1 << 20};
+  Vec2<int> size{1280, 720};
+  int samples = 16;
+  std::optional<double> noise_threshold{};
+  int seed = 0;
+  Filter filter = Filter::gaussian;
+  bool transparent = false;
+  View view = View::srgb;
+  ExrType exr_type = ExrType::half;
+  int png_bits = 8;
+
+  static void declare(auto& self, auto& key) {
+    key("size", self.size, "Width and height in pixels.", size_range);
+    key("samples", self.samples, "Samples for each pixel. A single one passes through its centre.",
+        samples_range);
+    key("noise_threshold", self.noise_threshold, "Stop early where the noise is below this, such as 0.01.",
+        Range{1e-6, 1});
+    key("seed", self.seed, "Picks the noise pattern.");
+    key("filter", self.filter, "Pixel filter.");
+    key("transparent", self.transparent, "Whether the background has an alpha of 0.");
+    key("view", self.view, "How display formats encode the picture.");
+    key("exr_type", self.exr_type, "Type of an EXR's colour channels.");
+    key("png_bits", self.png_bits, "8 or 16 bits for each channel of a PNG.");
+    key.require(self.png_bits == 8 || self.png_bits == 16, "png_bits", "must be 8 or 16");
+  }
+};
+
+enum class Projection { perspective, orthographic, equirectangular };
+constexpr auto names_of(Projection /*unused*/) {
+  return std::array{"perspective", "orthographic", "equirectangular"};
+}
+
+struct Camera {
+  Projection type = Projection::perspective;
+  std::optional<Vector> position{};
+  std::optional<Vector> look_at{};
+  Vector up{0, 1, 0};
+  double fov = 45;
+  std::optional<double> height{};
+  double aperture = 0;
+  std::optional<double> focus_distance{};
+
+  /// From `position` towards `look_at`, or the default for whichever is left out.
+  [[nodiscard]] Vector direction() const;
+  [[nodiscard]] bool looks_along_up() const;
+
+  static void declare(auto& self, auto& key) {
+    key("type", self.type, "Projection.");
+    key("position", self.position, "Left out, the camera stands back until everything is in view.");
+    key("look_at", self.look_at, "Left out, it is the origin, or the middle of what is framed.");
+    key("up", self.up, "Which way is up in the picture.");
+    key("fov", self.fov, "Vertical field of view, in degrees.", Range{1e-3, 179});
+    key("height", self.height, "Of an orthographic view. Left out, it is what `fov` spans at `look_at`.",
+        positive);
+    key("aperture", self.aperture, "Diameter of the lens, for depth of field.", non_negative);
+    key("focus_distance", self.focus_distance, "Left out, `look_at` is in focus.", positive);
+    key.require(self.direction() != Vector{}, "look_at", "must differ from 'position'");
+    key.require(!self.looks_along_up(), "up", "must not be zero or parallel to the direction of view");
+    key.require(self.aperture == 0 || self.type != Projection::equirectangular, "aperture",
+                "must be 0 for an equirectangular camera");
+  }
+};
+
+enum class Method { path, phong, flat, normals };
+constexpr auto names_of(Method /*unused*/) { return std::array{"path", "phong", "flat", "normals"}; }
+
+/// One struct serves all methods, so that a scene can be previewed by changing `type` alone.
+struct Integrator {
+  Method type = Method::path;
+  int max_bounces = 8;
+  std::optional<double> clamp{};
+  Color ambient{0.1, 0.1, 0.1};
+  bool shadows = true;
+  bool falloff = true;
+  double occlusion_distance = 0;
+  int soft_samples = 16;
+
+  static void declare(auto& self, auto& key) {
+    key("type", self.type, "How light is computed.");
+    key("max_bounces", self.max_bounces,
+        "`path`: most scatterings, so 1 is direct light. `phong`: most reflections.", Range{0, 1024});
+    key("clamp", self.clamp, "`path`: most that one indirect path may add. It trades energy for noise.",
+        positive);
+    key("ambient", self.ambient, "`phong`: light that comes from everywhere.", non_negative);
+    key("shadows", self.shadows, "`phong`: whether objects cast shadows.");
+    key("falloff", self.falloff, "`phong`: whether lamps fade with the square of the distance.");
+    key("occlusion_distance", self.occlusion_distance, "`phong`: objects this near block ambient light.",
+        non_negative);
+    key("soft_samples", self.soft_samples,
+        "`phong`: fewest rays per pixel for a soft shadow or for occlusion.", Range{1, 1024});
+  }
+};
+
+struct MarchSettings {
+  std::optional<double> epsilon{};
+  int max_steps = 1024;
+  double min_distance = 0;
+  std::optional<double> max_distance{};
+  bool prune = true;
+
+  static void declare(auto& self, auto& key) {
+    key("epsilon", self.epsilon, "A hit is a distance below this. Left out, it follows the pixel's size.",
+        positive);
+    key("max_steps", self.max_steps, "A ray that runs out of steps is a hit.", Range{1, 1e6});
+    key("min_distance", self.min_distance, "Where camera rays start to march.", non_negative);
+    key("max_distance", self.max_distance, "Where rays give up. Left out, it is beyond the horizon.",
+        positive);
+    key("prune", self.prune, "Off, every step evaluates every shape: the same picture, slowly.");
+    key.require(!self.max_distance || *self.max_distance > self.min_distance, "max_distance",
+                "must be above 'min_distance'");
+  }
+};
+
+struct Scene {
+  ImageSettings image{};
+  Camera camera{};
+  Integrator integrator{};
+  MarchSettings march{};
+  std::optional<Color> background{};
+  std::vector<Light> lights{};
+  std::map<std::string, Material> materials{};
+  std::map<std::string, Shape> shapes{};
+  std::vector<Object> objects{};
+
+  static void declare(auto& self, auto& key) {
+    key("image", self.image, "Size, sampling and encoding.");
+    key("camera", self.camera, "The view.");
+    key("integrator", self.integrator, "How light is computed.");
+    key("march", self.march, "Limits of sphere tracing.");
+    key("background", self.background, "What a ray sees when it leaves. Black if the scene has light.",
+        non_negative);
+    key("lights", self.lights, "A scene with no light of any kind gets a sun and a sky.");
+    key("materials", self.materials, "Materials by name.");
+    key("shapes", self.shapes, "Distance fields by name, for `use` to place.");
+    key("objects", self.objects, "What is seen.");
+  }
+};
+
+/// Replaces the value at a path, such as `image.filter` or `objects.0.radius`, with a piece of YAML.
+struct Override {
+  std::string path;
+  std::string value;
+};
+
+/// Reads a scene and the files that it names. Throws `Error`.
+Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides = {});
+
+/// As `load_scene`, on text that stands for the contents of `file`.
+Scene parse_scene(const std::string& text, const std::filesystem::path& file = "scene.yaml",
+                  const std::vector<Override>& overrides = {});
+
+}  // namespace octaray

@@ -1,0 +1,320 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "octaray/values.h"
+
+/// The leaves of a distance field. Shapes with an axis stand along Y, centred on the origin.
+namespace octaray::shape {
+
+struct Sphere {
+  static constexpr std::string_view type = "sphere";
+  double radius = 1;
+
+  static void declare(auto& self, auto& key) { key("radius", self.radius, "Radius.", positive); }
+};
+
+struct Plane {
+  static constexpr std::string_view type = "plane";
+  Vector point{};
+  Vector normal{0, 1, 0};
+
+  static void declare(auto& self, auto& key) {
+    key("point", self.point, "Any point on the plane.");
+    key("normal", self.normal, "Points away from the solid side.");
+    key.require(self.normal != Vector{}, "normal", "must not be zero");
+  }
+};
+
+struct Ellipsoid {
+  static constexpr std::string_view type = "ellipsoid";
+  PerAxis<double> radii{{1, 0.5, 0.5}};
+
+  static void declare(auto& self, auto& key) {
+    key("radii", self.radii, "Radius along each axis.", positive);
+  }
+};
+
+constexpr bool fits_twice(double length, const Vector& size) {
+  return 2 * length <= size.x && 2 * length <= size.y && 2 * length <= size.z;
+}
+
+struct Box {
+  static constexpr std::string_view type = "box";
+  PerAxis<double> size{{1, 1, 1}};
+  double rounding = 0;
+
+  static void declare(auto& self, auto& key) {
+    key("size", self.size, "Full outer size, rounding included.", positive);
+    key("rounding", self.rounding, "Radius of the edges.", non_negative);
+    key.require(fits_twice(self.rounding, self.size), "rounding",
+                "must be at most half of the smallest size");
+  }
+};
+
+struct BoxFrame {
+  static constexpr std::string_view type = "box_frame";
+  PerAxis<double> size{{1, 1, 1}};
+  double thickness = 0.1;
+
+  static void declare(auto& self, auto& key) {
+    key("size", self.size, "Full outer size.", positive);
+    key("thickness", self.thickness, "Width of the twelve bars.", positive);
+    key.require(fits_twice(self.thickness, self.size), "thickness",
+                "must be at most half of the smallest size");
+  }
+};
+
+struct Torus {
+  static constexpr std::string_view type = "torus";
+  double major_radius = 1;
+  double minor_radius = 0.25;
+
+  static void declare(auto& self, auto& key) {
+    key("major_radius", self.major_radius, "Radius of the ring, which lies in the XZ plane.", positive);
+    key("minor_radius", self.minor_radius, "Radius of the tube.", positive);
+  }
+};
+
+struct CappedTorus : Torus {
+  static constexpr std::string_view type = "capped_torus";
+  double angle = 240;
+
+  static void declare(auto& self, auto& key) {
+    Torus::declare(self, key);
+    key("angle", self.angle, "Degrees of arc, centred on +Z.", Range{0, 360});
+  }
+};
+
+struct Link : Torus {
+  static constexpr std::string_view type = "link";
+  double length = 1;
+
+  static void declare(auto& self, auto& key) {
+    Torus::declare(self, key);
+    key("length", self.length, "Length of the straight sides, along X.", non_negative);
+  }
+};
+
+struct Segment {
+  Vector from{0, -0.5, 0};
+  Vector to{0, 0.5, 0};
+
+  static void declare(auto& self, auto& key) {
+    key("from", self.from, "Centre of one end.");
+    key("to", self.to, "Centre of the other end.");
+  }
+};
+
+struct Capsule : Segment {
+  static constexpr std::string_view type = "capsule";
+  double radius = 0.25;
+
+  static void declare(auto& self, auto& key) {
+    Segment::declare(self, key);
+    key("radius", self.radius, "Radius.", positive);
+  }
+};
+
+struct RoundCone : Segment {
+  static constexpr std::string_view type = "round_cone";
+  double from_radius = 0.5;
+  double to_radius = 0.2;
+
+  static void declare(auto& self, auto& key) {
+    Segment::declare(self, key);
+    key("from_radius", self.from_radius, "Radius at `from`.", positive);
+    key("to_radius", self.to_radius, "Radius at `to`.", non_negative);
+  }
+};
+
+struct Column {
+  double radius = 0.5;
+  double height = 1;
+
+  static void declare(auto& self, auto& key) {
+    key("radius", self.radius, "Radius.", positive);
+    key("height", self.height, "Full height, along Y.", positive);
+  }
+};
+
+struct Cylinder : Column {
+  static constexpr std::string_view type = "cylinder";
+  double rounding = 0;
+
+  static void declare(auto& self, auto& key) {
+    Column::declare(self, key);
+    key("rounding", self.rounding, "Radius of the rims.", non_negative);
+    key.require(self.rounding <= self.radius && 2 * self.rounding <= self.height, "rounding",
+                "must be at most the radius and half of the height");
+  }
+};
+
+struct Cone : Column {
+  static constexpr std::string_view type = "cone";
+  double top_radius = 0;
+
+  static void declare(auto& self, auto& key) {
+    Column::declare(self, key);
+    key("top_radius", self.top_radius, "Radius at the top; `radius` is that of the base.", non_negative);
+  }
+};
+
+struct Prism : Column {
+  static constexpr std::string_view type = "prism";
+  int sides = 6;
+
+  static void declare(auto& self, auto& key) {
+    Column::declare(self, key);
+    key("sides", self.sides, "Number of sides. The corners are at `radius`, one of them on +X.",
+        Range{3, 256});
+  }
+};
+
+struct Octahedron {
+  static constexpr std::string_view type = "octahedron";
+  double radius = 1;
+
+  static void declare(auto& self, auto& key) { key("radius", self.radius, "Centre to corner.", positive); }
+};
+
+struct Pyramid {
+  static constexpr std::string_view type = "pyramid";
+  double base = 1;
+  double height = 1;
+
+  static void declare(auto& self, auto& key) {
+    key("base", self.base, "Side of the square base.", positive);
+    key("height", self.height, "Full height, along Y.", positive);
+  }
+};
+
+struct Gyroid {
+  static constexpr std::string_view type = "gyroid";
+  double period = 1;
+  double thickness = 0.05;
+
+  static void declare(auto& self, auto& key) {
+    key("period", self.period, "Size of one cell of the endless sheet.", positive);
+    key("thickness", self.thickness, "Mean thickness of the sheet.", positive);
+  }
+};
+
+struct Circle {
+  static constexpr std::string_view type = "circle";
+  double radius = 0.5;
+
+  static void declare(auto& self, auto& key) { key("radius", self.radius, "Radius.", positive); }
+};
+
+struct Rectangle {
+  static constexpr std::string_view type = "rectangle";
+  Vec2<double> size{1, 1};
+  double rounding = 0;
+
+  static void declare(auto& self, auto& key) {
+    key("size", self.size, "Full outer size, rounding included.", positive);
+    key("rounding", self.rounding, "Radius of the corners.", non_negative);
+    key.require(fits_twice(self.rounding, {self.size.x, self.size.y, self.size.y}), "rounding",
+                "must be at most half of the smallest size");
+  }
+};
+
+struct Polygon {
+  static constexpr std::string_view type = "polygon";
+  std::vector<Vec2<double>> points{};
+
+  static void declare(auto& self, auto& key) {
+    key("points", self.points, "The corners, in either direction.");
+    key.require(self.points.size() >= 3 && self.points.size() <= 10000, "points",
+                "must list 3 to 10000 corners");
+  }
+};
+
+/// A flat shape in the XY plane.
+struct Profile {
+  std::variant<Circle, Rectangle, Polygon> form{};
+  Vec2<double> center{};
+
+  static void declare(auto& self, auto& key) {
+    key.form(self.form);
+    key("center", self.center, "Offset in the plane.");
+  }
+};
+
+struct Extrude {
+  static constexpr std::string_view type = "extrude";
+  Profile profile{};
+  double depth = 1;
+
+  static void declare(auto& self, auto& key) {
+    key("profile", self.profile, "A flat shape in the XY plane.");
+    key("depth", self.depth, "Full depth, along Z.", positive);
+  }
+};
+
+struct Revolve {
+  static constexpr std::string_view type = "revolve";
+  Profile profile{};
+
+  static void declare(auto& self, auto& key) {
+    key("profile", self.profile, "A flat shape, whose part with positive X is turned about Y.");
+  }
+};
+
+inline constexpr Range fractal_iterations{1, 32};
+
+struct Mandelbulb {
+  static constexpr std::string_view type = "mandelbulb";
+  double power = 8;
+  int iterations = 8;
+
+  static void declare(auto& self, auto& key) {
+    key("power", self.power, "Exponent. Whole numbers are fastest.", Range{2, 16});
+    key("iterations", self.iterations, "More give finer detail.", fractal_iterations);
+  }
+};
+
+struct Mandelbox {
+  static constexpr std::string_view type = "mandelbox";
+  double factor = -1.5;
+  double min_radius = 0.5;
+  int iterations = 12;
+
+  static void declare(auto& self, auto& key) {
+    key("factor", self.factor, "Scale of each iteration.", Range{-4, 4});
+    key("min_radius", self.min_radius, "Inner radius of the sphere fold.", Range{0.1, 1});
+    key("iterations", self.iterations, "More give finer detail.", fractal_iterations);
+    key.require(self.factor <= -1.1 || self.factor >= 1.1, "factor", "must not lie between -1.1 and 1.1");
+  }
+};
+
+struct Menger {
+  static constexpr std::string_view type = "menger";
+  double size = 2;
+  int iterations = 4;
+
+  static void declare(auto& self, auto& key) {
+    key("size", self.size, "Side of the cube.", positive);
+    key("iterations", self.iterations, "Levels of holes.", Range{1, 12});
+  }
+};
+
+struct Julia {
+  static constexpr std::string_view type = "julia";
+  double real = -0.2;
+  Vector imaginary{0.6, 0.2, 0.2};
+  int iterations = 10;
+
+  static void declare(auto& self, auto& key) {
+    key("real", self.real, "Real part of the quaternion c in z*z + c.", Range{-2, 2});
+    key("imaginary", self.imaginary, "Its i, j and k parts.", Range{-2, 2});
+    key("iterations", self.iterations, "More give finer detail.", fractal_iterations);
+  }
+};
+
+}  // namespace octaray::shape

@@ -1,0 +1,79 @@
+add_library(octaray STATIC
+  math/affine.cpp
+  output/bands.cpp
+  output/display_encoding.cpp
+  output/exr_encoding.cpp
+  output/image_file.cpp
+  output/render_to_files.cpp
+  output/safe_file.cpp
+  parallel/cpu_quota.cpp
+  parallel/parallel.cpp
+  quadric/bvh.cpp
+  quadric/forms.cpp
+  quadric/quadric_set.cpp
+  quadric/split.cpp
+  render/isa.cpp
+  render/render.cpp
+  render/stage.cpp
+  render/view.cpp
+  scene/bitmap.cpp
+  scene/document.cpp
+  scene/ply.cpp
+  scene/ply_header.cpp
+  scene/reader.cpp
+  scene/scalars.cpp
+  scene/scene.cpp
+  scene/suggest.cpp
+  scene/validate.cpp
+  sdf/compile.cpp
+  sdf/extent.cpp
+  sdf/lower.cpp
+  sdf/program.cpp
+  shading/environment.cpp
+  shading/light_table.cpp
+  shading/material_table.cpp)
+add_library(octaray::octaray ALIAS octaray)
+target_compile_features(octaray PUBLIC cxx_std_20)
+target_include_directories(octaray PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_link_libraries(octaray PRIVATE fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb)
+
+set(kernel_sources
+  quadric/tracer.cpp
+  render/camera.cpp
+  render/film.cpp
+  render/path_shader.cpp
+  render/phong_shader.cpp
+  render/preview_shader.cpp
+  render/tile_worker.cpp
+  render/world.cpp
+  sdf/cell_draft.cpp
+  sdf/cell_tree.cpp
+  sdf/cone_marcher.cpp
+  sdf/evaluator.cpp
+  sdf/painter.cpp
+  sdf/pruner.cpp
+  sdf/stepper.cpp
+  sdf/stream_marcher.cpp
+  sdf/tape.cpp
+  shading/albedo_tables.cpp
+  shading/bsdf.cpp
+  shading/lights.cpp
+  shading/look_up.cpp
+  shading/textures.cpp)
+foreach(isa IN LISTS OCTARAY_ISAS)
+  octaray_add_kernels(kernels_${isa} ${isa} octaray_kernels_${isa} ${kernel_sources})
+  # One file for each folder: xsimd is parsed once, and small functions are inlined across files.
+  set_target_properties(kernels_${isa} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  octaray_seal(sealed octaray_kernels_${isa} kernels_${isa})
+  target_sources(octaray PRIVATE ${sealed})
+endforeach()
+foreach(source IN LISTS kernel_sources)
+  get_filename_component(folder ${source} DIRECTORY)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+
+add_executable(octaray_cli cli/arguments.cpp cli/bench.cpp cli/main.cpp cli/progress_bar.cpp)
+set_target_properties(octaray_cli PROPERTIES OUTPUT_NAME octaray)
+target_include_directories(octaray_cli PRIVATE .)
+target_compile_definitions(octaray_cli PRIVATE OCTARAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(octaray_cli PRIVATE octaray CLI11::CLI11 fmt::fmt)

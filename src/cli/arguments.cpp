@@ -1,0 +1,154 @@
+#include "cli/arguments.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <limits>
+
+namespace octaray::cli {
+namespace {
+
+/// Reads numbers in the form that `shape` shows, such as "WxH", whose letters stand for the numbers.
+std::vector<int> numbers_like(const std::string& shape, const std::string& option, const std::string& text) {
+  std::vector<int> numbers;
+  const char* next = text.data();
+  const char* const end = next + text.size();
+  for (std::size_t i = 0; i < shape.size(); i += 2) {
+    const auto [stop, error] = std::from_chars(next, end, numbers.emplace_back());
+    // Past the last letter, both strings have their terminator.
+    if (error != std::errc() || numbers.back() < 0 ||
+        std::tolower(static_cast<unsigned char>(*stop)) != shape[i + 1]) {
+      throw CLI::ValidationError(option,
+                                 fmt::format("expected {} in whole numbers, found '{}'", shape, text));
+    }
+    next = stop + 1;
+  }
+  return numbers;
+}
+
+int within(Range range, const std::string& option, int value) {
+  if (value >= range.lowest && value <= range.highest) return value;
+  throw CLI::ValidationError(option,
+                             fmt::format("{} is not between {} and {}", value, range.lowest, range.highest));
+}
+
+class Parser {
+ public:
+  Parser() {
+    app_.require_subcommand(1);
+    app_.set_version_flag("--version", "octaray " OCTARAY_VERSION);
+    app_.footer(
+        "Examples:\n"
+        "  octaray render scene.yaml -o picture.png -o picture.exr\n"
+        "  octaray render scene.yaml --size 640x360 --spp 4 --set integrator.type=phong\n"
+        "  octaray bench scene.yaml --repeat 5 --json");
+
+    CLI::App& render = add_command(Arguments::Command::render, "render", "Render a scene to files");
+    render
+        .add_option("-o,--output", outputs_,
+                    "An .exr or .png file; repeat for more. Default: SCENE's name, as .png")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    add_render_options(render);
+
+    add_command(Arguments::Command::check, "check", "Load and validate a scene");
+
+    CLI::App& bench = add_command(Arguments::Command::bench, "bench", "Time a render without writing a file");
+    add_render_options(bench);
+    bench.add_flag("--json", arguments_.json, "Print one JSON object");
+    add_number(bench, "--repeat", "Report the best of N runs", {1, 1e6},
+               [this](int runs) { arguments_.repeat = runs; });
+  }
+
+  std::variant<Arguments, ExitStatus> parse(int count, const char* const* words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? done : wrong_usage;
+    }
+    arguments_.scene = scene_;
+    arguments_.outputs.assign(outputs_.begin(), outputs_.end());
+    if (outputs_.empty()) arguments_.outputs = {arguments_.scene.filename().replace_extension(".png")};
+    return arguments_;
+  }
+
+ private:
+  using TextHandler = std::function<void(const std::string&)>;
+
+  static CLI::Option* add_text(CLI::App& command, const std::string& name, const std::string& shape,
+                               const std::string& help, const TextHandler& handle) {
+    return command.add_option_function<std::string>(name, handle, help)->type_name(shape)->take_last();
+  }
+
+  static void add_number(CLI::App& command, const std::string& name, const std::string& help, Range range,
+                         const std::function<void(int)>& handle) {
+    add_text(command, name, "N", help,
+             [=](const std::string& text) { handle(within(range, name, numbers_like("N", name, text)[0])); });
+  }
+
+  CLI::App& add_command(Arguments::Command kind, const std::string& name, const std::string& help) {
+    CLI::App& command = *app_.add_subcommand(name, help);
+    command.callback([this, kind] { arguments_.command = kind; });
+    command.add_option("SCENE", scene_, "A YAML or JSON file")->type_name("")->required();
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--set", [this](const std::vector<std::string>& changes) { add_overrides(changes); },
+            "Override a scene value, such as image.filter=box")
+        ->type_name("PATH=VALUE")
+        ->allow_extra_args(false);
+    command.add_flag("-q,--quiet", arguments_.quiet, "No progress bar and no summary");
+    return command;
+  }
+
+  void add_overrides(const std::vector<std::string>& changes) {
+    for (const std::string& change : changes) {
+      const std::size_t equals = change.find('=');
+      if (equals == 0 || equals == std::string::npos)
+        throw CLI::ValidationError("--set", "expected PATH=VALUE, found '" + change + "'");
+      arguments_.overrides.push_back({change.substr(0, equals), change.substr(equals + 1)});
+    }
+  }
+
+  void add_render_options(CLI::App& command) {
+    const auto set = [this](const char* path) {
+      return [this, path](int value) { arguments_.overrides.push_back({path, std::to_string(value)}); };
+    };
+    add_text(command, "--size", "WxH", "Image size in pixels", [this](const std::string& text) {
+      const std::vector<int> size = numbers_like("WxH", "--size", text);
+      for (const int side : size) within(ImageSettings::size_range, "--size", side);
+      arguments_.overrides.push_back({"image.size", fmt::format("[{}, {}]", size[0], size[1])});
+    });
+    add_number(command, "--spp", "Samples per pixel", ImageSettings::samples_range, set("image.samples"));
+    add_number(command, "--seed", "Picks the noise pattern", non_negative, set("image.seed"));
+    add_text(command, "--crop", "X,Y,W,H", "Render only these pixels, counted from the top left",
+             [this](const std::string& text) {
+               const std::vector<int> n = numbers_like("X,Y,W,H", "--crop", text);
+               arguments_.options.crop = {n[0], n[1], within(ImageSettings::size_range, "--crop", n[2]),
+                                          within(ImageSettings::size_range, "--crop", n[3])};
+             });
+    add_number(command, "-t,--threads", "Default: the CPUs that this process may use",
+               {1, RenderOptions::most_threads},
+               [this](int threads) { arguments_.options.threads = threads; });
+    static constexpr auto isas = names_of(Isa{});
+    add_text(command, "--isa", "NAME", "Instruction set. Default: the best that the CPU has",
+             [this](const std::string& name) {
+               arguments_.options.isa =
+                   static_cast<Isa>(std::find(isas.begin(), isas.end(), name) - isas.begin());
+             })
+        ->check(CLI::IsMember(std::vector<std::string>(isas.begin(), isas.end())));
+  }
+
+  CLI::App app_{"A CPU renderer for distance fields and quadrics.", "octaray"};
+  Arguments arguments_;
+  std::string scene_;
+  std::vector<std::string> outputs_;
+};
+
+}  // namespace
+
+std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const* words) {
+  return Parser().parse(count, words);
+}
+
+}  // namespace octaray::cli

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "math/bounds.h"
+#include "math/vector.h"
+
+namespace octaray {
+
+/// The map `p -> (dot(x, p), dot(y, p), dot(z, p)) + offset`.
+template <class T>
+struct Affine {
+  Vec3<T> x{1, 0, 0};
+  Vec3<T> y{0, 1, 0};
+  Vec3<T> z{0, 0, 1};
+  Vec3<T> offset{};
+
+  template <class V>
+  [[nodiscard]] auto vector(const Vec3<V>& v) const {
+    return Vec3{dot(v, x), dot(v, y), dot(v, z)};
+  }
+
+  /// The offset comes first so that every product fuses with an addition.
+  template <class V>
+  [[nodiscard]] auto point(const Vec3<V>& p) const {
+    const auto row = [&](const Vec3<T>& r, T start) { return p.x * r.x + start + p.y * r.y + p.z * r.z; };
+    return Vec3{row(x, offset.x), row(y, offset.y), row(z, offset.z)};
+  }
+
+  /// Carries a normal back through the map.
+  template <class V>
+  [[nodiscard]] auto transposed(const Vec3<V>& v) const {
+    return x * v.x + y * v.y + z * v.z;
+  }
+};
+
+using Transform = Affine<double>;
+
+template <class To>
+Affine<To> cast(const Transform& map) {
+  return {cast<To>(map.x), cast<To>(map.y), cast<To>(map.z), cast<To>(map.offset)};
+}
+
+/// `inner` applies first.
+Transform operator*(const Transform& outer, const Transform& inner);
+Transform inverse(const Transform& map);
+Transform translation(const Vector& offset);
+Transform scaling(const Vector& factors);
+/// Degrees about X, then Y, then Z.
+Transform rotation(const Vector& degrees);
+Transform to_transform(const Placement& placement);
+
+/// A rotation that takes +Y to `direction` and keeps X level.
+Transform aim_y(const Vector& direction);
+
+/// The factor by which the map scales every length, or 0 if that depends on the direction.
+double uniform_scale(const Transform& map);
+
+Bounds<double> transformed(const Transform& map, const Bounds<double>& bounds);
+
+}  // namespace octaray

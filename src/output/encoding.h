@@ -1,0 +1,28 @@
+#pragma once
+
+#include <OpenImageIO/imageio.h>
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "octaray/render.h"
+
+namespace octaray {
+
+/// How a render's pixels are stored in one kind of file.
+class Encoding {
+ public:
+  virtual ~Encoding() = default;
+  [[nodiscard]] virtual const OIIO::ImageSpec& spec() const = 0;
+  /// Writes the part `area` of a tile as the file's own interleaved pixels. Safe from many threads.
+  virtual void encode(const Tile& tile, const Rect& area, std::byte* first_pixel,
+                      std::size_t row_bytes) const = 0;
+};
+
+std::unique_ptr<Encoding> exr_encoding(const Scene& scene, const Frame& frame);
+
+/// For a picture that is ready to be looked at. `format` is OpenImageIO's name for it.
+std::unique_ptr<Encoding> display_encoding(const Scene& scene, const Frame& frame, const std::string& format);
+
+}  // namespace octaray

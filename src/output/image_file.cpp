@@ -1,0 +1,77 @@
+#include "output/image_file.h"
+
+#include <OpenImageIO/strutil.h>
+#include <fmt/format.h>
+
+#include <map>
+
+namespace octaray {
+namespace {
+
+std::string format_of(const std::filesystem::path& path) {
+  static const std::map<std::string, std::string> formats{{".exr", "openexr"}, {".png", "png"}};
+  const auto found = formats.find(OIIO::Strutil::lower(path.extension().string()));
+  if (found == formats.end())
+    throw Error(fmt::format("cannot write '{}': the extension must be .exr or .png", path.string()));
+  return found->second;
+}
+
+/// OpenImageIO loses write errors, and can hang after one. So it is told that every write worked, and the
+/// file is asked instead.
+class Proxy final : public OIIO::Filesystem::IOProxy {
+ public:
+  explicit Proxy(SafeFile& file) : IOProxy("", Write), file_(file) {}
+
+  [[nodiscard]] const char* proxytype() const override { return "octaray"; }
+  [[nodiscard]] std::size_t size() const override { return static_cast<std::size_t>(file_.size()); }
+
+  std::size_t write(const void* bytes, std::size_t size) override {
+    pwrite(bytes, size, m_pos);
+    m_pos += static_cast<std::int64_t>(size);
+    return size;
+  }
+  std::size_t pwrite(const void* bytes, std::size_t size, std::int64_t offset) override {
+    file_.write(bytes, size, offset);
+    return size;
+  }
+
+ private:
+  SafeFile& file_;
+};
+
+}  // namespace
+
+ImageFile::ImageFile(const std::filesystem::path& path, const Scene& scene, const Frame& frame)
+    : window_(frame.window),
+      format_(format_of(path)),
+      encoding_(format_ == "openexr" ? exr_encoding(scene, frame) : display_encoding(scene, frame, format_)),
+      file_(path),
+      proxy_(std::make_unique<Proxy>(file_)),
+      output_(OIIO::ImageOutput::create(format_, proxy_.get())),
+      bands_(window_, encoding_->spec().pixel_bytes(true),
+             [this](int top, int bottom, const std::byte* rows) {
+               const int shift = encoding_->spec().y - window_.y;
+               require(output_->write_scanlines(top + shift, bottom + shift, 0, OIIO::TypeUnknown, rows));
+             }) {
+  if (!output_) file_.fail(OIIO::geterror());
+  require(output_->open(path.string(), encoding_->spec()));
+}
+
+void ImageFile::require(bool succeeded) {
+  file_.check();
+  if (!succeeded) file_.fail(output_->geterror());
+}
+
+void ImageFile::write(const Tile& tile) {
+  const Rect area = tile.area.overlap(window_);
+  bands_.add(area, [&](std::byte* first_pixel, std::size_t row_bytes) {
+    encoding_->encode(tile, area, first_pixel, row_bytes);
+  });
+}
+
+void ImageFile::finish() {
+  require(output_->close());
+  file_.sync();
+}
+
+}  // namespace octaray

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+/// The little of oneTBB that the rest needs. Kernels reach it through these calls, so that none of its
+/// code is compiled for one instruction set.
+namespace octaray {
+
+/// The CPUs that this process may use: its affinity, cut to its cgroup's quota.
+int available_cpus();
+
+/// Runs `work`, and the parallel loops in it, on exactly this many threads.
+void run_on_threads(int threads, const std::function<void()>& work);
+
+/// Makes each call a task of its own. The first exception cancels the rest and is thrown from here.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task);
+
+/// Calls `task(begin, end)` on consecutive runs of `chunk` indices.
+void parallel_chunks(std::size_t count, std::size_t chunk,
+                     const std::function<void(std::size_t, std::size_t)>& task);
+
+/// Which of the threads of `run_on_threads` this is, from 0.
+std::size_t thread_number();
+
+}  // namespace octaray

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+
+#include "quadric/bvh.h"
+#include "ray/cone.h"
+
+/// The two things that walk the tree, each against a whole node at a time: one ray, and a block's cone.
+namespace octaray::quadric {
+
+inline Float row(const float* rows, int index) { return Float::load(rows + std::ptrdiff_t{index} * lanes); }
+inline Float3 centers(const float* leaf) { return {row(leaf, 0), row(leaf, 1), row(leaf, 2)}; }
+
+class RayProbe {
+ public:
+  RayProbe(const Vec3<float>& origin, const Vec3<float>& inverse_direction)
+      : origin_(cast<Float>(origin)),
+        inverse_(cast<Float>(inverse_direction)),
+        entry_corner_(each(inverse_direction, [](float x) { return x < 0 ? 3 : 0; })) {}
+
+  [[nodiscard]] Span<Float> cross_boxes(const float* node) const {
+    const auto corner = [&](const Vec3<int>& first) {
+      return Float3{row(node, first.x), row(node, first.y + 1), row(node, first.z + 2)};
+    };
+    return {largest((corner(entry_corner_) - origin_) * inverse_),
+            smallest((corner(splat(3) - entry_corner_) - origin_) * inverse_)};
+  }
+
+ private:
+  Float3 origin_;
+  Float3 inverse_;
+  Vec3<int> entry_corner_;
+};
+
+/// The cone as a box that moves and grows. Each of its six sides has to reach a node's opposite side,
+/// which bounds `t` from below or from above.
+class ConeProbe {
+ public:
+  explicit ConeProbe(const Cone& cone) : cone_(cone) {
+    for (int side = 0; side < 6; ++side) {
+      const float outward = side < 3 ? 1.0F : -1.0F;
+      const float speed = component(cone.axis, side % 3) + outward * cone.growth;
+      sides_[side] = {component(cone.origin, side % 3) + outward * cone.radius, finite_reciprocal(speed),
+                      Mask(std::signbit(speed) == std::signbit(outward))};
+    }
+  }
+
+  [[nodiscard]] Span<Float> cross_boxes(const float* node) const {
+    Span<Float> span{0.0F, vast};
+    for (int side = 0; side < 6; ++side) {
+      const auto& [start, slowness, advancing] = sides_[side];
+      const Float t = (row(node, side) - start) * slowness;
+      span.enter = select(advancing, max(span.enter, t), span.enter);
+      span.leave = select(advancing, span.leave, min(span.leave, t));
+    }
+    return span;
+  }
+
+  [[nodiscard]] Mask touched_entries(const float* leaf, float far) const {
+    const Float3 to_center = centers(leaf) - cone_.origin;
+    const Float along = dot(to_center, cone_.axis);
+    const Float reach = (row(leaf, Bvh::radius_row) + cone_.radius + cone_.growth * along) * widening_;
+    return (length_squared(to_center - cone_.axis * along) <= square(reach)) & (along + reach > 0.0F) &
+           (along - reach < far);
+  }
+
+ private:
+  struct Side {
+    float start;
+    float slowness;
+    Mask advancing;
+  };
+
+  Cone cone_;
+  float widening_ = 1 / (1 - cone_.growth);
+  std::array<Side, 6> sides_;
+};
+
+}  // namespace octaray::quadric

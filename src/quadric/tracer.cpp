@@ -1,0 +1,165 @@
+#include "quadric/tracer.h"
+
+#include "math/overloaded.h"
+#include "quadric/intersect.h"
+#include "quadric/probes.h"
+#include "simd/queue.h"
+
+namespace octaray::quadric {
+namespace {
+
+/// A cone that meets more leaves and balls than this is wider than the detail, and single rays are cheaper.
+constexpr int cone_work_limit = 40 * lanes;
+
+LeafEntry entry_at(const float* leaf, int slot) {
+  const auto value = [&](int row) { return leaf[row * lanes + slot]; };
+  return {{{value(0), value(1), value(2)}, value(Bvh::radius_row)},
+          std::bit_cast<std::uint32_t>(value(Bvh::surface_row)),
+          std::bit_cast<std::uint32_t>(value(Bvh::item_row))};
+}
+
+}  // namespace
+
+Tracer::Tracer(const QuadricSet& set)
+    : set_(set), stack_(static_cast<std::size_t>(set.tree.depth() + 1) * lanes) {}
+
+/// Visits leaves nearest first, as long as they start before `far`, which the visits bring closer.
+void Tracer::walk(const auto& probe, const float& far, auto visit_leaf) {
+  Pending* const bottom = stack_.data();
+  Pending* top = bottom;
+  *top++ = {0, 0};
+  while (top != bottom) {
+    const Pending next = *--top;
+    if (next.enter >= far) continue;
+    if ((next.link & Bvh::leaf_flag) != 0) {
+      visit_leaf(set_.tree.leaves() + std::size_t{next.link & ~Bvh::leaf_flag} * Bvh::leaf_rows * lanes);
+      continue;
+    }
+    const float* node = set_.tree.nodes() + std::size_t{next.link} * Bvh::node_rows * lanes;
+    const auto [enter, leave] = probe.cross_boxes(node);
+    const Float start = max(enter, 0.0F);
+    const Mask crossed = start <= min(leave * (1 + rounding_error), far);
+    // The lane number in the lowest bits makes the keys differ, so that counting them sorts them.
+    const Float keys = as_float((as_word(max(start, tiny)) & ~std::uint32_t{lanes - 1}) | lane_numbers());
+    for_each_lane(crossed, [&](int child) {
+      const float key = lane(keys, child);
+      top[count(crossed & (keys > key))] = {
+          key * (1 - 4 * rounding_error), std::bit_cast<std::uint32_t>(node[Bvh::child_row * lanes + child])};
+    });
+    top += count(crossed);
+  }
+}
+
+void Tracer::meet_ball(const Query& block, const LeafEntry& entry) {
+  const NearestBall ball{cast<Float>(entry.ball.center), entry.ball.radius};
+  for (std::size_t packet = 0; packet < block.rays.size(); ++packet) {
+    RayPacket& rays = block.rays[packet];
+    const auto [found, t] = cross_ball(rays.origin, rays.direction, rays.far, ball.center, ball.radius);
+    rays.far = select(found, block.wants_hits() ? t : 0.0F, rays.far);
+    if (!block.wants_hits()) continue;
+    HitPacket& hit = block.hits[packet];
+    copy_lanes(found, ball, nearest_[packet]);
+    hit.surface = select(found, Word(entry.surface), hit.surface);
+    hit.particle = select(found, Word(entry.item), hit.particle);
+  }
+}
+
+void Tracer::meet(const Query& block, std::size_t packet, const Analytic& analytic) {
+  RayPacket& rays = block.rays[packet];
+  const auto meet_form = [&](const auto& form) {
+    const auto crossing = cross(rays, form);
+    if (none(crossing.found)) return;
+    rays.far = select(crossing.found, block.wants_hits() ? crossing.t : 0.0F, rays.far);
+    if (!block.wants_hits()) return;
+    Contact contact;
+    touch(rays, form, crossing, contact);
+    contact.surface = analytic.surface;
+    contact.particle = 0U;
+    copy_lanes<Contact>(crossing.found, contact, block.hits[packet]);
+    nearest_[packet].radius = select(crossing.found, 0.0F, nearest_[packet].radius);
+  };
+  std::visit(Overloaded{[](const Ball& /*met by meet_ball*/) {}, meet_form}, analytic.form);
+}
+
+/// False if it gave up.
+bool Tracer::trace_together(const Query& block, const Cone& cone) {
+  const ConeProbe probe(cone);
+  float far = farthest(block.rays);
+  int work = 0;
+  walk(probe, far, [&](const float* leaf) {
+    const Mask touched = probe.touched_entries(leaf, far);
+    for_each_lane(touched, [&](int slot) {
+      const LeafEntry entry = entry_at(leaf, slot);
+      if ((entry.item & LeafEntry::other_form) == 0) return meet_ball(block, entry);
+      for (std::size_t packet = 0; packet < block.rays.size(); ++packet) {
+        meet(block, packet, set_.others[entry.item & ~LeafEntry::other_form]);
+      }
+    });
+    if (any(touched)) far = farthest(block.rays);
+    work += 1 + count(touched);
+    if (work > cone_work_limit) far = 0;
+  });
+  return work <= cone_work_limit;
+}
+
+void Tracer::trace_alone(const Query& block, std::size_t packet) {
+  RayPacket& rays = block.rays[packet];
+  const Float3 inverse = each(rays.direction, [](Float x) { return finite_reciprocal(x); });
+  for_each_lane((rays.far > 0.0F) & is_finite(sum(rays.origin + rays.direction)), [&](int ray) {
+    const Vec3<float> origin = lane(rays.origin, ray);
+    const Vec3<float> direction = lane(rays.direction, ray);
+    float far = lane(rays.far, ray);
+    const float* nearest_leaf = nullptr;
+    int nearest_slot = 0;
+
+    walk(RayProbe(origin, lane(inverse, ray)), far, [&](const float* leaf) {
+      const Mask is_other = has_bits(as_word(row(leaf, Bvh::item_row)), LeafEntry::other_form);
+      const auto [found, t] = cross_ball(origin, direction, select(is_other, vast, far), centers(leaf),
+                                         row(leaf, Bvh::radius_row));
+      if (any(found & ~is_other)) {
+        const Float candidates = select(found & ~is_other, t, vast);
+        far = block.wants_hits() ? lowest_lane(candidates) : 0;
+        nearest_leaf = leaf;
+        nearest_slot = first_lane(equal(candidates, far));
+      }
+      for_each_lane(found & is_other, [&](int slot) {
+        set_lane(rays.far, ray, far);
+        meet(block, packet, set_.others[entry_at(leaf, slot).item & ~LeafEntry::other_form]);
+        if (lane(rays.far, ray) < far) nearest_leaf = nullptr;
+        far = lane(rays.far, ray);
+      });
+    });
+
+    if (nearest_leaf == nullptr) return;
+    set_lane(rays.far, ray, far);
+    if (!block.wants_hits()) return;
+    const LeafEntry entry = entry_at(nearest_leaf, nearest_slot);
+    set_lane(nearest_[packet].center, ray, entry.ball.center);
+    set_lane(nearest_[packet].radius, ray, entry.ball.radius);
+    set_lane(block.hits[packet].surface, ray, entry.surface);
+    set_lane(block.hits[packet].particle, ray, entry.item);
+  });
+}
+
+void Tracer::trace(const Query& block, const std::optional<Cone>& cone) {
+  for (NearestBall& ball : nearest_) ball.radius = 0.0F;
+  for (const Analytic& analytic : set_.loose) {
+    if (const auto* ball = std::get_if<Ball>(&analytic.form)) {
+      meet_ball(block, {*ball, analytic.surface, 0});
+    } else {
+      for (std::size_t packet = 0; packet < block.rays.size(); ++packet) meet(block, packet, analytic);
+    }
+  }
+  if (!set_.tree.empty() && !(cone && trace_together(block, *cone))) {
+    for (std::size_t packet = 0; packet < block.rays.size(); ++packet) trace_alone(block, packet);
+  }
+  for (std::size_t packet = 0; packet < block.hits.size(); ++packet) {
+    const Mask on_ball = nearest_[packet].radius > 0.0F;
+    if (none(on_ball)) continue;
+    Contact contact = block.hits[packet];
+    touch_ball(block.rays[packet], nearest_[packet].center, nearest_[packet].radius, contact);
+    copy_lanes<Contact>(on_ball, contact, block.hits[packet]);
+  }
+}
+
+}  // namespace octaray::quadric

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "math/bounds.h"
+#include "ray/limits.h"
+#include "simd/simd.h"
+
+namespace octaray {
+
+inline constexpr std::size_t block_packets = block_rays / lanes;
+
+/// Positions are relative to the camera, which keeps floats precise wherever the scene is.
+struct RayPacket {
+  Float3 origin;
+  Float3 direction;  ///< Of unit length.
+  /// Shrinks to the nearest hit, or to 0 once a shadow ray is blocked. A lane at 0 is idle.
+  Float far;
+
+  [[nodiscard]] Float3 at(Float t) const { return origin + direction * t; }
+};
+
+struct Contact {
+  Float3 normal;    ///< Of unit length, pointing outside whichever side was hit.
+  Float clearance;  ///< This far along the normal, either way, is surely clear of the surface.
+  Word surface;
+  Word particle;
+};
+
+/// What only a distance field adds: the other surfaces of a smooth join, and a fractal's orbit.
+struct FieldPaint {
+  std::array<Word, 2> surfaces;
+  std::array<Float, 2> weights;
+  Float orbit;
+};
+
+struct HitPacket : Contact {
+  FieldPaint paint;
+
+  [[nodiscard]] Mask found() const { return ~equal(surface, no_surface); }
+};
+
+/// Rays to trace. With no `hits` they are shadow rays, which any hit ends.
+struct Query {
+  std::span<RayPacket> rays;
+  std::span<HitPacket> hits;
+  bool wants_paint = false;
+
+  [[nodiscard]] bool wants_hits() const { return !hits.empty(); }
+  [[nodiscard]] std::size_t blocks() const { return (rays.size() + block_packets - 1) / block_packets; }
+  [[nodiscard]] Query block(std::size_t index) const {
+    const std::size_t first = index * block_packets;
+    const std::size_t size = std::min(block_packets, rays.size() - first);
+    return {rays.subspan(first, size), wants_hits() ? hits.subspan(first, size) : hits, wants_paint};
+  }
+};
+
+inline float farthest(std::span<const RayPacket> rays) {
+  Float far = 0.0F;
+  for (const RayPacket& packet : rays) far = max(far, packet.far);
+  return highest_lane(far);
+}
+
+/// Finite even where the direction is parallel to an axis, so that slab tests meet no NaN.
+inline Float finite_reciprocal(Float x) { return times_sign(1.0F / max(abs(x), 1e-20F), x); }
+inline float finite_reciprocal(float x) { return std::copysign(1.0F / max(abs(x), 1e-20F), x); }
+
+template <class F>
+struct Span {
+  F enter;
+  F leave;
+};
+
+/// Where a line is inside a box; `enter > leave` if nowhere.
+template <class F>
+Span<F> cross_box(const Vec3<F>& origin, const Vec3<F>& direction, const Bounds<float>& box) {
+  const Vec3<F> inverse = each(direction, [](F x) { return finite_reciprocal(x); });
+  const Vec3<F> low = (box.low - origin) * inverse;
+  const Vec3<F> high = (box.high - origin) * inverse;
+  return {largest(min(low, high)), smallest(max(low, high))};
+}
+
+}  // namespace octaray

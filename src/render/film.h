@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "octaray/render.h"
+#include "render/wave.h"
+
+namespace octaray {
+
+/// Where a block's rays are within it.
+inline Vec2<Word> place_in_block(std::size_t packet) {
+  const Word ray = lane_numbers() + static_cast<std::uint32_t>(packet * lanes);
+  return {ray & std::uint32_t{block_side - 1}, ray >> std::countr_zero(unsigned{block_side})};
+}
+
+/// Sums the samples of one tile, block by block.
+class Film {
+ public:
+  static constexpr int channels = 4;
+
+  explicit Film(int tile_size);
+
+  /// Adds a block's `samples` results, which follow each other, to the `taken` that it has.
+  void add(std::size_t block, int taken, int samples, const Wave::Result* results);
+  /// Whether every pixel's standard error, as the eye would weigh it, is below `threshold`.
+  [[nodiscard]] bool is_smooth(std::size_t block, int taken, float threshold) const;
+  /// Turns a block's sums into pixels.
+  void develop(std::size_t block, int taken);
+
+  [[nodiscard]] Tile pixels(const Rect& area) const;
+
+ private:
+  struct Sums : Wave::Result {
+    Float brightness_squared;
+  };
+
+  int tile_size_;
+  std::vector<Sums> sums_;
+  std::vector<float> pixels_;
+};
+
+}  // namespace octaray

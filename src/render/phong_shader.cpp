@@ -1,0 +1,176 @@
+#include "render/camera.h"
+#include "render/wave.h"
+#include "shading/lights.h"
+#include "shading/look_up.h"
+#include "simd/queue.h"
+
+namespace octaray {
+namespace {
+
+/// Ambient, diffuse and specular terms with shadows and mirrors. Rays stay in their pixels' lanes, so
+/// that a block's shadow and mirror rays can still travel together.
+class PhongShader final : public Shader {
+ public:
+  explicit PhongShader(const ShaderContext& context)
+      : context_(context),
+        stage_(context.world.stage),
+        settings_(stage_.scene.integrator),
+        soft_rays_((settings_.soft_samples - 1) / stage_.scene.image.samples + 1) {}
+
+  void shade(Wave& wave) override {
+    points_.resize(wave.rays.size());
+    shadow_rays_.resize(wave.rays.size());
+    gains_.resize(wave.rays.size());
+    for (Point& point : points_) point.weight = splat<Float>(1.0F);
+    dimension_ = dimension::first_free;
+    for (bounce_ = 0; describe_points(wave); ++bounce_) {
+      add_ambient(wave);
+      for (const LightData<float>& light : stage_.lights.lights) add_light(light, wave);
+      if (bounce_ == settings_.max_bounces || !follow_mirrors(wave)) return;
+    }
+  }
+
+ private:
+  struct Point {
+    Float3 position;  ///< Clear of the surface.
+    Float3 normal;
+    Float3 mirrored;  ///< The direction of the mirror ray.
+    Float3 weight;    ///< Of this point in the pixel, through the mirrors so far.
+    Float3 diffuse;
+    Float3 mirror;
+    Float highlight;
+    Float shininess;
+    Mask found;
+  };
+
+  bool describe_points(Wave& wave) {
+    bool any_found = false;
+    for (std::size_t i = 0; i < points_.size(); ++i) {
+      const RayPacket& rays = wave.rays[i];
+      const HitPacket& hit = wave.hits[i];
+      Point& point = points_[i];
+      point.found = hit.found();
+      if (none(point.found)) continue;
+      any_found = true;
+      look_up_blended(stage_.materials, point.found, rays.at(rays.far), hit, look_);
+      point.normal = facing_normal(rays, hit);
+      point.position = rays.at(rays.far) + point.normal * hit.clearance;
+      point.mirrored = normalize(reflect(rays.direction, point.normal));
+      point.diffuse = look_.color * (1.0F - largest(look_.mirror));
+      point.mirror = look_.mirror;
+      point.highlight = look_.highlight;
+      point.shininess = look_.shininess;
+      add(wave, i, point.found, look_.emission);
+    }
+    return any_found;
+  }
+
+  void add(Wave& wave, std::size_t packet, Mask chosen, const Float3& light) const {
+    Float3& color = wave.results[packet].color;
+    color = select(chosen, color + points_[packet].weight * light, color);
+  }
+
+  struct Gain {
+    Float3 direction;
+    Float distance;
+    Float3 light;
+  };
+
+  /// Adds the mean over `rays` tries of what `gain_at(point, u)` brings, wherever nothing is in its way.
+  void gather(Wave& wave, int rays, bool can_be_blocked, RayKind kind, auto gain_at) {
+    const std::uint32_t dimension = dimension_++;
+    for (int ray = 0; ray < rays; ++ray) {
+      context_.stop_if_cancelled();
+      for (std::size_t i = 0; i < points_.size(); ++i) {
+        const Point& point = points_[i];
+        shadow_rays_[i].far = 0.0F;
+        if (none(point.found)) continue;
+        const auto [direction, distance, light] = gain_at(point, [&] {
+          // The tries of all a pixel's samples are consecutive points of one sequence.
+          const Word index = reverse_bits(wave.samplers[i].reversed_index) * static_cast<std::uint32_t>(rays);
+          return Sampler{wave.samplers[i].pixel_key, reverse_bits(index + static_cast<std::uint32_t>(ray))}
+              .pair(dimension);
+        });
+        gains_[i] = light * (1 / static_cast<float>(rays));
+        shadow_rays_[i] = {point.position, direction,
+                           select(point.found & (largest(light) > 0.0F), distance, 0.0F)};
+      }
+      if (can_be_blocked) context_.tracer.find_blocked(shadow_rays_, kind, bounce_ + 1);
+      for (std::size_t i = 0; i < points_.size(); ++i) add(wave, i, shadow_rays_[i].far > 0.0F, gains_[i]);
+    }
+  }
+
+  void add_ambient(Wave& wave) {
+    const Vec3<float> ambient = to_floats(settings_.ambient);
+    const auto reach = static_cast<float>(settings_.occlusion_distance);
+    if (reach == 0) {
+      for (std::size_t i = 0; i < points_.size(); ++i)
+        add(wave, i, points_[i].found, points_[i].diffuse * ambient);
+      return;
+    }
+    gather(wave, soft_rays_, true, RayKind::scattered, [&](const Point& point, auto draw) {
+      return Gain{Basis::around(point.normal).to_world(sample_cosine(draw())), reach,
+                  point.diffuse * ambient};
+    });
+  }
+
+  void add_light(const LightData<float>& source, Wave& wave) {
+    LightData<Float> light;
+    broadcast(Mask(true), source, light = {});
+    const bool is_lamp = source.kind == code_of(LightKind::lamp);
+    const bool is_sky = source.kind == code_of(LightKind::environment);
+    const bool is_soft = is_sky || (is_lamp ? source.radius : source.versine) > 0;
+    gather(wave, is_soft ? soft_rays_ : 1, settings_.shadows, is_sky ? RayKind::scattered : RayKind::coherent,
+           [&](const Point& point, auto draw) {
+             const LightSample sample = sample_light(stage_.lights, light, point.position,
+                                                     is_soft ? draw() : Vec2<Float>{0.0F, 0.0F});
+             const Float cosine = dot(sample.direction, point.normal);
+             Float3 response = point.diffuse * cosine;
+             if (any(point.highlight > 0.0F)) {
+               response = response + splat(point.highlight *
+                                           pow(dot(sample.direction, point.mirrored), point.shininess));
+             }
+             const Float unfaded =
+                 is_lamp && !settings_.falloff ? length_squared(light.position - point.position) : 1.0F;
+             return Gain{sample.direction, sample.distance,
+                         response * sample.weight * select(cosine > 0.0F, unfaded / pi, 0.0F)};
+           });
+  }
+
+  bool follow_mirrors(Wave& wave) {
+    bool any_mirror = false;
+    for (std::size_t i = 0; i < points_.size(); ++i) {
+      Point& point = points_[i];
+      point.weight = point.weight * point.mirror;
+      point.found = point.found & (largest(point.weight) > 0.0F);
+      wave.rays[i] = {point.position, point.mirrored, select(point.found, unlimited, 0.0F)};
+      any_mirror = any_mirror || any(point.found);
+    }
+    if (!any_mirror) return false;
+    context_.tracer.find_hits(wave.rays, wave.hits, RayKind::coherent, bounce_ + 1);
+    for (std::size_t i = 0; i < points_.size(); ++i) {
+      const Mask left = points_[i].found & ~wave.hits[i].found();
+      if (any(left)) add(wave, i, left, backdrop(stage_.lights, wave.rays[i].direction));
+    }
+    return true;
+  }
+
+  ShaderContext context_;
+  const Stage& stage_;
+  const Integrator& settings_;
+  int soft_rays_;
+  int bounce_ = 0;
+  std::uint32_t dimension_ = 0;
+  Appearance<Float> look_{};
+  std::vector<Point> points_;
+  std::vector<RayPacket> shadow_rays_;
+  std::vector<Float3> gains_;
+};
+
+}  // namespace
+
+std::unique_ptr<Shader> new_phong_shader(const ShaderContext& context) {
+  return std::make_unique<PhongShader>(context);
+}
+
+}  // namespace octaray

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "quadric/quadric_set.h"
+#include "render/view.h"
+#include "sdf/program.h"
+#include "shading/light_table.h"
+#include "shading/material_table.h"
+
+namespace octaray {
+
+/// A valid scene, compiled as far as it can be without the kernels. It points into the scene.
+class Stage {
+ public:
+  /// `width` is the kernels' number of lanes.
+  Stage(const Scene& source, int width);
+
+  const Scene& scene;
+  Viewpoint view;
+  sdf::MarchLimits march;
+  SurfaceTable surfaces;
+  std::vector<sdf::FieldCode> fields;
+  MaterialTable materials;
+  LightTable lights;
+  quadric::QuadricSet quadrics;
+  bool has_paint = false;  ///< Whether any field blends materials or has an orbit trap.
+};
+
+std::vector<sdf::FieldCode> compile_fields(const Scene& scene, const Viewpoint& view, SurfaceTable& surfaces);
+
+}  // namespace octaray

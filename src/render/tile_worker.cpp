@@ -1,0 +1,161 @@
+#include <algorithm>
+
+#include "render/camera.h"
+#include "render/film.h"
+#include "render/kernels.h"
+#include "shading/lights.h"
+
+namespace octaray {
+namespace {
+
+/// Scattered rays need a large wave to fill packets. Without them, a small one stays in the nearest cache.
+int wave_blocks(const Integrator& integrator) {
+  if (integrator.type == Method::path) return 128;
+  return integrator.type == Method::phong ? 64 : 4;
+}
+
+std::unique_ptr<Shader> new_shader(const ShaderContext& context) {
+  const Method method = context.world.stage.scene.integrator.type;
+  if (method == Method::path) return new_path_shader(context);
+  return method == Method::phong ? new_phong_shader(context) : new_preview_shader(context);
+}
+
+/// Everything that it does follows from the scene and the tile alone, so a tile has the same bits on any
+/// thread and in any crop.
+class Worker final : public TileWorker {
+ public:
+  Worker(const World& world, int tile_size, const std::atomic<bool>& cancel)
+      : stage_(world.stage),
+        image_(stage_.scene.image),
+        blocks_across_(tile_size / block_side),
+        camera_(stage_.view, image_),
+        tracer_(world),
+        context_{world, tracer_, cancel},
+        shader_(new_shader(context_)),
+        film_(tile_size) {}
+
+  Tile render(const Rect& area) override {
+    const FlushDenormals flush;
+    area_ = area;
+    unfinished_.clear();
+    for (int y = 0; y * block_side < area.height; ++y) {
+      for (int x = 0; x * block_side < area.width; ++x)
+        unfinished_.push_back(static_cast<std::size_t>(y * blocks_across_ + x));
+    }
+    for (int taken = 0; !unfinished_.empty();) {
+      const int goal = next_goal(taken);
+      take_samples(taken, goal);
+      taken = goal;
+      std::erase_if(unfinished_, [&](std::size_t block) {
+        const bool is_done = taken == image_.samples ||
+                             film_.is_smooth(block, taken, static_cast<float>(*image_.noise_threshold));
+        if (is_done) film_.develop(block, taken);
+        return is_done;
+      });
+    }
+    return film_.pixels(area);
+  }
+
+  [[nodiscard]] const RayCounts& counts() const override { return tracer_.counts(); }
+
+ private:
+  /// Fewer than the first goal can all miss a small feature. Later ones keep to Sobol's best counts.
+  [[nodiscard]] int next_goal(int taken) const {
+    if (!image_.noise_threshold) return image_.samples;
+    const int first_goal =
+        std::max(32, static_cast<int>(std::bit_floor(static_cast<unsigned>(image_.samples))) / 32);
+    return std::min(
+        image_.samples,
+        taken == 0 ? first_goal : taken + static_cast<int>(std::bit_floor(static_cast<unsigned>(taken))) / 2);
+  }
+
+  /// A wave has many samples of few blocks, so that its scattered rays set out from one place.
+  void take_samples(int taken, int goal) {
+    const int capacity = wave_blocks(stage_.scene.integrator);
+    for (int samples = 0; taken < goal; taken += samples) {
+      samples = std::min(goal - taken, capacity);
+      const auto blocks_per_wave = static_cast<std::size_t>(capacity / samples);
+      for (std::span<const std::size_t> left = unfinished_; !left.empty();) {
+        const auto blocks = left.first(std::min(blocks_per_wave, left.size()));
+        left = left.subspan(blocks.size());
+        run_wave(blocks, taken, samples);
+      }
+    }
+  }
+
+  void run_wave(std::span<const std::size_t> blocks, int taken, int samples) {
+    context_.stop_if_cancelled();
+    const std::size_t packets_per_block = static_cast<std::size_t>(samples) * block_packets;
+    wave_.resize(blocks.size() * packets_per_block);
+    for (std::size_t i = 0; i < blocks.size(); ++i)
+      make_rays(blocks[i], taken, samples, i * packets_per_block);
+    tracer_.find_hits(wave_.rays, wave_.hits, RayKind::camera, 0);
+    for (std::size_t i = 0; i < wave_.rays.size(); ++i) {
+      const Mask missed = ~wave_.hits[i].found();
+      wave_.results[i] = {splat<Float>(0.0F), image_.transparent ? select(missed, 0.0F, 1.0F) : 1.0F};
+      if (any(missed) && !image_.transparent) {
+        wave_.results[i].color =
+            select(missed, backdrop(stage_.lights, wave_.rays[i].direction), splat<Float>(0.0F));
+      }
+    }
+    shader_->shade(wave_);
+    for (std::size_t i = 0; i < blocks.size(); ++i)
+      film_.add(blocks[i], taken, samples, &wave_.results[i * packets_per_block]);
+  }
+
+  void make_rays(std::size_t block, int taken, int samples, std::size_t first_packet) {
+    const int left = area_.x + static_cast<int>(block) % blocks_across_ * block_side;
+    const int top = area_.y + static_cast<int>(block) / blocks_across_ * block_side;
+    const bool is_random =
+        image_.samples > 1 || stage_.view.lens_radius > 0 || stage_.scene.integrator.type < Method::flat;
+    for (std::size_t packet = 0; packet < block_packets; ++packet) {
+      const Vec2<Word> place = place_in_block(packet);
+      const Word x = place.x + static_cast<std::uint32_t>(left);
+      const Word y = place.y + static_cast<std::uint32_t>(top);
+      const Mask in_image = (to_float(x) < static_cast<float>(area_.right())) &
+                            (to_float(y) < static_cast<float>(area_.bottom()));
+      tracer_.counts().samples += static_cast<std::uint64_t>(count(in_image) * samples);
+      for (int sample = 0; sample < samples; ++sample) {
+        const std::size_t i = first_packet + static_cast<std::size_t>(sample) * block_packets + packet;
+        if (is_random)
+          wave_.samplers[i] = Sampler::of(x, y, static_cast<std::uint32_t>(taken + sample),
+                                          static_cast<std::uint32_t>(image_.seed));
+        wave_.rays[i] = camera_.sample(to_float(x), to_float(y), wave_.samplers[i]);
+        wave_.rays[i].far = select(in_image, unlimited, 0.0F);
+      }
+    }
+  }
+
+  const Stage& stage_;
+  const ImageSettings& image_;
+  int blocks_across_;
+  RayMaker camera_;
+  WorldTracer tracer_;
+  ShaderContext context_;
+  std::unique_ptr<Shader> shader_;
+  Film film_;
+  Wave wave_;
+  Rect area_;
+  std::vector<std::size_t> unfinished_;
+};
+
+class Prepared final : public PreparedScene {
+ public:
+  explicit Prepared(Stage& stage) : world_(stage) {}
+
+  [[nodiscard]] std::unique_ptr<TileWorker> new_worker(int tile_size,
+                                                       const std::atomic<bool>& cancel) const override {
+    return std::make_unique<Worker>(world_, tile_size, cancel);
+  }
+
+ private:
+  World world_;
+};
+
+std::unique_ptr<PreparedScene> prepare(Stage& stage) { return std::make_unique<Prepared>(stage); }
+
+}  // namespace
+}  // namespace octaray
+
+// The build names this after the instruction set, and hides every other symbol of the kernels.
+extern "C" constinit const octaray::Kernels OCTARAY_ENTRY{octaray::lanes, octaray::prepare};

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "octaray/scene.h"
+#include "sdf/march_limits.h"
+
+namespace octaray {
+
+/// The camera with every default filled in. It stands at the origin of the space that rays are traced in.
+struct Viewpoint {
+  explicit Viewpoint(const Scene& scene);
+
+  [[nodiscard]] sdf::MarchLimits march_limits(const MarchSettings& march) const;
+
+  Projection projection;
+  Vec2<int> size;
+  Vector position{};
+  Vector subject{};
+  Vector right{}, up{}, forward{};
+  /// The height of a pixel: at unit distance, or in an orthographic view at any, or as an angle.
+  double pixel_size = 0;
+  double lens_radius;
+  double focus_distance = 0;
+};
+
+}  // namespace octaray

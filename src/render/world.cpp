@@ -1,0 +1,62 @@
+#include "render/world.h"
+
+#include <algorithm>
+
+#include "parallel/parallel.h"
+
+namespace octaray {
+namespace {
+
+std::size_t deepest_stack(const World& world) {
+  std::size_t depth = 1;
+  for (const auto& field : world.fields) depth = std::max(depth, field->depth());
+  return depth;
+}
+
+}  // namespace
+
+World::World(Stage& source)
+    : stage(source),
+      fields(source.fields.size()),
+      albedos(stage.scene.integrator.type == Method::path ? stage.materials.iors() : std::vector<float>()) {
+  parallel_for(fields.size(),
+               [&](std::size_t i) { fields[i].emplace(std::move(source.fields[i]), stage.march); });
+}
+
+WorldTracer::WorldTracer(const World& world)
+    : stage_(world.stage), quadrics_(stage_.quadrics), stepper_(stage_.march, deepest_stack(world)) {
+  marchers_.reserve(world.fields.size());
+  for (const auto& field : world.fields) marchers_.emplace_back(*field, stepper_);
+}
+
+void WorldTracer::find_hits(std::span<RayPacket> rays, std::span<HitPacket> hits, RayKind kind, int bounce) {
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    hits[i].surface = no_surface;
+    if (stage_.has_paint) hits[i].paint = {};
+  }
+  trace({rays, hits.first(rays.size()), stage_.has_paint}, kind, bounce);
+}
+
+void WorldTracer::find_blocked(std::span<RayPacket> rays, RayKind kind, int bounce) {
+  trace({rays, {}}, kind, bounce);
+}
+
+void WorldTracer::trace(const Query& query, RayKind kind, int bounce) {
+  for (const RayPacket& rays : query.rays) counts_.rays += static_cast<std::uint64_t>(count(rays.far > 0.0F));
+  const bool wants_cones = kind != RayKind::scattered && !(marchers_.empty() && stage_.quadrics.tree.empty());
+  cones_.resize(query.blocks());
+  for (std::size_t index = 0; index < cones_.size(); ++index) {
+    const Query block = query.block(index);
+    cones_[index] = wants_cones ? enclose(block.rays) : std::nullopt;
+    quadrics_.trace(block, cones_[index]);
+  }
+  const float near = kind == RayKind::camera ? static_cast<float>(stage_.scene.march.min_distance) : 0;
+  for (sdf::Marcher& marcher : marchers_) marcher.trace(query, cones_, near);
+
+  const sdf::MarchCounts marched = stepper_.take_counts();
+  counts_.out_of_steps += marched.out_of_steps;
+  counts_.march_lanes[tracked(bounce)].busy += marched.busy_lanes;
+  counts_.march_lanes[tracked(bounce)].issued += marched.issued_lanes;
+}
+
+}  // namespace octaray

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "octaray/scene.h"
+
+namespace octaray {
+
+namespace limits {
+inline constexpr std::size_t scene_bytes = std::size_t{64} << 20;
+inline constexpr int scene_nesting = 1200;
+inline constexpr std::size_t scene_values = 10'000'000;
+}  // namespace limits
+
+/// A piece of YAML with its position. An alias shares the node that it names.
+struct YamlNode {
+  enum class Kind { nothing, plain, quoted, list, map };
+  using Pointer = std::shared_ptr<const YamlNode>;
+  struct Entry {
+    Pointer key;  ///< Null in a list.
+    Pointer value;
+  };
+
+  Kind kind = Kind::nothing;
+  int line = 0;
+  int column = 0;
+  std::shared_ptr<const std::string> source{};
+  std::string text{};
+  std::vector<Entry> entries{};
+
+  [[nodiscard]] bool is_scalar() const { return kind == Kind::plain || kind == Kind::quoted; }
+  [[nodiscard]] Location location() const { return {*source, line, column}; }
+  /// A map's entry by key, or a list's by its number from 0; null if there is none.
+  [[nodiscard]] const Entry* find(std::string_view step) const;
+  [[noreturn]] void fail(const std::string& cause) const;
+};
+
+/// Refuses repeated keys, alias cycles and anything past `limits`.
+YamlNode::Pointer parse_yaml(const std::string& text, const std::string& source);
+
+YamlNode::Pointer with_override(const YamlNode::Pointer& root, const Override& change);
+
+}  // namespace octaray

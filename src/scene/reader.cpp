@@ -1,0 +1,198 @@
+#include "scene/reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <type_traits>
+#include <utility>
+
+#include "octaray/error.h"
+#include "scene/bitmap.h"
+#include "scene/ply.h"
+#include "scene/scalars.h"
+#include "scene/suggest.h"
+
+namespace octaray {
+namespace {
+
+using Kind = YamlNode::Kind;
+
+class Reader {
+ public:
+  explicit Reader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  template <class T>
+  void read(const YamlNode& node, T& value) {
+    if constexpr (requires { read_scalar(node, value); }) {
+      read_scalar(node, value);
+    } else if constexpr (std::is_enum_v<T>) {
+      constexpr auto names = names_of(T{});
+      value = static_cast<T>(read_choice(node, "value", {names.begin(), names.end()}));
+    } else {
+      Keys keys(*this, node);
+      T::declare(value, keys);
+      keys.finish();
+    }
+  }
+
+ private:
+  /// What a struct's `declare` talks to while one map is read.
+  class Keys {
+   public:
+    Keys(Reader& reader, const YamlNode& map) : reader_(reader), map_(map) {
+      if (map.kind != Kind::map && map.kind != Kind::nothing) fail_expecting(map, "a map of keys");
+      known_.reserve(16);
+    }
+
+    void operator()(std::string_view name, auto& value, std::string_view /*meaning*/, Range /*range*/ = {}) {
+      if (const YamlNode* node = take(name)) reader_.read(*node, value);
+    }
+
+    template <class... Forms>
+    void form(std::variant<Forms...>& chosen, std::string_view default_type = {}) {
+      using Variant = std::variant<Forms...>;
+      static constexpr std::array<void (*)(Variant&, Keys&), sizeof...(Forms)> readers{
+          [](Variant& variant, Keys& keys) { Forms::declare(variant.template emplace<Forms>(), keys); }...};
+      static const std::vector<std::string_view> types{Forms::type...};
+      readers[type_among(types, default_type)](chosen, *this);
+    }
+
+    template <class Asset>
+    void asset(std::string_view name, const std::filesystem::path& file,
+               std::shared_ptr<const Asset>& loaded) {
+      expects(name);
+      if (const auto* entry = map_.find(name)) {
+        try {
+          reader_.load(file, loaded);
+        } catch (const Error& error) {
+          entry->value->fail(error.what());
+        }
+      }
+    }
+
+    void expects(std::string_view name) {
+      if (map_.find(name) == nullptr) missing_ = name;
+    }
+    void locate(Location& location) const { location = map_.location(); }
+    void require(bool /*condition*/, std::string_view /*name*/, std::string_view /*cause*/) {}
+    void refers_to_material(std::string_view /*name*/, const std::string& /*material*/) {}
+    void refers_to_shape(std::string_view /*name*/, const std::string& /*shape*/) {}
+
+    /// A misspelling comes first, since it is the likely cause of a missing key.
+    void finish() const {
+      for (const auto& [key, value] : map_.entries) {
+        if (std::find(known_.begin(), known_.end(), key->text) != known_.end()) continue;
+        const bool only_digits = key->text.find_first_not_of("0123456789") == std::string::npos;
+        if (only_digits && value->kind == Kind::nothing) key->fail("decimals take a point, not a comma");
+        if (value->kind == Kind::nothing && key->text.find(':') != std::string::npos) {
+          key->fail(fmt::format("{} needs a space after its colon", in_quotes(key->text)));
+        }
+        key->fail(unknown("key", key->text, known_));
+      }
+      if (!missing_.empty()) map_.fail(fmt::format("missing key '{}'", missing_));
+    }
+
+   private:
+    const YamlNode* take(std::string_view name) {
+      known_.push_back(name);
+      const auto* entry = map_.find(name);
+      return entry == nullptr ? nullptr : entry->value.get();
+    }
+
+    std::size_t type_among(const std::vector<std::string_view>& types, std::string_view default_type) {
+      if (const YamlNode* type = take("type")) return read_choice(*type, "type", types);
+      if (!default_type.empty()) {
+        return static_cast<std::size_t>(std::find(types.begin(), types.end(), default_type) - types.begin());
+      }
+      for (const auto& entry : map_.entries) {
+        if (is_near(entry.key->text, "type")) entry.key->fail(unknown("key", entry.key->text, known_));
+      }
+      map_.fail(fmt::format("missing key 'type', such as 'type: {}'", types.front()));
+    }
+
+    Reader& reader_;
+    const YamlNode& map_;
+    std::vector<std::string_view> known_;
+    std::string_view missing_;
+  };
+
+  void read_numbers(const YamlNode& node, auto&... numbers) {
+    expect_numbers(node, sizeof...(numbers));
+    auto entry = node.entries.begin();
+    (read(*(entry++)->value, numbers), ...);
+  }
+
+  template <class T>
+  void read(const YamlNode& node, Vec2<T>& value) {
+    read_numbers(node, value.x, value.y);
+  }
+  template <class T>
+  void read(const YamlNode& node, Vec3<T>& value) {
+    read_numbers(node, value.x, value.y, value.z);
+  }
+  template <class T, std::size_t size>
+  void read(const YamlNode& node, std::array<T, size>& value) {
+    std::apply([&](auto&... numbers) { read_numbers(node, numbers...); }, value);
+  }
+  template <class T>
+  void read(const YamlNode& node, PerAxis<T>& value) {
+    if (!node.is_scalar()) return read_numbers(node, value.x, value.y, value.z);
+    read(node, value.x);
+    value.y = value.z = value.x;
+  }
+  template <class T>
+  void read(const YamlNode& node, std::optional<T>& value) {
+    if (node.kind == Kind::nothing && !std::is_same_v<T, Color>) return value.reset();
+    read(node, value.emplace());
+  }
+
+  template <class T>
+  void read(const YamlNode& node, std::vector<T>& items) {
+    if (std::is_same_v<T, Shape> && node.kind == Kind::map) return read(node, items.emplace_back());
+    if (node.kind != Kind::list && node.kind != Kind::nothing) fail_expecting(node, "a list");
+    items.assign(node.entries.size(), T{});
+    for (std::size_t i = 0; i < items.size(); ++i) read(*node.entries[i].value, items[i]);
+  }
+
+  template <class T>
+  void read(const YamlNode& node, std::map<std::string, T>& items) {
+    if (node.kind != Kind::map && node.kind != Kind::nothing) fail_expecting(node, "a map of names");
+    for (const auto& [key, value] : node.entries) read(*value, items[key->text]);
+  }
+
+  void read(const YamlNode& node, std::filesystem::path& file) {
+    std::string name;
+    read(node, name);
+    file = folder_ / name;
+  }
+
+  void read(const YamlNode& node, Texture& value) {
+    if (node.kind != Kind::map) return read(node, value.form.emplace<Color>());
+    read(node, value.form.emplace<texture::Pattern>());
+  }
+
+  // A file that is named many times is held once.
+  void load(const std::filesystem::path& file, std::shared_ptr<const Bitmap>& loaded) {
+    auto& cached = bitmaps_[file];
+    loaded = cached = cached ? cached : std::make_shared<const Bitmap>(read_bitmap(file));
+  }
+  void load(const std::filesystem::path& file, std::shared_ptr<const object::Particles>& loaded) {
+    auto& cached = clouds_[file];
+    loaded = cached = cached ? cached : std::make_shared<const object::Particles>(read_ply(file));
+  }
+
+  std::filesystem::path folder_;
+  std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps_;
+  std::map<std::filesystem::path, std::shared_ptr<const object::Particles>> clouds_;
+};
+
+}  // namespace
+
+Scene read_scene(const YamlNode& root, const std::filesystem::path& folder) {
+  Scene scene;
+  Reader(folder).read(root, scene);
+  return scene;
+}
+
+}  // namespace octaray

@@ -1,0 +1,71 @@
+#include "octaray/scene.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "math/vector.h"
+#include "octaray/error.h"
+#include "scene/document.h"
+#include "scene/input_file.h"
+#include "scene/reader.h"
+#include "scene/validate.h"
+
+namespace octaray {
+namespace {
+
+std::string prefix(const Location& at) {
+  if (at.line > 0) return fmt::format("{}:{}:{}: ", at.source, at.line, at.column);
+  return at.source.empty() ? "" : at.source + ": ";
+}
+
+/// The value at the path or, if it was left to its default, the map that would hold it.
+const YamlNode& nearest_node(const YamlNode& root, const std::vector<std::string>& path) {
+  const YamlNode* node = &root;
+  for (const std::string& step : path) {
+    const bool stands_for_list_of_one = node->kind == YamlNode::Kind::map && step == "0";
+    if (const auto* entry = node->find(step)) {
+      node = entry->value.get();
+    } else if (!stands_for_list_of_one) {
+      break;
+    }
+  }
+  return *node;
+}
+
+}  // namespace
+
+SceneError::SceneError(const Location& location, const std::string& cause)
+    : Error(prefix(location) + cause) {}
+
+Vector Camera::direction() const {
+  if (!position) return {0, -0.3, -1};
+  if (!look_at && *position == Vector{}) return {0, 0, -1};
+  return look_at.value_or(Vector{}) - *position;
+}
+
+bool Camera::looks_along_up() const {
+  return !(length(cross(direction(), up)) > 1e-9 * length(direction()) * length(up));
+}
+
+Scene parse_scene(const std::string& text, const std::filesystem::path& file,
+                  const std::vector<Override>& overrides) {
+  YamlNode::Pointer root = parse_yaml(text, file.string());
+  if (root->kind == YamlNode::Kind::nothing) root->fail("the scene is empty");
+  for (const Override& change : overrides) root = with_override(root, change);
+  Scene scene = read_scene(*root, file.parent_path());
+  if (const auto fault = find_fault(scene)) nearest_node(*root, fault->path).fail(fault->cause);
+  return scene;
+}
+
+Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides) {
+  std::ifstream stream = open_input(file);
+  std::string text;
+  std::array<char, 1 << 16> chunk{};
+  while (stream && text.size() <= limits::scene_bytes) {
+    text.append(chunk.data(), static_cast<std::size_t>(stream.read(chunk.data(), chunk.size()).gcount()));
+  }
+  return parse_scene(text, file, overrides);
+}
+
+}  // namespace octaray

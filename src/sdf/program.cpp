@@ -1,0 +1,24 @@
+#include "sdf/program.h"
+
+namespace octaray::sdf {
+
+void Program::summarize(std::span<const Node> nodes) {
+  float slope = tiny;
+  bool has_surface = false;
+  cost = 0;
+  convex = true;
+  needs_paint = false;
+  for (const std::uint32_t number : code) {
+    const Node& node = nodes[number];
+    cost += node.cost;
+    slope = max(slope, node.slope);
+    convex = convex && node.convex;
+    if (node.role != Role::primitive) continue;
+    needs_paint = needs_paint || node.has_orbit || (has_surface && surface != node.surface);
+    surface = node.surface;
+    has_surface = true;
+  }
+  inverse_slope = 1 / slope;
+}
+
+}  // namespace octaray::sdf

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "math/affine.h"
+#include "sdf/fractals.h"
+#include "sdf/operators.h"
+#include "sdf/primitives.h"
+
+namespace octaray::sdf {
+
+using Kernel =
+    std::variant<Join, Morph, Inflate, Displace, Enter<Mirror>, Leave<Mirror>, Enter<Elongate>,
+                 Leave<Elongate>, Enter<Swirl>, Leave<Swirl>, Enter<Lattice>, Leave<Lattice>, Sphere,
+                 HalfSpace, RoundedBox, BoxFrame, Ellipsoid, Capsule, RoundCone, CappedTorus, Link,
+                 Octahedron, Pyramid, Gyroid, Menger, Extruded<RoundedRectangle>, Extruded<Polygon>,
+                 Revolved<RoundedRectangle>, Revolved<Polygon>, Mandelbulb, Julia, Mandelbox>;
+
+/// What an instruction does to the stack of distances, and to that of points.
+enum class Role : std::uint8_t { primitive, combiner, modifier, enter, leave };
+
+template <class K>
+concept Fractal = requires {
+  K::escape_squared;
+};
+
+template <class K>
+inline constexpr Role role_of = [] {
+  if constexpr (std::is_same_v<K, Join> || std::is_same_v<K, Morph>) {
+    return Role::combiner;
+  } else if constexpr (requires(K kernel) { kernel.hollow; }) {
+    return Role::modifier;
+  } else {
+    return Role::primitive;
+  }
+}();
+template <class Warp>
+inline constexpr Role role_of<Enter<Warp>> = Role::enter;
+template <class Warp>
+inline constexpr Role role_of<Leave<Warp>> = Role::leave;
+
+/// One instruction. Placements are multiplied through to the nodes that read a position.
+struct Node {
+  Affine<float> to_local{};
+  float gain = 1;  ///< Turns a local distance into that of the node above; negative where it is subtracted.
+  /// Of a primitive or a modifier's offset, its Lipschitz bound; on entering a warp, how it scales a ball.
+  float local_slope = 1;
+  float slope = 0;        ///< The Lipschitz bound of all that the node computes, or 0 under a warp.
+  float beyond_core = 0;  ///< Outside the field's core the value is past this; 0 if unknown.
+  std::uint32_t surface = 0;
+  std::uint16_t cost = 0;
+  Role role = Role::primitive;
+  bool convex = false;  ///< Whether it keeps a field convex.
+  bool has_orbit = false;
+  Kernel kernel{};
+};
+
+/// A field, or a part of one that is the same within some region, as node numbers in postfix order.
+struct Program {
+  std::vector<std::uint32_t> code{};
+  int cost = 0;
+  float inverse_slope = 1;
+  bool convex = true;
+  bool needs_paint = false;   ///< Whether it has several surfaces, or an orbit.
+  std::uint32_t surface = 0;  ///< Otherwise, the only one.
+
+  /// Sets the other fields from `code`.
+  void summarize(std::span<const Node> nodes);
+};
+
+/// A compiled distance field.
+struct FieldCode {
+  std::vector<Node> nodes{};
+  Program whole{};
+  Bounds<double> bounds{};  ///< Holds the surface; may be endless.
+  Bounds<double> core{};    ///< Holds all of its parts that end.
+  double slack = 1;         ///< Outside `bounds`, the distance to them is at most this times the field.
+  float reach = 0;          ///< The field is exact this far from its surface.
+  std::size_t depth = 0;    ///< Of the stacks that running it needs.
+  std::uint32_t object = 0;
+  /// About where each surface is, for aiming rays at those that give off light.
+  std::map<std::uint32_t, Bounds<double>> surface_bounds{};
+};
+
+}  // namespace octaray::sdf

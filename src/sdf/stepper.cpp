@@ -1,0 +1,111 @@
+#include "sdf/stepper.h"
+
+namespace octaray::sdf {
+namespace {
+
+/// Rays aim for this share of the tolerance, short of the surface, so that rounding never carries one
+/// through.
+constexpr float aim_share = 0.3F;
+
+/// Moves rays on from the field's `value` at `p`, and returns those that have run out of steps.
+///
+/// Each step extrapolates the field's slope along the ray (Ban and Valasek, 2023). It is only a guess:
+/// unless the new empty ball meets the old one, the ray goes back to the edge of the old. Outside a convex
+/// field the line through two values is a lower bound, so there the guess is safe all the way to its root.
+Mask advance(WalkerPacket& packet, const Float3& p, Float value, const Program& program,
+             const MarchLimits& limits) {
+  Walkers& w = packet.walkers;
+  const Float from_camera = largest(abs(p));
+  const Float tolerance = limits.tolerance.at(from_camera);
+  const Float depth = min((1 - aim_share) * tolerance, limits.landing_band.at(from_camera));
+  const Float band = depth * program.inverse_slope;
+  const Mask is_first = equal(w.side, 0.0F);
+  const Float side = select(is_first, times_sign(1.0F, value), w.side);
+  const Float gap = (value * side - tolerance + depth) * program.inverse_slope;
+
+  const Float travelled = w.t - w.last_t;
+  const Float gained = w.last_gap - gap;
+  const Mask sound = packet.walking & ((w.t <= w.safe_t) | (w.t - gap - aim_share * band <= w.safe_t));
+  // A ray that sets out within the tolerance of a surface does not hit it on the way out.
+  const Mask approaching = (is_first & (w.t > 0.0F)) | (~is_first & (gained >= 0.0F));
+  const Mask arrived = sound & approaching & (gap < band);
+
+  const Mask convex = Mask(program.convex) & (side > 0.0F);
+  const Float stride = max(gap, 0.25F * band);
+  const Float stretch = travelled / max(select(convex, gained, (gained + travelled) * (1 / 1.9F)),
+                                        max(travelled * select(convex, 1e-3F, 0.16F), tiny));
+  const Float guess = w.t + stride * max(stretch, 1.0F);
+  w.safe_t = select(sound, select(convex, guess, w.t + stride), w.safe_t);
+  w.last_t = select(sound, w.t, w.last_t);
+  w.last_gap = select(sound, gap, w.last_gap);
+  w.side = side;
+  w.steps = select(packet.walking, w.steps + 1.0F, w.steps);
+
+  const Mask goes_on = packet.walking & ~arrived & (w.safe_t < w.end);
+  const Mask spent = goes_on & (w.steps >= limits.max_steps);
+  packet.landed = packet.landed | arrived | spent;
+  packet.walking = goes_on & ~spent;
+  w.t = select(goes_on, select(sound, min(guess, w.end), w.safe_t), w.t);
+  return spent;
+}
+
+}  // namespace
+
+Stepper::Stepper(const MarchLimits& limits, std::size_t depth)
+    : limits_(limits), distances_(depth), gradients_(depth), painter_(depth) {}
+
+Stepper::Activity Stepper::step(std::span<const Node> nodes, const Program& program,
+                                std::span<WalkerPacket> packets) {
+  std::array<WalkerPacket*, batch_packets + 1> live;
+  Float3* const points = distances_.points();
+  int issued = 0;
+  int busy = 0;
+  for (WalkerPacket& packet : packets) {
+    live[issued] = &packet;
+    points[issued] = packet.walkers.origin + packet.walkers.direction * packet.walkers.t;
+    busy += count(packet.walking);
+    issued += any(packet.walking) ? 1 : 0;
+  }
+  const Float* values = distances_.run(nodes, program, issued);
+
+  Activity left;
+  int spent = 0;
+  for (int i = 0; i < issued; ++i) {
+    spent += count(advance(*live[i], points[i], values[i], program, limits_));
+    left.packets += any(live[i]->walking) ? 1 : 0;
+    left.rays += count(live[i]->walking);
+  }
+  counts_.busy_lanes += static_cast<std::uint64_t>(busy);
+  counts_.issued_lanes += static_cast<std::uint64_t>(issued) * lanes;
+  counts_.out_of_steps += static_cast<std::uint64_t>(spent);
+  return left;
+}
+
+Float Stepper::describe(std::span<const Node> nodes, const Program& program, const Travellers& rays,
+                        HitPacket& hit) {
+  const Float3 p = rays.origin + rays.direction * rays.t;
+  gradients_.points()[0] = as_variable(p);
+  const auto [value, gradient] = gradients_.run(nodes, program, 1)[0];
+  const Float steepness = length(gradient);
+  const Mask has_normal = (steepness > 1e-12F) & is_finite(steepness);
+  hit.normal = select(has_normal, gradient / steepness, -rays.direction);
+
+  // One step of Newton's method, held back at a graze, takes the point onto the surface.
+  const Float tolerance = limits_.tolerance.at(largest(abs(p)));
+  const Float to_length = select(has_normal, 1.0F / max(steepness, 0.01F), 1.0F);
+  const Float height = clamp(value, -tolerance, tolerance) * to_length;
+  const Float descent = -dot(hit.normal, rays.direction);
+  const Float refinement = height / times_sign(max(abs(descent), 0.25F), descent);
+  hit.clearance = abs(height - refinement * descent) + 1.25F * tolerance * to_length;
+
+  hit.particle = 0U;
+  if (program.needs_paint) {
+    painter_.paint(nodes, program, p, hit);
+  } else {
+    hit.surface = program.surface;
+    hit.paint = {};
+  }
+  return max(rays.t + refinement, tiny);
+}
+
+}  // namespace octaray::sdf

@@ -1,0 +1,123 @@
+#include "sdf/tape.h"
+
+#include <algorithm>
+
+#include "ray/limits.h"
+
+namespace octaray::sdf {
+namespace {
+
+/// Combiners never fall when an operand rises.
+Interval combined(const auto& combiner, const Interval& a, const Interval& b) {
+  return {combiner.combine(a.low, b.low), combiner.combine(a.high, b.high)};
+}
+
+Interval modified(const auto& modifier, Interval shape, const Interval& offset) {
+  if (modifier.hollow) shape = {max(max(shape.low, -shape.high), 0.0F), max(shape.high, -shape.low)};
+  return {shape.low + max(offset.low, -modifier.amplitude),
+          shape.high + min(offset.high, modifier.amplitude)};
+}
+
+Interval around(Float value, Float margin) { return {value - margin, value + margin}; }
+
+}  // namespace
+
+void Tape::resize(const Program& program) {
+  if (ranges_.size() >= program.code.size()) return;
+  ranges_.resize(program.code.size());
+  starts_.resize(program.code.size());
+}
+
+void Tape::link(Role role, std::size_t position) {
+  std::uint32_t start = static_cast<std::uint32_t>(position);
+  if (role == Role::combiner) start = starts_[first_operand(position)];
+  if (role == Role::modifier) start = starts_[position - 1];
+  if (role == Role::leave) start = starts_[position - 1] - 1;
+  starts_[position] = start;
+}
+
+template <class K>
+[[gnu::flatten]] Interval Tape::range_of(const K& kernel, const Node& node, std::size_t position) {
+  link(role_of<K>, position);
+  if constexpr (role_of<K> == Role::leave) --frame_;
+  const auto& [center, radius] = frames_[frame_];
+  Float value;
+  if constexpr (Fractal<K>) {
+    Float nearest = vast;
+    run_orbits(kernel, node, &center, &value, 1,
+               [&](const Orbit<Float>& orbit) { nearest = min(nearest, orbit.norm_squared); });
+    traps_.push_back({position, nearest});
+    // An estimate says how much room is empty, but not how much is solid.
+    const Float room = select(radius > 0.0F, unlimited, 0.0F);
+    return node.gain > 0 ? Interval{value - radius, value + room} : Interval{value - room, value + radius};
+  } else if constexpr (role_of<K> == Role::primitive) {
+    primitive_distances(kernel, node, &center, &value, 1);
+    return around(value, radius * node.local_slope);
+  } else if constexpr (role_of<K> == Role::combiner) {
+    return combined(kernel, ranges_[first_operand(position)], ranges_[position - 1]);
+  } else if constexpr (role_of<K> == Role::modifier) {
+    value = kernel.offset(node.to_local.point(center));
+    return modified(kernel, ranges_[position - 1], around(value, radius * node.local_slope)).times(node.gain);
+  } else {
+    const Ball local{node.to_local.point(center), radius * (1 / abs(node.gain))};
+    if constexpr (role_of<K> == Role::enter) {
+      frames_[++frame_] = {kernel.warp.map(local.center), min(local.radius * node.local_slope, unlimited)};
+      Mask several(false);
+      if constexpr (std::is_same_v<K, Enter<Lattice>>)
+        several = kernel.warp.crosses_seam(local.center, local.radius);
+      return around(select(several, 1.0F, 0.0F), 0.0F);
+    } else if constexpr (Corrects<decltype(kernel.warp)>) {
+      const Interval side = around(kernel.warp.side_distance(local.center), local.radius);
+      const Interval& shape = ranges_[position - 1];
+      return Interval{kernel.warp.correct(shape.low, side.low), kernel.warp.correct(shape.high, side.high)}
+          .times(node.gain);
+    } else {
+      return ranges_[position - 1].times(node.gain);
+    }
+  }
+}
+
+Interval Tape::record(std::span<const Node> nodes, const Program& program, const Float3& center,
+                      Float radius) {
+  resize(program);
+  traps_.clear();
+  frames_[0] = {center, radius};
+  for (std::size_t position = 0; position < program.code.size(); ++position) {
+    const Node& node = nodes[program.code[position]];
+    const auto record_one = [&](const auto& kernel) { ranges_[position] = range_of(kernel, node, position); };
+    if (const auto* join = std::get_if<Join>(&node.kernel)) {
+      record_one(*join);
+    } else {
+      std::visit(record_one, node.kernel);
+    }
+  }
+  return ranges_[program.code.size() - 1];
+}
+
+void Tape::record_beyond_core(std::span<const Node> nodes, const Program& program) {
+  resize(program);
+  for (std::size_t position = 0; position < program.code.size(); ++position) {
+    const Node& node = nodes[program.code[position]];
+    link(node.role, position);
+    ranges_[position] = std::visit(
+        [&]<class K>(const K& kernel) -> Interval {
+          if constexpr (role_of<K> == Role::combiner) {
+            return combined(kernel, ranges_[first_operand(position)], ranges_[position - 1]);
+          } else if constexpr (role_of<K> == Role::modifier) {
+            return modified(kernel, ranges_[position - 1], around(0.0F, unlimited)).times(node.gain);
+          } else if constexpr (role_of<K> == Role::enter) {
+            return around(1.0F, 0.0F);
+          } else {
+            return {node.beyond_core > 0 ? node.beyond_core : -unlimited,
+                    node.beyond_core < 0 ? node.beyond_core : unlimited};
+          }
+        },
+        node.kernel);
+  }
+}
+
+Float Tape::orbit_trap(std::size_t position) const {
+  return sqrt(std::ranges::lower_bound(traps_, position, {}, &Trap::position)->nearest);
+}
+
+}  // namespace octaray::sdf

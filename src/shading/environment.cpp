@@ -1,0 +1,65 @@
+#include "shading/environment.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "parallel/parallel.h"
+#include "shading/material_table.h"
+
+namespace octaray {
+namespace {
+
+/// Finer tables would fall out of the cache, and aim no better.
+constexpr int most_columns = 1024;
+
+/// Writes the running share of the weights, from 0 to 1, and returns their total.
+double accumulate(std::span<const double> weights, float* sums) {
+  double total = 0;
+  for (const double weight : weights) total += weight;
+  double running = 0;
+  for (const double weight : weights) {
+    *sums++ = static_cast<float>(running / total);
+    running += weight;
+  }
+  *sums = 1;
+  return total;
+}
+
+}  // namespace
+
+Environment::Environment(const light::Environment& light, const Vec3<float>& tint)
+    : bitmap(in_linear_light(light.bitmap, light.bitmap->srgb_encoded)),
+      factor(tint),
+      to_map(cast<float>(inverse(rotation(light.rotate)))),
+      columns(static_cast<std::uint32_t>(std::clamp(bitmap->width, 64, most_columns))),
+      rows(static_cast<std::uint32_t>(std::clamp(bitmap->height, 32, most_columns / 2))),
+      row_sums(rows + 1),
+      column_sums(std::size_t{rows} * (columns + 1)) {
+  // Filtering spreads a pixel over its neighbours, so a cell counts every pixel that it can see.
+  const auto pixels_seen = [](std::size_t cell, std::uint32_t cells, int pixels) {
+    const double size = static_cast<double>(pixels) / cells;
+    return std::pair(static_cast<int>(std::floor(static_cast<double>(cell) * size - 0.5)),
+                     static_cast<int>(std::ceil(static_cast<double>(cell + 1) * size - 0.5)));
+  };
+  std::vector<double> row_weights(rows);
+  parallel_for(rows, [&](std::size_t row) {
+    const auto [top, bottom] = pixels_seen(row, rows, bitmap->height);
+    std::vector<double> weights(columns, tiny);
+    for (std::size_t column = 0; column < columns; ++column) {
+      const auto [left, right] = pixels_seen(column, columns, bitmap->width);
+      for (int y = top; y <= bottom; ++y) {
+        const Vec3<float>* line =
+            bitmap->pixels.data() + std::ptrdiff_t{std::clamp(y, 0, bitmap->height - 1)} * bitmap->width;
+        for (int x = left; x <= right; ++x)
+          weights[column] += mean(line[(x + bitmap->width) % bitmap->width] * factor);
+      }
+      weights[column] /= (bottom - top + 1) * (right - left + 1);
+    }
+    const double sine = std::sin(pi * (static_cast<double>(row) + 0.5) / rows);
+    row_weights[row] = accumulate(weights, &column_sums[row * (columns + 1)]) * sine;
+  });
+  mean_radiance = static_cast<float>(accumulate(row_weights, row_sums.data()) * pi / 2 / rows / columns);
+}
+
+}  // namespace octaray

@@ -1,0 +1,189 @@
+#include "shading/material_table.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "math/overloaded.h"
+#include "math/srgb.h"
+#include "parallel/parallel.h"
+#include "quadric/forms.h"
+
+namespace octaray {
+namespace {
+
+using Values = Appearance<float>;
+
+float single(double value) { return static_cast<float>(value); }
+
+class MaterialBuilder {
+ public:
+  explicit MaterialBuilder(std::vector<float>& iors) : iors_(iors) {}
+
+  MaterialData build(const Material& material) {
+    data_ = {};
+    data_.constants.ior = data_.constants.coat_ior = data_.constants.shininess = 1;
+    std::visit([this](const auto& form) { set(form); }, material.form);
+    return std::move(data_);
+  }
+
+ private:
+  template <class Value>
+  void bind(Value Values::*target, const Texture& texture) {
+    constexpr bool is_color = is_vector<Value>;
+    const auto* constant = std::get_if<Color>(&texture.form);
+    const Vec3<float> color = constant != nullptr ? to_floats(*constant) : splat(1.0F);
+    if constexpr (is_color) {
+      data_.constants.*target = color;
+    } else {
+      data_.constants.*target = mean(color);
+    }
+    if (constant != nullptr) return;
+    TextureBinding& binding =
+        data_.textures.emplace_back(TextureBinding{target, &std::get<texture::Pattern>(texture.form)});
+    std::visit(Overloaded{[&](const texture::Image& image) {
+                            const bool is_srgb = image.color_space == ColorSpace::automatic
+                                                     ? is_color && image.bitmap->srgb_encoded
+                                                     : image.color_space == ColorSpace::srgb;
+                            auto& linear = bitmaps_[{image.bitmap.get(), is_srgb}];
+                            binding.linear_bitmap = linear =
+                                linear ? linear : in_linear_light(image.bitmap, is_srgb);
+                          },
+                          [&](const auto& ramp) {
+                            for (const Color& stop : ramp.colors) binding.ramp.push_back(to_floats(stop));
+                          }},
+               binding.pattern->form);
+  }
+
+  /// Indices a hundredth apart share a table.
+  float table_for(double ior) {
+    const float rounded = single(std::round(ior * 100) / 100);
+    if (std::find(iors_.begin(), iors_.end(), rounded) == iors_.end()) iors_.push_back(rounded);
+    return static_cast<float>(std::find(iors_.begin(), iors_.end(), rounded) - iors_.begin());
+  }
+
+  void set_emission(const material::Emitter& emitter) {
+    if (emitter.emission_luminance == 0) return;
+    bind(&Values::emission, emitter.emission_color);
+    data_.constants.emission = data_.constants.emission * single(emitter.emission_luminance);
+  }
+
+  void set_specular(double ior) {
+    data_.constants.specular = 1;
+    data_.constants.ior = single(ior);
+    data_.constants.ior_table = table_for(ior);
+  }
+
+  void set(const material::Diffuse& diffuse) {
+    bind(&Values::color, diffuse.color);
+    set_emission(diffuse);
+  }
+
+  /// In `path` it becomes a plastic of about the same gloss, or a partial mirror.
+  void set(const material::Phong& phong) {
+    set(static_cast<const material::Diffuse&>(phong));
+    Values& values = data_.constants;
+    values.highlight = single(phong.specular);
+    values.shininess = single(phong.shininess);
+    values.mirror = splat(single(phong.reflectivity));
+    set_specular(1 + phong.specular);
+    values.metalness = single(phong.reflectivity);
+    values.roughness = phong.reflectivity > 0 ? 0 : single(std::pow(1 / (2 * phong.shininess + 1), 0.25));
+  }
+
+  void set(const material::Principled& principled) {
+    bind(&Values::color, principled.base_color);
+    bind(&Values::roughness, principled.specular_roughness);
+    bind(&Values::transmission_color, principled.transmission_color);
+    bind(&Values::coat_color, principled.coat_color);
+    bind(&Values::coat_roughness, principled.coat_roughness);
+    set_emission(principled);
+    set_specular(principled.specular_ior);
+    Values& values = data_.constants;
+    values.metalness = single(principled.base_metalness);
+    values.transmission = single(principled.transmission_weight);
+    values.transmission_depth = single(principled.transmission_depth);
+    values.coat = single(principled.coat_weight);
+    values.coat_ior = single(principled.coat_ior);
+    values.coat_table = values.coat > 0 ? table_for(principled.coat_ior) : 0;
+    // For a preview in `phong`.
+    const float gloss = 1 - values.roughness;
+    values.highlight = 0.6F * gloss;
+    values.shininess = clamp(0.5F / max(square(square(values.roughness)), tiny), 1.0F, 2000.0F);
+    values.mirror = values.color * (values.metalness * square(gloss));
+  }
+
+  std::vector<float>& iors_;
+  std::map<std::pair<const Bitmap*, bool>, std::shared_ptr<const Bitmap>> bitmaps_;
+  MaterialData data_;
+};
+
+Mapping mapping_of(const object::Form& form) {
+  return std::visit(
+      []<class Form>(const Form& /*form*/) {
+        if (std::is_same_v<Form, object::Sphere> || std::is_same_v<Form, object::Ellipsoid>)
+          return Mapping::sphere;
+        if (std::is_base_of_v<object::Cylinder, Form>) return Mapping::cylinder;
+        if (std::is_same_v<Form, object::Disk> || std::is_same_v<Form, object::Rectangle>)
+          return Mapping::flat;
+        return std::is_same_v<Form, object::Plane> ? Mapping::endless_flat : Mapping::triplanar;
+      },
+      form);
+}
+
+TextureFrame frame_of(const Object& object, const Vector& origin) {
+  const Transform to_render = translation(-origin) * to_transform(object.placement);
+  return {cast<float>(inverse(to_render)), cast<float>(inverse(to_render * quadric::unit_frame(object.form))),
+          mapping_of(object.form)};
+}
+
+const Vec3<float>* particle_colors(const Object& object) {
+  const auto* spheres = std::get_if<object::Spheres>(&object.form);
+  return spheres != nullptr && !spheres->particles->colors.empty() ? spheres->particles->colors.data()
+                                                                   : nullptr;
+}
+
+}  // namespace
+
+bool MaterialData::emits_evenly() const {
+  const decltype(TextureBinding::target) emission = &Values::emission;
+  return std::none_of(textures.begin(), textures.end(),
+                      [&](const auto& texture) { return texture.target == emission; });
+}
+
+std::shared_ptr<const Bitmap> in_linear_light(const std::shared_ptr<const Bitmap>& bitmap, bool is_srgb) {
+  if (!is_srgb) return bitmap;
+  auto linear = std::make_shared<Bitmap>(*bitmap);
+  parallel_chunks(linear->pixels.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      linear->pixels[i] = each(linear->pixels[i], [](float value) { return single(srgb_to_linear(value)); });
+    }
+  });
+  return linear;
+}
+
+MaterialTable::MaterialTable(const Scene& scene, const SurfaceTable& surfaces, const Vector& origin) {
+  static const Material grey;
+  static const Material white{material::Diffuse{{}, Texture::grey(1)}};
+  MaterialBuilder builder(iors_);
+  std::map<const Material*, const MaterialData*> built;
+  surfaces_.reserve(surfaces.all().size());
+  for (const Surface& surface : surfaces.all()) {
+    const Object& object = scene.objects[surface.object];
+    const Vec3<float>* colors = particle_colors(object);
+    const Material* unnamed = colors != nullptr ? &white : &grey;
+    const Material* material =
+        surface.material.empty() ? unnamed : &scene.materials.at(std::string(surface.material));
+    const MaterialData*& data = built[material];
+    if (data == nullptr)
+      data = materials_.emplace_back(std::make_unique<MaterialData>(builder.build(*material))).get();
+    const TextureFrame* frame =
+        data->textures.empty()
+            ? nullptr
+            : frames_.emplace_back(std::make_unique<TextureFrame>(frame_of(object, origin))).get();
+    surfaces_.push_back({surface.object, data, frame, colors});
+    any_emits_ = any_emits_ || data->emits();
+  }
+}
+
+}  // namespace octaray

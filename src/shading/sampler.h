@@ -1,0 +1,48 @@
+#pragma once
+
+#include "simd/hash.h"
+
+namespace octaray {
+
+inline Word reverse_bits(Word x) {
+  x = (x & 0x55555555U) << 1 | (x >> 1 & 0x55555555U);
+  x = (x & 0x33333333U) << 2 | (x >> 2 & 0x33333333U);
+  x = (x & 0x0f0f0f0fU) << 4 | (x >> 4 & 0x0f0f0f0fU);
+  x = (x & 0x00ff00ffU) << 8 | (x >> 8 & 0x00ff00ffU);
+  return x << 16 | x >> 16;
+}
+
+/// Owen-scrambled Sobol points, shuffled afresh for each pair of dimensions (Burley, 2020). A number
+/// depends on the pixel, the sample and the dimension alone, so there is no state to share or to save.
+struct Sampler {
+  Word pixel_key;
+  Word reversed_index;
+
+  static Sampler of(Word x, Word y, Word index, std::uint32_t seed) {
+    return {hash(x + hash(y + hash(seed))), reverse_bits(index)};
+  }
+
+  [[nodiscard]] Vec2<Float> pair(std::uint32_t dimension) const {
+    const Word key = hash(pixel_key + dimension * 0x9e3779b9U);
+    const Word index = reverse_bits(scramble(reversed_index, key));
+    // Sobol's second generator is Pascal's triangle modulo 2, which factors into five shifts.
+    Word second = index ^ (index >> 1 & 0x55555555U);
+    second = second ^ (second >> 2 & 0x33333333U);
+    second = second ^ (second >> 4 & 0x0f0f0f0fU);
+    second = second ^ (second >> 8 & 0x00ff00ffU);
+    second = second ^ second >> 16;
+    const Word next_key = hash(key);
+    return {to_unit_interval(reverse_bits(scramble(index, next_key))),
+            to_unit_interval(reverse_bits(scramble(second, hash(next_key))))};
+  }
+
+ private:
+  /// Each bit is flipped by a hash of those below it (Laine and Karras, with Vegdahl's constants).
+  static Word scramble(Word x, Word key) {
+    x = ((x ^ x * 0x3d20adeaU) + key) * (key >> 16 | 1U);
+    x = x ^ x * 0x05526c56U;
+    return x ^ x * 0x53a22864U;
+  }
+};
+
+}  // namespace octaray

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "simd/simd.h"
+
+namespace octaray {
+
+/// Scrambles a word or a packet of words; Wellons's "lowbias32" constants.
+template <class W>
+W hash(W x) {
+  x = (x ^ (x >> 16)) * 0x7feb352dU;
+  x = (x ^ (x >> 15)) * 0x846ca68bU;
+  return x ^ (x >> 16);
+}
+
+/// The top bits as a number from 0 to just below 1.
+inline Float to_unit_interval(Word word) { return to_float(word >> 8) * 0x1p-24F; }
+
+}  // namespace octaray

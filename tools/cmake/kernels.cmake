@@ -1,0 +1,42 @@
+# Compiles the kernels once for each instruction set.
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(OCTARAY_ISAS sse42 avx2 avx512)
+else()
+  set(OCTARAY_ISAS neon)
+endif()
+# src/render/isa.cpp asks the CPU for exactly these.
+set(OCTARAY_FLAGS_sse42 -msse4.2 -mpopcnt)
+set(OCTARAY_FLAGS_avx2 ${OCTARAY_FLAGS_sse42} -mavx2 -mfma -mbmi -mbmi2 -mtune=haswell)
+set(OCTARAY_FLAGS_avx512 ${OCTARAY_FLAGS_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
+set(OCTARAY_FLAGS_neon "")
+
+# An object library for one instruction set, in which the macro OCTARAY_ENTRY is `entry`.
+function(octaray_add_kernels target isa entry)
+  add_library(${target} OBJECT ${ARGN})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PRIVATE xsimd)
+  target_compile_definitions(${target} PRIVATE OCTARAY_ENTRY=${entry})
+  target_compile_options(${target} PRIVATE ${OCTARAY_FLAGS_${isa}} -ffp-contract=fast -fno-lto)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC's own AVX-512 headers read undefined registers on purpose.
+    target_compile_options(${target} PRIVATE -fno-gnu-unique -Wno-psabi -Wno-uninitialized -Wno-maybe-uninitialized)
+  endif()
+endfunction()
+
+# Links object libraries into one object file whose only global symbol is `entry`, and names the file in
+# `result`. Otherwise the linker could keep, say, the AVX-512 copy of std::max for the whole program.
+function(octaray_seal result entry)
+  set(file ${CMAKE_CURRENT_BINARY_DIR}/${entry}.o)
+  set(objects "")
+  foreach(target IN LISTS ARGN)
+    list(APPEND objects $<TARGET_OBJECTS:${target}>)
+  endforeach()
+  add_custom_command(
+    OUTPUT ${file}
+    COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${file} ${objects}
+    COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=${entry} ${file}
+    DEPENDS ${ARGN} ${objects}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  set(${result} ${file} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Functions that the other tools share. Their messages go to standard error.
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
+
+build_packages=(g++ cmake ninja-build pkg-config libtbb-dev libxsimd-dev libopenimageio-dev libimath-dev
+  libcli11-dev libyaml-cpp-dev libfmt-dev)
+
+# Installs those of the named Debian packages that are missing.
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "octaray: there is no apt-get here, so these or their equivalents must be installed: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+  echo "octaray: installing ${missing[*]}${as_root[*]:+ (with sudo)}" >&2
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# configure PRESET [-DNAME=VALUE]...
+configure() {
+  local log
+  log=$(cd "$root" && cmake --preset "$@" 2>&1) || { echo "$log" >&2; return 1; }
+}
+
+# build FOLDER [TARGET]...: says nothing if there is nothing to do. The lock lets several tools start at once.
+build() {
+  local folder=$root/$1
+  shift
+  if ! ninja -C "$folder" -n "$@" | grep -q 'no work to do'; then
+    echo "octaray: building in $folder" >&2
+    flock "$folder" ninja -C "$folder" -j "$(nproc)" "$@" >&2
+  fi
+}
