@@ -283,7 +283,7 @@ struct Mandelbox {
   static constexpr std::string_view type = "mandelbox";
   double factor = -1.5;
   double min_radius = 0.5;
-  int iterations = 12;
+  int iterations = 14;
 
   static void declare(auto& self, auto& key) {
     key("factor", self.factor, "Scale of each iteration.", Range{-4, 4});

@@ -1,10 +1,12 @@
 # Compiles the kernels once for each instruction set.
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(OCTARAY_ISAS sse42 avx2 avx512)
+  set(all_isas sse42 avx2 avx512)
 else()
-  set(OCTARAY_ISAS neon)
+  set(all_isas neon)
 endif()
+set(OCTARAY_ISAS "${all_isas}" CACHE STRING "The instruction sets to build, with the best last; one builds fastest")
+
 # src/render/isa.cpp asks the CPU for exactly these.
 set(OCTARAY_FLAGS_sse42 -msse4.2 -mpopcnt)
 set(OCTARAY_FLAGS_avx2 ${OCTARAY_FLAGS_sse42} -mavx2 -mfma -mbmi -mbmi2 -mtune=haswell)

@@ -1,0 +1,119 @@
+"""Runs octaray and each peer on a workload."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import OpenImageIO
+
+from shader import fragment_shader
+from workloads import ALBEDO, AMBIENT, LAMP, Floats, Json, Workload
+
+
+class NotInstalled(Exception):
+    """A peer that this machine does not have."""
+
+
+@dataclass
+class Run:
+    name: str
+    figures: Json
+    picture: Floats
+
+    @property
+    def prepare(self) -> float:
+        return float(self.figures["prepare_seconds"])
+
+    @property
+    def render(self) -> float:
+        return float(self.figures["render_seconds"])
+
+
+def read_picture(path: Path) -> Floats:
+    pixels: Floats = OpenImageIO.ImageBuf(str(path)).get_pixels(OpenImageIO.FLOAT)
+    return pixels[:, :, :3]
+
+
+@dataclass
+class Bench:
+    programs: Path
+    peers: Path
+    folder: Path
+    threads: int
+    repeat: int
+
+    def octaray_picture(self, work: Workload, *options: str) -> Floats:
+        output = self.folder / "octaray.exr"
+        scene = str(work.write_scene(self.folder))
+        subprocess.run([str(self.programs / "octaray"), "render", scene, "-q", "-o", str(output), *options], check=True)
+        return read_picture(output)
+
+    def octaray(self, work: Workload, *options: str) -> Run:
+        picture = self.octaray_picture(work, *options)
+        command = [str(self.programs / "octaray"), "bench", str(self.folder / "scene.json"), "--json", *options]
+        command += ["--threads", str(self.threads), "--repeat", str(self.repeat)]
+        return Run("octaray", json.loads(subprocess.check_output(command)), picture)
+
+    def _drive(self, peer: str, work: Workload, data: bytes, repeat: int, settings: dict[str, str]) -> Run:
+        driver = self.programs / f"peer_{peer}"
+        if not driver.exists():
+            raise NotInstalled(peer)
+        source, output = self.folder / "peer.in", self.folder / "peer.out"
+        source.write_bytes(data)
+        job = [*work.size, work.samples, work.bounces, self.threads, repeat, *work.camera, 0, 0, 0, work.fov]
+        printed = subprocess.check_output(
+            [driver, source, output], input=" ".join(map(str, job)).encode(), env=dict(os.environ, **settings)
+        )
+        picture = np.fromfile(output, dtype=np.float32).reshape(work.size[1], work.size[0], 4)
+        return Run(peer, json.loads(printed), picture[:, :, :3])
+
+    def llvmpipe(self, work: Workload) -> Run:
+        """The faster of the system's Mesa and that among the peers: either can be four times the other."""
+        system = {"LP_NUM_THREADS": str(self.threads), "LIBGL_ALWAYS_SOFTWARE": "1"}
+        choices = {"system": system}
+        vendor = self.peers / "share/glvnd/egl_vendor.d/50_mesa.json"
+        if vendor.exists():
+            found = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(vendor), "LD_LIBRARY_PATH": str(self.peers / "lib")}
+            choices["conda-forge"] = system | found
+        source = fragment_shader(work).encode()
+        repeat = self.repeat if len(work.shapes) < 100 else 1
+        runs = {name: self._drive("llvmpipe", work, source, repeat, settings) for name, settings in choices.items()}
+        name, best = min(runs.items(), key=lambda entry: entry[1].render)
+        return Run(f"llvmpipe ({name})", best.figures, best.picture)
+
+    def embree(self, work: Workload) -> Run:
+        return self._drive("embree", work, np.asarray(work.spheres).tobytes(), self.repeat, {})
+
+    def ospray(self, work: Workload) -> Run:
+        libraries = {"LD_LIBRARY_PATH": str(self.peers / "lib")}
+        return self._drive("ospray", work, np.asarray(work.spheres).tobytes(), min(self.repeat, 3), libraries)
+
+    def povray(self, work: Workload) -> Run:
+        if shutil.which("povray") is None:
+            raise NotInstalled("povray")
+        width, height = work.size
+        focal = 0.5 / math.tan(math.radians(work.fov / 2))
+        lines = [
+            "#version 3.7; global_settings { assumed_gamma 1 }",
+            "camera { location <%f, %f, %f>" % work.camera,
+            f"  right -x * {width / height} up y direction z * {focal} look_at 0 }}",
+            "light_source { <%f, %f, %f> rgb 1 }" % LAMP,
+            f"#default {{ pigment {{ rgb {ALBEDO} }} finish {{ ambient {AMBIENT} diffuse 1 phong 0.5 phong_size 30 }} }}",
+            *("sphere { <%.7f, %.7f, %.7f>, %.7f }" % tuple(row) for row in np.asarray(work.spheres)),
+        ]
+        (self.folder / "scene.pov").write_text("\n".join(lines))
+        command = ["povray", "scene.pov", "-D", "-A", "+FE", "+Opovray.exr", f"+W{width}", f"+H{height}"]
+        times = []
+        for _ in range(min(self.repeat, 3)):
+            log = subprocess.check_output([*command, f"+WT{self.threads}"], cwd=self.folder, stderr=subprocess.STDOUT)
+            times += [float(time) for time in re.findall(rb"Trace Time:.*\(([\d.]+) seconds\)", log)]
+        figures = {"prepare_seconds": 0, "render_seconds": min(times)}
+        return Run("povray", figures, read_picture(self.folder / "povray.exr"))
