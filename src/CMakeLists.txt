@@ -25,6 +25,7 @@ add_library(octaray STATIC
   scene/scene.cpp
   scene/suggest.cpp
   scene/validate.cpp
+  sdf/chains.cpp
   sdf/compile.cpp
   sdf/extent.cpp
   sdf/lower.cpp
@@ -44,6 +45,7 @@ set(kernel_sources
   render/path_shader.cpp
   render/phong_shader.cpp
   render/preview_shader.cpp
+  render/ray_sorter.cpp
   render/tile_worker.cpp
   render/world.cpp
   sdf/cell_draft.cpp
@@ -66,7 +68,9 @@ foreach(isa IN LISTS OCTARAY_ISAS)
   set_target_properties(kernels_${isa} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   octaray_seal(sealed octaray_kernels_${isa} kernels_${isa})
   target_sources(octaray PRIVATE ${sealed})
+  string(APPEND built_isas "ISA(${isa})")
 endforeach()
+set_source_files_properties(render/isa.cpp PROPERTIES COMPILE_DEFINITIONS "OCTARAY_BUILT_ISAS=${built_isas}")
 foreach(source IN LISTS kernel_sources)
   get_filename_component(folder ${source} DIRECTORY)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})

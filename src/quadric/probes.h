@@ -36,7 +36,7 @@ class RayProbe {
 /// which bounds `t` from below or from above.
 class ConeProbe {
  public:
-  explicit ConeProbe(const Cone& cone) : cone_(cone) {
+  explicit ConeProbe(const Cone& cone) {
     for (int side = 0; side < 6; ++side) {
       const float outward = side < 3 ? 1.0F : -1.0F;
       const float speed = component(cone.axis, side % 3) + outward * cone.growth;
@@ -56,14 +56,6 @@ class ConeProbe {
     return span;
   }
 
-  [[nodiscard]] Mask touched_entries(const float* leaf, float far) const {
-    const Float3 to_center = centers(leaf) - cone_.origin;
-    const Float along = dot(to_center, cone_.axis);
-    const Float reach = (row(leaf, Bvh::radius_row) + cone_.radius + cone_.growth * along) * widening_;
-    return (length_squared(to_center - cone_.axis * along) <= square(reach)) & (along + reach > 0.0F) &
-           (along - reach < far);
-  }
-
  private:
   struct Side {
     float start;
@@ -71,9 +63,18 @@ class ConeProbe {
     Mask advancing;
   };
 
-  Cone cone_;
-  float widening_ = 1 / (1 - cone_.growth);
   std::array<Side, 6> sides_;
 };
+
+/// The entries of a leaf that a cone may touch before `far`.
+inline Mask touched_entries(const Cone& cone, const float* leaf, float far) {
+  const Float3 to_center = centers(leaf) - cone.origin;
+  const Float along = dot(to_center, cone.axis);
+  // The factor is at least 1 / (1 - growth), for the cone's widening across the ball.
+  const Float reach =
+      (row(leaf, Bvh::radius_row) + cone.radius + cone.growth * along) * (1 + 2 * cone.growth);
+  return (length_squared(to_center - cone.axis * along) <= square(reach)) & (along + reach > 0.0F) &
+         (along - reach < far);
+}
 
 }  // namespace octaray::quadric

@@ -1,5 +1,7 @@
 #include "quadric/tracer.h"
 
+#include <algorithm>
+
 #include "math/overloaded.h"
 #include "quadric/intersect.h"
 #include "quadric/probes.h"
@@ -43,67 +45,78 @@ void Tracer::walk(const auto& probe, const float& far, auto visit_leaf) {
     const Float keys = as_float((as_word(max(start, tiny)) & ~std::uint32_t{lanes - 1}) | lane_numbers());
     for_each_lane(crossed, [&](int child) {
       const float key = lane(keys, child);
-      top[count(crossed & (keys > key))] = {
-          key * (1 - 4 * rounding_error), std::bit_cast<std::uint32_t>(node[Bvh::child_row * lanes + child])};
+      const auto link = std::bit_cast<std::uint32_t>(node[Bvh::child_row * lanes + child]);
+      top[count(crossed & (keys > key))] = {key * (1 - 4 * rounding_error), link};
     });
     top += count(crossed);
   }
 }
 
-void Tracer::meet_ball(const Query& block, const LeafEntry& entry) {
+void Tracer::meet_ball(const Query& blocks, std::size_t first, std::size_t end, const LeafEntry& entry) {
   const NearestBall ball{cast<Float>(entry.ball.center), entry.ball.radius};
-  for (std::size_t packet = 0; packet < block.rays.size(); ++packet) {
-    RayPacket& rays = block.rays[packet];
+  for (std::size_t packet = first; packet < end; ++packet) {
+    RayPacket& rays = blocks.rays[packet];
     const auto [found, t] = cross_ball(rays.origin, rays.direction, rays.far, ball.center, ball.radius);
-    rays.far = select(found, block.wants_hits() ? t : 0.0F, rays.far);
-    if (!block.wants_hits()) continue;
-    HitPacket& hit = block.hits[packet];
+    rays.far = select(found, blocks.wants_hits() ? t : 0.0F, rays.far);
+    if (!blocks.wants_hits()) continue;
+    HitPacket& hit = blocks.hits[packet];
     copy_lanes(found, ball, nearest_[packet]);
     hit.surface = select(found, Word(entry.surface), hit.surface);
     hit.particle = select(found, Word(entry.item), hit.particle);
   }
 }
 
-void Tracer::meet(const Query& block, std::size_t packet, const Analytic& analytic) {
-  RayPacket& rays = block.rays[packet];
+void Tracer::meet(const Query& blocks, std::size_t packet, const Analytic& analytic) {
+  RayPacket& rays = blocks.rays[packet];
   const auto meet_form = [&](const auto& form) {
     const auto crossing = cross(rays, form);
     if (none(crossing.found)) return;
-    rays.far = select(crossing.found, block.wants_hits() ? crossing.t : 0.0F, rays.far);
-    if (!block.wants_hits()) return;
+    rays.far = select(crossing.found, blocks.wants_hits() ? crossing.t : 0.0F, rays.far);
+    if (!blocks.wants_hits()) return;
     Contact contact;
     touch(rays, form, crossing, contact);
     contact.surface = analytic.surface;
     contact.particle = 0U;
-    copy_lanes<Contact>(crossing.found, contact, block.hits[packet]);
+    copy_lanes<Contact>(crossing.found, contact, blocks.hits[packet]);
     nearest_[packet].radius = select(crossing.found, 0.0F, nearest_[packet].radius);
   };
   std::visit(Overloaded{[](const Ball& /*met by meet_ball*/) {}, meet_form}, analytic.form);
 }
 
-/// False if it gave up.
-bool Tracer::trace_together(const Query& block, const Cone& cone) {
-  const ConeProbe probe(cone);
-  float far = farthest(block.rays);
-  int work = 0;
-  walk(probe, far, [&](const float* leaf) {
-    const Mask touched = probe.touched_entries(leaf, far);
-    for_each_lane(touched, [&](int slot) {
-      const LeafEntry entry = entry_at(leaf, slot);
-      if ((entry.item & LeafEntry::other_form) == 0) return meet_ball(block, entry);
-      for (std::size_t packet = 0; packet < block.rays.size(); ++packet) {
-        meet(block, packet, set_.others[entry.item & ~LeafEntry::other_form]);
-      }
-    });
-    if (any(touched)) far = farthest(block.rays);
-    work += 1 + count(touched);
-    if (work > cone_work_limit) far = 0;
-  });
-  return work <= cone_work_limit;
+void Tracer::meet_entry(const Query& blocks, std::size_t first, std::size_t end, const LeafEntry& entry) {
+  if ((entry.item & LeafEntry::other_form) == 0) return meet_ball(blocks, first, end, entry);
+  for (std::size_t packet = first; packet < end; ++packet)
+    meet(blocks, packet, set_.others[entry.item & ~LeafEntry::other_form]);
 }
 
-void Tracer::trace_alone(const Query& block, std::size_t packet) {
-  RayPacket& rays = block.rays[packet];
+/// The hull walks the tree, and each block's own cone picks from the leaves. False if it gave up.
+bool Tracer::trace_together(const Query& blocks, const Sheaf& sheaf, const Cone& hull, unsigned members) {
+  std::array<float, sheaf_blocks> fars{};
+  for_each_bit(members, [&](int member) { fars[member] = farthest(blocks.block(member).rays); });
+  float far = *std::max_element(fars.begin(), fars.end());
+  int work_left = cone_work_limit * std::popcount(members);
+  walk(ConeProbe(hull), far, [&](const float* leaf) {
+    std::array<unsigned, sheaf_blocks> touched{};
+    unsigned busy = 0;
+    for_each_bit(members, [&](int member) {
+      touched[member] = bits(touched_entries(*sheaf.cones[member], leaf, fars[member]));
+      busy |= (touched[member] != 0 ? 1U : 0U) << member;
+    });
+    for_each_bit(busy, [&](int member) {
+      const std::span<RayPacket> rays = blocks.block(member).rays;
+      const std::size_t first = static_cast<std::size_t>(member) * block_packets;
+      for_each_bit(touched[member],
+                   [&](int slot) { meet_entry(blocks, first, first + rays.size(), entry_at(leaf, slot)); });
+      fars[member] = farthest(rays);
+      work_left -= std::popcount(touched[member]);
+    });
+    far = --work_left < 0 ? 0 : *std::max_element(fars.begin(), fars.end());
+  });
+  return work_left >= 0;
+}
+
+void Tracer::trace_alone(const Query& blocks, std::size_t packet) {
+  RayPacket& rays = blocks.rays[packet];
   const Float3 inverse = each(rays.direction, [](Float x) { return finite_reciprocal(x); });
   for_each_lane((rays.far > 0.0F) & is_finite(sum(rays.origin + rays.direction)), [&](int ray) {
     const Vec3<float> origin = lane(rays.origin, ray);
@@ -118,13 +131,13 @@ void Tracer::trace_alone(const Query& block, std::size_t packet) {
                                          row(leaf, Bvh::radius_row));
       if (any(found & ~is_other)) {
         const Float candidates = select(found & ~is_other, t, vast);
-        far = block.wants_hits() ? lowest_lane(candidates) : 0;
+        far = blocks.wants_hits() ? lowest_lane(candidates) : 0;
         nearest_leaf = leaf;
         nearest_slot = first_lane(equal(candidates, far));
       }
       for_each_lane(found & is_other, [&](int slot) {
         set_lane(rays.far, ray, far);
-        meet(block, packet, set_.others[entry_at(leaf, slot).item & ~LeafEntry::other_form]);
+        meet(blocks, packet, set_.others[entry_at(leaf, slot).item & ~LeafEntry::other_form]);
         if (lane(rays.far, ray) < far) nearest_leaf = nullptr;
         far = lane(rays.far, ray);
       });
@@ -132,33 +145,40 @@ void Tracer::trace_alone(const Query& block, std::size_t packet) {
 
     if (nearest_leaf == nullptr) return;
     set_lane(rays.far, ray, far);
-    if (!block.wants_hits()) return;
+    if (!blocks.wants_hits()) return;
     const LeafEntry entry = entry_at(nearest_leaf, nearest_slot);
     set_lane(nearest_[packet].center, ray, entry.ball.center);
     set_lane(nearest_[packet].radius, ray, entry.ball.radius);
-    set_lane(block.hits[packet].surface, ray, entry.surface);
-    set_lane(block.hits[packet].particle, ray, entry.item);
+    set_lane(blocks.hits[packet].surface, ray, entry.surface);
+    set_lane(blocks.hits[packet].particle, ray, entry.item);
   });
 }
 
-void Tracer::trace(const Query& block, const std::optional<Cone>& cone) {
+void Tracer::trace(const Query& blocks, const Sheaf& sheaf) {
+  if (set_.loose.empty() && set_.tree.empty()) return;
   for (NearestBall& ball : nearest_) ball.radius = 0.0F;
   for (const Analytic& analytic : set_.loose) {
     if (const auto* ball = std::get_if<Ball>(&analytic.form)) {
-      meet_ball(block, {*ball, analytic.surface, 0});
+      meet_ball(blocks, 0, blocks.rays.size(), {*ball, analytic.surface, 0});
     } else {
-      for (std::size_t packet = 0; packet < block.rays.size(); ++packet) meet(block, packet, analytic);
+      for (std::size_t packet = 0; packet < blocks.rays.size(); ++packet) meet(blocks, packet, analytic);
     }
   }
-  if (!set_.tree.empty() && !(cone && trace_together(block, *cone))) {
-    for (std::size_t packet = 0; packet < block.rays.size(); ++packet) trace_alone(block, packet);
+  if (!set_.tree.empty()) {
+    unsigned finished = 0;
+    sheaf.for_each_bundle([&](const Cone& hull, unsigned members) {
+      finished |= trace_together(blocks, sheaf, hull, members) ? members : 0;
+    });
+    for (std::size_t packet = 0; packet < blocks.rays.size(); ++packet) {
+      if ((finished >> packet / block_packets & 1U) == 0) trace_alone(blocks, packet);
+    }
   }
-  for (std::size_t packet = 0; packet < block.hits.size(); ++packet) {
+  for (std::size_t packet = 0; packet < blocks.hits.size(); ++packet) {
     const Mask on_ball = nearest_[packet].radius > 0.0F;
     if (none(on_ball)) continue;
-    Contact contact = block.hits[packet];
-    touch_ball(block.rays[packet], nearest_[packet].center, nearest_[packet].radius, contact);
-    copy_lanes<Contact>(on_ball, contact, block.hits[packet]);
+    Contact contact = blocks.hits[packet];
+    touch_ball(blocks.rays[packet], nearest_[packet].center, nearest_[packet].radius, contact);
+    copy_lanes<Contact>(on_ball, contact, blocks.hits[packet]);
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <vector>
 
 #include "quadric/quadric_set.h"
@@ -14,7 +13,7 @@ class Tracer {
  public:
   explicit Tracer(const QuadricSet& set);
 
-  void trace(const Query& block, const std::optional<Cone>& cone);
+  void trace(const Query& blocks, const Sheaf& sheaf);
 
  private:
   struct Pending {
@@ -28,14 +27,15 @@ class Tracer {
   };
 
   void walk(const auto& probe, const float& far, auto visit_leaf);
-  bool trace_together(const Query& block, const Cone& cone);
-  void trace_alone(const Query& block, std::size_t packet);
-  void meet_ball(const Query& block, const LeafEntry& entry);
-  void meet(const Query& block, std::size_t packet, const Analytic& analytic);
+  bool trace_together(const Query& blocks, const Sheaf& sheaf, const Cone& hull, unsigned members);
+  void trace_alone(const Query& blocks, std::size_t packet);
+  void meet_entry(const Query& blocks, std::size_t first, std::size_t end, const LeafEntry& entry);
+  void meet_ball(const Query& blocks, std::size_t first, std::size_t end, const LeafEntry& entry);
+  void meet(const Query& blocks, std::size_t packet, const Analytic& analytic);
 
   const QuadricSet& set_;
   std::vector<Pending> stack_;
-  std::array<NearestBall, block_packets> nearest_{};
+  std::array<NearestBall, sheaf_packets> nearest_{};
 };
 
 }  // namespace octaray::quadric

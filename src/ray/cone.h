@@ -17,9 +17,10 @@ struct Cone {
   [[nodiscard]] Vec3<float> at(float t) const { return origin + axis * t; }
 };
 
+inline constexpr float widest_growth = 0.1F;
+
 /// Nothing if the rays are idle, or fan out too widely to be worth following together.
 inline std::optional<Cone> enclose(std::span<const RayPacket> rays) {
-  constexpr float widest_growth = 0.1F;
   while (!rays.empty() && none(rays.front().far > 0.0F)) rays = rays.subspan(1);
   while (!rays.empty() && none(rays.back().far > 0.0F)) rays = rays.first(rays.size() - 1);
   if (rays.empty()) return std::nullopt;
@@ -44,5 +45,42 @@ inline std::optional<Cone> enclose(std::span<const RayPacket> rays) {
                   sqrt(highest_lane(directions_apart)) + rounding_error};
   return cone.growth < widest_growth ? std::optional(cone) : std::nullopt;
 }
+
+/// The cones of a few blocks, and one around them all.
+struct Sheaf {
+  std::array<std::optional<Cone>, sheaf_blocks> cones{};
+  /// A bit for each block in `hull`. The others are idle or, if they have no cone, scattered.
+  unsigned members = 0;
+  Cone hull{};
+
+  Sheaf() = default;
+  explicit Sheaf(const Query& blocks) {
+    for (std::size_t block = 0; block < blocks.blocks(); ++block) {
+      const auto& cone = cones[block] = enclose(blocks.block(block).rays);
+      if (!cone) continue;
+      members |= 1U << block;
+      hull.origin = hull.origin + cone->origin;
+      hull.axis = hull.axis + cone->axis;
+    }
+    if (members == 0) return;
+    hull.origin = hull.origin / static_cast<float>(std::popcount(members));
+    hull.axis = normalize(hull.axis);
+    for (const auto& cone : cones) {
+      if (!cone) continue;
+      hull.radius = max(hull.radius, cone->radius + length(cone->origin - hull.origin));
+      hull.growth = max(hull.growth, cone->growth + length(cone->axis - hull.axis));
+    }
+  }
+
+  /// Calls `follow(cone, blocks in it)` once for the hull or, if the blocks part ways, once for each.
+  void for_each_bundle(auto follow) const {
+    if (members == 0) return;
+    const Cone& first = *cones[std::countr_zero(members)];
+    const bool is_snug =
+        hull.growth < min(4 * first.growth, widest_growth) && hull.radius <= 4 * first.radius;
+    if (is_snug) return follow(hull, members);
+    for_each_bit(members, [&](int block) { follow(*cones[block], 1U << block); });
+  }
+};
 
 }  // namespace octaray

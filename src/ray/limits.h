@@ -8,6 +8,9 @@ namespace octaray {
 inline constexpr int block_side = 8;
 inline constexpr int block_rays = block_side * block_side;
 
+/// Blocks that follow each other share the broad part of their search.
+inline constexpr int sheaf_blocks = 4;
+
 /// The length of a ray that has no end. Its square is still a float.
 inline constexpr float unlimited = 1e15F;
 

@@ -10,6 +10,7 @@
 namespace octaray {
 
 inline constexpr std::size_t block_packets = block_rays / lanes;
+inline constexpr std::size_t sheaf_packets = sheaf_blocks * block_packets;
 
 /// Positions are relative to the camera, which keeps floats precise wherever the scene is.
 struct RayPacket {
@@ -48,12 +49,15 @@ struct Query {
   bool wants_paint = false;
 
   [[nodiscard]] bool wants_hits() const { return !hits.empty(); }
-  [[nodiscard]] std::size_t blocks() const { return (rays.size() + block_packets - 1) / block_packets; }
-  [[nodiscard]] Query block(std::size_t index) const {
-    const std::size_t first = index * block_packets;
-    const std::size_t size = std::min(block_packets, rays.size() - first);
+  [[nodiscard]] std::size_t parts(std::size_t packets) const { return (rays.size() + packets - 1) / packets; }
+  /// The part with this index, when the query is cut into runs of so many packets.
+  [[nodiscard]] Query part(std::size_t index, std::size_t packets) const {
+    const std::size_t first = index * packets;
+    const std::size_t size = std::min(packets, rays.size() - first);
     return {rays.subspan(first, size), wants_hits() ? hits.subspan(first, size) : hits, wants_paint};
   }
+  [[nodiscard]] std::size_t blocks() const { return parts(block_packets); }
+  [[nodiscard]] Query block(std::size_t index) const { return part(index, block_packets); }
 };
 
 inline float farthest(std::span<const RayPacket> rays) {

@@ -4,43 +4,42 @@
 
 #include "render/kernels.h"
 
-extern "C" {
-#if defined(__x86_64__)
-extern const octaray::Kernels octaray_kernels_sse42, octaray_kernels_avx2, octaray_kernels_avx512;
-#else
-extern const octaray::Kernels octaray_kernels_neon;
-#endif
-}
+// The build defines OCTARAY_BUILT_ISAS as ISA(name) for each set that it has compiled.
+#define ISA(name) extern "C" const octaray::Kernels octaray_kernels_##name;
+OCTARAY_BUILT_ISAS
+#undef ISA
 
 namespace octaray {
 namespace {
+
+/// The features asked for are those that the build enables for each set. The compiler's test, unlike
+/// xsimd's, also checks that the operating system saves the registers.
+bool cpu_has(Isa isa) {
+#if defined(__x86_64__)
+  if (isa == Isa::sse42) return __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
+  if (isa == Isa::avx2) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2");
+  }
+  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
+         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512vl");
+#else
+  return isa == Isa::neon;
+#endif
+}
 
 struct Choice {
   Isa isa;
   const Kernels* kernels;
 };
 
-/// The features asked for are those that the build enables for each set. The compiler's test, unlike
-/// xsimd's, also checks that the operating system saves the registers.
 std::vector<Choice> choices() {
-#if defined(__x86_64__)
-  std::vector<Choice> usable;
-  if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt")) return usable;
-  usable.push_back({Isa::sse42, &octaray_kernels_sse42});
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi") ||
-      !__builtin_cpu_supports("bmi2")) {
-    return usable;
-  }
-  usable.push_back({Isa::avx2, &octaray_kernels_avx2});
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
-      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
-      __builtin_cpu_supports("avx512vl")) {
-    usable.push_back({Isa::avx512, &octaray_kernels_avx512});
-  }
-  return usable;
-#else
-  return {{Isa::neon, &octaray_kernels_neon}};
-#endif
+#define ISA(name) {Isa::name, &octaray_kernels_##name},
+  std::vector<Choice> built{OCTARAY_BUILT_ISAS};
+#undef ISA
+  std::erase_if(built, [](const Choice& choice) { return !cpu_has(choice.isa); });
+  return built;
 }
 
 }  // namespace

@@ -50,14 +50,14 @@ std::vector<sdf::FieldCode> grouped(std::vector<sdf::FieldCode> fields, const Ma
 
 std::vector<sdf::FieldCode> compile_fields(const Scene& scene, const Viewpoint& view,
                                            SurfaceTable& surfaces) {
-  const sdf::MarchLimits march = view.march_limits(scene.march);
+  const sdf::MarchLimits march = view.march_limits(scene);
   return sdf::compile_fields(scene, view.position, 2 * march.tolerance.at(10 * march.scene_scale), surfaces);
 }
 
 Stage::Stage(const Scene& source, int width)
     : scene(source),
       view(scene),
-      march(view.march_limits(scene.march)),
+      march(view.march_limits(scene)),
       surfaces(scene.objects),
       fields(compile_fields(scene, view, surfaces)),
       materials(scene, surfaces, view.position),

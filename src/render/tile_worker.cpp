@@ -8,11 +8,14 @@
 namespace octaray {
 namespace {
 
-/// Scattered rays need a large wave to fill packets. Without them, a small one stays in the nearest cache.
-int wave_blocks(const Integrator& integrator) {
-  if (integrator.type == Method::path) return 128;
-  return integrator.type == Method::phong ? 64 : 4;
+/// Regrouping rays takes a large wave to fill packets. Without that, a small one stays in the nearest cache.
+int wave_blocks(const World& world) {
+  const Method method = world.stage.scene.integrator.type;
+  if (method == Method::path) return 128;
+  return method == Method::phong || !world.fields.empty() ? 64 : sheaf_blocks;
 }
+
+int even_bits(int code) { return (code & 1) | (code >> 1 & 2) | (code >> 2 & 4); }
 
 std::unique_ptr<Shader> new_shader(const ShaderContext& context) {
   const Method method = context.world.stage.scene.integrator.type;
@@ -38,8 +41,10 @@ class Worker final : public TileWorker {
     const FlushDenormals flush;
     area_ = area;
     unfinished_.clear();
-    for (int y = 0; y * block_side < area.height; ++y) {
-      for (int x = 0; x * block_side < area.width; ++x)
+    // In Morton's order, blocks that follow each other are close together.
+    for (int code = 0; code < square(blocks_across_); ++code) {
+      const auto [x, y] = Vec2{even_bits(code), even_bits(code >> 1)};
+      if (x * block_side < area.width && y * block_side < area.height)
         unfinished_.push_back(static_cast<std::size_t>(y * blocks_across_ + x));
     }
     for (int taken = 0; !unfinished_.empty();) {
@@ -71,7 +76,7 @@ class Worker final : public TileWorker {
 
   /// A wave has many samples of few blocks, so that its scattered rays set out from one place.
   void take_samples(int taken, int goal) {
-    const int capacity = wave_blocks(stage_.scene.integrator);
+    const int capacity = wave_blocks(context_.world);
     for (int samples = 0; taken < goal; taken += samples) {
       samples = std::min(goal - taken, capacity);
       const auto blocks_per_wave = static_cast<std::size_t>(capacity / samples);

@@ -9,7 +9,7 @@ namespace octaray {
 struct Viewpoint {
   explicit Viewpoint(const Scene& scene);
 
-  [[nodiscard]] sdf::MarchLimits march_limits(const MarchSettings& march) const;
+  [[nodiscard]] sdf::MarchLimits march_limits(const Scene& scene) const;
 
   Projection projection;
   Vec2<int> size;

@@ -27,6 +27,9 @@ WorldTracer::WorldTracer(const World& world)
     : stage_(world.stage), quadrics_(stage_.quadrics), stepper_(stage_.march, deepest_stack(world)) {
   marchers_.reserve(world.fields.size());
   for (const auto& field : world.fields) marchers_.emplace_back(*field, stepper_);
+  const auto is_intricate = [](const auto& field) { return !field->chains().empty(); };
+  if (!stage_.quadrics.tree.empty() || std::any_of(world.fields.begin(), world.fields.end(), is_intricate))
+    sorter_.emplace(stage_.view);
 }
 
 void WorldTracer::find_hits(std::span<RayPacket> rays, std::span<HitPacket> hits, RayKind kind, int bounce) {
@@ -38,20 +41,22 @@ void WorldTracer::find_hits(std::span<RayPacket> rays, std::span<HitPacket> hits
 }
 
 void WorldTracer::find_blocked(std::span<RayPacket> rays, RayKind kind, int bounce) {
-  trace({rays, {}}, kind, bounce);
+  if (kind != RayKind::coherent || !sorter_) return trace({rays, {}}, kind, bounce);
+  trace({sorter_->sort(rays), {}}, kind, bounce);
+  sorter_->mark_blocked(rays);
 }
 
 void WorldTracer::trace(const Query& query, RayKind kind, int bounce) {
   for (const RayPacket& rays : query.rays) counts_.rays += static_cast<std::uint64_t>(count(rays.far > 0.0F));
   const bool wants_cones = kind != RayKind::scattered && !(marchers_.empty() && stage_.quadrics.tree.empty());
-  cones_.resize(query.blocks());
-  for (std::size_t index = 0; index < cones_.size(); ++index) {
-    const Query block = query.block(index);
-    cones_[index] = wants_cones ? enclose(block.rays) : std::nullopt;
-    quadrics_.trace(block, cones_[index]);
+  sheaves_.resize(query.parts(sheaf_packets));
+  for (std::size_t index = 0; index < sheaves_.size(); ++index) {
+    const Query blocks = query.part(index, sheaf_packets);
+    sheaves_[index] = wants_cones ? Sheaf(blocks) : Sheaf();
+    quadrics_.trace(blocks, sheaves_[index]);
   }
   const float near = kind == RayKind::camera ? static_cast<float>(stage_.scene.march.min_distance) : 0;
-  for (sdf::Marcher& marcher : marchers_) marcher.trace(query, cones_, near);
+  for (sdf::Marcher& marcher : marchers_) marcher.trace(query, sheaves_, near);
 
   const sdf::MarchCounts marched = stepper_.take_counts();
   counts_.out_of_steps += marched.out_of_steps;

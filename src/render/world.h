@@ -5,6 +5,7 @@
 
 #include "octaray/render.h"
 #include "quadric/tracer.h"
+#include "render/ray_sorter.h"
 #include "render/stage.h"
 #include "sdf/marcher.h"
 #include "shading/albedo_tables.h"
@@ -47,7 +48,8 @@ class WorldTracer {
   quadric::Tracer quadrics_;
   sdf::Stepper stepper_;
   std::vector<sdf::Marcher> marchers_;
-  std::vector<std::optional<Cone>> cones_;
+  std::vector<Sheaf> sheaves_;
+  std::optional<RaySorter> sorter_;
   RayCounts counts_;
 };
 

@@ -11,7 +11,7 @@ namespace octaray::sdf {
 inline constexpr float ball_over_side = 0.98F;
 inline constexpr int deepest_level = 16;
 /// Below this, a step saves less than crossing more cells costs.
-inline constexpr int leaf_cost = 10;
+inline constexpr int leaf_cost = 6;
 
 /// A cell while the tree is being built.
 struct CellDraft {

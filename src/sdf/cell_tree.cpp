@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "sdf/cell_draft.h"
 #include "sdf/pruner.h"
 
 namespace octaray::sdf {
@@ -17,7 +16,9 @@ constexpr std::uint32_t root = 1;
 constexpr int finest_grid_level = 6;
 
 /// A cone may use the program of a cell that is not a leaf if it costs no more than this.
-constexpr int dearest_for_cones = 12 * leaf_cost;
+constexpr int dearest_for_cones = 120;
+/// With fewer, the rays of one cell fill packets well enough.
+constexpr std::size_t fewest_cells_for_chains = 100;
 
 std::uint32_t leaf_link(std::size_t cell, int level, const Program& program) {
   return static_cast<std::uint32_t>(cell) << number_shift | static_cast<std::uint32_t>(level) |
@@ -88,6 +89,12 @@ CellTree::CellTree(FieldCode field, const MarchLimits& limits)
   }
   grid_.resize(std::size_t{1} << 3 * grid_level_);
   index_top_levels(links_[root], 0, {});
+
+  if (!limits.has_scattered_rays || cells.size() < fewest_cells_for_chains) return;
+  std::vector<bool> is_leaf(cells.size());
+  for (std::size_t cell = root; cell < cells.size(); ++cell)
+    is_leaf[cell] = (links_[cell] & (has_children | is_empty)) == 0;
+  chains_ = Chains(field_.nodes, programs_, is_leaf);
 }
 
 void CellTree::index_top_levels(std::uint32_t link, int level, const Vec3<std::uint32_t>& place) {
@@ -180,9 +187,9 @@ CellTree::ConeStretch CellTree::follow(const Cone& cone, float t) const {
     return level == leaf_level ? ConeStretch{&programs_[path[level]], end}
                                : if_cheap(programs_[path[level]], end);
   }
+  const Bounds<float> cube{corner_, corner_ + splat(size_)};
   const float end =
-      max(cross_box(cone.origin, cone.axis, core_.grown(0.04F * size_ + cone.radius_at(t + 2 * size_))).leave,
-          t * (1 + rounding_error));
+      max(cross_box(cone.origin, cone.axis, cube.grown(0.01F * size_)).leave, t * (1 + rounding_error));
   return leaf_level == 0 ? ConeStretch{&programs_[root], end} : if_cheap(programs_[root], end);
 }
 

@@ -3,6 +3,8 @@
 #include <vector>
 
 #include "ray/cone.h"
+#include "sdf/cell_draft.h"
+#include "sdf/chains.h"
 #include "sdf/march_limits.h"
 #include "sdf/program.h"
 
@@ -26,6 +28,7 @@ class CellTree {
   [[nodiscard]] std::size_t cell_count() const { return programs_.size(); }
   /// With no code if the cell has no surface.
   [[nodiscard]] const Program& program(std::uint32_t cell) const { return programs_[cell]; }
+  [[nodiscard]] const Chains& chains() const { return chains_; }
   /// Over all cells; never more than `instruction_budget`.
   [[nodiscard]] std::size_t instructions() const;
   static std::size_t instruction_budget(std::size_t field_instructions);
@@ -60,6 +63,7 @@ class CellTree {
   /// The links of the top levels as a dense grid, which saves most of a packet's descent.
   std::vector<std::uint32_t> grid_;
   int grid_level_ = 0;
+  Chains chains_;
 };
 
 }  // namespace octaray::sdf

@@ -131,8 +131,9 @@ class Compiler {
     if (count == 1) return add_operand(0, context);
     const double width = (smooth + chamfer) * context.scale();
     const bool intersects = (operation == Boolean::unite) == (context.gain < 0);
-    const std::uint32_t join = define(Join{intersects, static_cast<float>(width), chamfer > 0 ? 0.5F : 0.0F,
-                                           smooth > 0 ? static_cast<float>(0.25 / width) : 0.0F},
+    const std::uint32_t join = define(Join{{static_cast<float>(width), chamfer > 0 ? 0.5F : 0.0F,
+                                            smooth > 0 ? static_cast<float>(0.25 / width) : 0.0F},
+                                           intersects},
                                       context, 0);
     field_.nodes[join].convex = intersects;
     // Each join lets operands one width farther matter, until their effect dies out: see the pruner.

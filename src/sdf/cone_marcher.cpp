@@ -7,41 +7,63 @@ namespace octaray::sdf {
 ConeMarcher::ConeMarcher(const CellTree& tree, Stepper& stepper)
     : tree_(tree), stepper_(stepper), pruners_(deepest_zoom + 1, Pruner(tree.depth())) {}
 
-float ConeMarcher::march(const Query& block, const Cone& cone, float near) {
-  const Bounds<float>& bounds = tree_.bounds();
-  const float reach =
-      min(length(max(abs(bounds.low - cone.origin), abs(bounds.high - cone.origin))), tree_.max_distance());
-  const float widest =
-      bounds.finite() ? cone.radius_at((reach + cone.radius) / (1 - cone.growth)) : unlimited;
-  const auto [enter, leave] = cross_box(cone.origin, cone.axis, bounds.grown(widest));
-  if (enter > leave) return unlimited;
-
-  block_ = block;
-  cone_ = cone;
-  farthest_ = min(farthest(block.rays), min(leave, tree_.max_distance()));
-  packets_loaded_ = false;
-  for (float t = max(near, enter); t < farthest_;) {
-    const auto [program, end] = tree_.follow(cone, t);
-    if (program == nullptr) return t;
-    // A convex field is crossed in a few steps, however far it reaches.
-    const bool is_last =
-        program == &tree_.program(CellTree::outside) && tree_.cell_count() == 1 && program->convex;
-    if (is_last || !stepper_.limits().prune) {
-      march_stretch(*program, t, farthest_);
-      break;
-    }
-    if (!program->code.empty()) search(*program, t, min(end, farthest_), 0);
-    t = end;
-  }
-  return unlimited;
+std::array<float, sheaf_blocks> ConeMarcher::march(const Query& blocks, const Sheaf& sheaf, float near) {
+  blocks_ = blocks;
+  sheaf_ = &sheaf;
+  loaded_ = 0;
+  handed_over_.fill(near);
+  sheaf.for_each_bundle([&](const Cone& cone, unsigned members) {
+    for_each_bit(members, [&](int block) { handed_over_[block] = unlimited; });
+    const Bounds<float>& bounds = tree_.bounds();
+    const float reach = length(max(abs(bounds.low - cone.origin), abs(bounds.high - cone.origin)));
+    const float widest = min(cone.radius_at((reach + cone.radius) / (1 - cone.growth)), unlimited);
+    const auto [enter, leave] = cross_box(cone.origin, cone.axis, bounds.grown(widest));
+    if (enter > leave) return;
+    const float limit = min(leave, tree_.max_distance());
+    for_each_bit(members,
+                 [&](int block) { farthest_[block] = min(farthest(blocks.block(block).rays), limit); });
+    follow({cone, members}, max(near, enter));
+  });
+  return handed_over_;
 }
 
-void ConeMarcher::search(const Program& program, float near, float far, int zoom) {
+float ConeMarcher::farthest_of(unsigned members) const {
+  float far = 0;
+  for_each_bit(members, [&](int block) { far = max(far, farthest_[block]); });
+  return far;
+}
+
+void ConeMarcher::follow(const Bundle& bundle, float near) {
+  // A convex field is crossed in a few steps, however far it reaches.
+  const Program& outer = tree_.program(CellTree::outside);
+  if (tree_.cell_count() == 1 && (outer.convex || !stepper_.limits().prune)) {
+    return for_each_bit(bundle.members,
+                        [&](int block) { march_stretch(block, outer, near, farthest_[block]); });
+  }
+  for (float t = near; t < farthest_of(bundle.members);) {
+    const auto [program, end] = tree_.follow(bundle.cone, t);
+    if (program == nullptr) {
+      if (!std::has_single_bit(bundle.members)) {
+        return for_each_bit(bundle.members, [&](int block) {
+          follow({*sheaf_->cones[block], 1U << block}, t);
+        });
+      }
+      handed_over_[std::countr_zero(bundle.members)] = t;
+      return;
+    }
+    cell_cost_ = program->cost;
+    if (!program->code.empty()) search(bundle, *program, t, min(end, farthest_of(bundle.members)), 0);
+    t = end;
+  }
+}
+
+void ConeMarcher::search(const Bundle& bundle, const Program& program, float near, float far, int zoom) {
+  const Cone& cone = bundle.cone;
   const float thickness = (far - near) / lanes;
   const Float middle = (to_float(lane_numbers()) + 0.5F) * thickness + near;
-  const Float3 centers = cone_.axis * middle + cone_.origin;
-  const Float spread = (middle + thickness / 2) * cone_.growth;
-  const Float radius = length(thickness / 2 + spread * cone_.growth, spread) + cone_.radius;
+  const Float3 centers = cone.axis * middle + cone.origin;
+  const Float spread = (middle + thickness / 2) * cone.growth;
+  const Float radius = length(thickness / 2 + spread * cone.growth, spread) + cone.radius;
   Pruner& pruner = pruners_[static_cast<std::size_t>(zoom)];
   unsigned occupied = bits(pruner.survey(tree_.nodes(), program, centers, radius,
                                          stepper_.limits().tolerance.at(largest(abs(centers)) + radius)));
@@ -51,59 +73,74 @@ void ConeMarcher::search(const Program& program, float near, float far, int zoom
     occupied &= ~0U << last;
     const float start = near + static_cast<float>(first) * thickness;
     const float end = last == lanes ? far : near + static_cast<float>(last) * thickness;
-    if (start >= farthest_) return;
+    if (start >= farthest_of(bundle.members)) return;
 
     const Program* simplest = &program;
     if (program.code.size() > 1) {
       pruner.prune_for_all(first_lanes(last) & ~first_lanes(first), pruned_[static_cast<std::size_t>(zoom)]);
       simplest = &pruned_[static_cast<std::size_t>(zoom)];
     }
-    const bool slabs_are_coarse = thickness > 4 * cone_.radius_at(start);
-    if (zoom < deepest_zoom && slabs_are_coarse && simplest->cost > 2) {
+    const bool slabs_are_coarse = thickness > 4 * cone.radius_at(start) && simplest->cost > 1;
+    if (slabs_are_coarse && zoom + 1 < deepest_zoom) {
       const float half = last - first > lanes / 2 ? (start + end) / 2 : end;
-      search(*simplest, start, half, zoom + 1);
-      if (half < min(end, farthest_)) search(*simplest, half, end, zoom + 1);
+      search(bundle, *simplest, start, half, zoom + 1);
+      if (half < min(end, farthest_of(bundle.members))) search(bundle, *simplest, half, end, zoom + 1);
     } else {
-      march_stretch(*simplest, start, end);
+      look_closer(bundle, *simplest, start, end, zoom);
     }
   }
 }
 
-void ConeMarcher::march_stretch(const Program& program, float near, float far) {
-  const std::span packets(packets_.data(), block_.rays.size());
+void ConeMarcher::look_closer(const Bundle& bundle, const Program& program, float near, float far, int zoom) {
+  for_each_bit(bundle.members, [&](int block) {
+    if (near >= farthest_[block]) return;
+    const Cone& cone = *sheaf_->cones[block];
+    if (cone.radius_at(near) < 0.75F * bundle.cone.radius_at(near)) {
+      search({cone, 1U << block}, program, near, min(far, farthest_[block]), zoom + 1);
+    } else if (program.cost >= dear_program && 2 * program.cost > cell_cost_) {
+      // Pruning has gained little, and the rays are likely to need very different numbers of steps.
+      handed_over_[block] = near;
+      farthest_[block] = 0;
+    } else {
+      march_stretch(block, program, near, far);
+    }
+  });
+}
+
+void ConeMarcher::march_stretch(int block, const Program& program, float near, float far) {
+  const Query query = blocks_.block(static_cast<std::size_t>(block));
+  const std::span packets(&packets_[static_cast<std::size_t>(block) * block_packets], query.rays.size());
+  const bool is_loaded = (std::exchange(loaded_, loaded_ | 1U << block) >> block & 1U) != 0;
   for (std::size_t i = 0; i < packets.size(); ++i) {
-    const RayPacket& rays = block_.rays[i];
+    const RayPacket& rays = query.rays[i];
     Walkers& walkers = packets[i].walkers;
-    if (!packets_loaded_) {
+    if (!is_loaded) {
       walkers.origin = rays.origin;
       walkers.direction = rays.direction;
+      walkers.far = rays.far;
       walkers.steps = 0.0F;
     }
     walkers.t = near;
-    walkers.end = min(rays.far, far);
-    // A ray that has landed may have been refined to beyond this stretch's start.
-    packets[i].start((rays.far > near) & (walkers.steps >= 0.0F));
+    walkers.end = min(walkers.far, far);
+    packets[i].start(walkers.far > near);
   }
-  packets_loaded_ = true;
-  while (stepper_.step(tree_.nodes(), program, packets).packets > 0) {
+  while (stepper_.step(tree_.nodes(), program, packets) > 0) {
   }
 
   Float still_going = 0.0F;
   for (std::size_t i = 0; i < packets.size(); ++i) {
-    RayPacket& rays = block_.rays[i];
     auto& [walkers, walking, landed, started] = packets[i];
-    walkers.steps = select(landed, -1.0F, walkers.steps);
-    still_going = max(still_going, select(walkers.steps >= 0.0F, rays.far, 0.0F));
+    walkers.far = select(landed, 0.0F, walkers.far);
+    still_going = max(still_going, walkers.far);
     if (none(landed)) continue;
     HitPacket hit;
-    rays.far =
-        select(landed, block_.wants_hits() ? stepper_.describe(tree_.nodes(), program, walkers, hit) : 0.0F,
-               rays.far);
-    if (!block_.wants_hits()) continue;
-    copy_lanes<Contact>(landed, hit, block_.hits[i]);
-    if (block_.wants_paint) copy_lanes(landed, hit.paint, block_.hits[i].paint);
+    const Float t = query.wants_hits() ? stepper_.describe(tree_.nodes(), program, walkers, hit) : 0.0F;
+    query.rays[i].far = select(landed, t, query.rays[i].far);
+    if (!query.wants_hits()) continue;
+    copy_lanes<Contact>(landed, hit, query.hits[i]);
+    if (query.wants_paint) copy_lanes(landed, hit.paint, query.hits[i].paint);
   }
-  farthest_ = min(farthest_, highest_lane(still_going));
+  farthest_[block] = min(farthest_[block], highest_lane(still_going));
 }
 
 }  // namespace octaray::sdf

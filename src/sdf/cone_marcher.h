@@ -8,31 +8,42 @@
 
 namespace octaray::sdf {
 
-/// Marches a block of rays that travel together. The cone around them is cut into a slab for each lane,
-/// so one evaluation shows which slabs are empty and what is left of the program in the others.
+/// Marches blocks of rays that travel together. The cone around them is cut into a slab for each lane, so
+/// one evaluation shows which slabs are empty and what is left of the program in the others. A sheaf's hull
+/// does that first, and its blocks then look again where it found something.
 class ConeMarcher {
  public:
   ConeMarcher(const CellTree& tree, Stepper& stepper);
 
-  /// Marches from `near` on. Returns where the cone became too wide to follow, or `unlimited` if it never
-  /// did.
-  float march(const Query& block, const Cone& cone, float near);
+  /// Marches from `near` on. Returns where each block has to go on ray by ray, or `unlimited` if it is done.
+  std::array<float, sheaf_blocks> march(const Query& blocks, const Sheaf& sheaf, float near);
 
  private:
-  static constexpr int deepest_zoom = 3;
+  static constexpr int deepest_zoom = 4;
 
-  void search(const Program& program, float near, float far, int zoom);
-  void march_stretch(const Program& program, float near, float far);
+  /// Some of the sheaf's blocks, as a bit for each, and a cone around them.
+  struct Bundle {
+    const Cone& cone;
+    unsigned members;
+  };
+
+  void follow(const Bundle& bundle, float near);
+  void search(const Bundle& bundle, const Program& program, float near, float far, int zoom);
+  void look_closer(const Bundle& bundle, const Program& program, float near, float far, int zoom);
+  void march_stretch(int block, const Program& program, float near, float far);
+  [[nodiscard]] float farthest_of(unsigned members) const;
 
   const CellTree& tree_;
   Stepper& stepper_;
-  Query block_{};
-  Cone cone_{};
-  float farthest_ = 0;
-  bool packets_loaded_ = false;
+  Query blocks_{};
+  const Sheaf* sheaf_ = nullptr;
+  std::array<float, sheaf_blocks> farthest_{};  ///< Of each block's rays that have not landed.
+  std::array<float, sheaf_blocks> handed_over_{};
+  unsigned loaded_ = 0;
+  int cell_cost_ = 0;
   std::vector<Pruner> pruners_;
   std::array<Program, deepest_zoom + 1> pruned_;
-  std::array<WalkerPacket, block_packets> packets_{};
+  std::array<WalkerPacket, sheaf_packets> packets_{};
 };
 
 }  // namespace octaray::sdf

@@ -51,12 +51,7 @@ const F* Evaluator<F>::run(std::span<const Node> nodes, const Program& program, 
   Machine<F> machine{points_.data(), values_.data(), packets};
   for (const std::uint32_t number : program.code) {
     const Node& node = nodes[number];
-    // Half of all instructions are joins, and a plain branch finds them sooner than a table does.
-    if (const auto* join = std::get_if<Join>(&node.kernel)) {
-      machine.execute(*join, node);
-    } else {
-      std::visit([&](const auto& kernel) { machine.execute(kernel, node); }, node.kernel);
-    }
+    dispatch(node.kernel, [&](const auto& kernel) { machine.execute(kernel, node); });
   }
   return values_.front().data();
 }

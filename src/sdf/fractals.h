@@ -63,9 +63,13 @@ struct Mandelbulb {
         return Vec2{a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
       };
       const F inverse = 1.0F / radial;
-      polar = raised(Vec2{orbit.z.y, radial}, whole, multiply);
-      azimuth = raised(Vec2{orbit.z.z * inverse, orbit.z.x * inverse}, whole, multiply);
-      growth = raised(radius, whole - 1, [](const F& a, const F& b) { return a * b; });
+      const auto raise_to = [&](unsigned exponent) {
+        polar = raised(Vec2{orbit.z.y, radial}, exponent, multiply);
+        azimuth = raised(Vec2{orbit.z.z * inverse, orbit.z.x * inverse}, exponent, multiply);
+        growth = raised(radius, exponent - 1, [](const F& a, const F& b) { return a * b; });
+      };
+      // The usual power gets code with no loops.
+      whole == 8 ? raise_to(8) : raise_to(whole);
     } else {
       growth = pow(radius, power - 1);
       const Vec2<F> turned = unit_circle(atan2(radial, orbit.z.y) * (power / (2 * pi)));
@@ -123,10 +127,9 @@ struct Mandelbox {
     return {z, orbit.w, length_squared(z), orbit.stretch * abs(scale) + 1.0F};
   }
 
-  /// The solid is the points whose orbit ends within the box's own size.
   template <class F>
   [[nodiscard]] F finish(const Orbit<F>& orbit, const Vec3<F>& p) const {
-    const F estimate = (sqrt(orbit.norm_squared) - half_size * std::numbers::sqrt3_v<float>) / orbit.stretch;
+    const F estimate = (sqrt(orbit.norm_squared) - min_radius) / orbit.stretch;
     return max(estimate, box_distance(abs(p) - splat(half_size)));
   }
 };

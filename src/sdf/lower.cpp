@@ -27,53 +27,43 @@ Transform along(const shape::Segment& segment) {
   return translation(segment.from) * aim_y(segment.to - segment.from);
 }
 
-Box ring_bounds(const shape::Torus& torus, double half_length) {
-  const double outer = torus.major_radius + torus.minor_radius;
-  return Box::centered({outer + half_length, torus.minor_radius, outer});
+Primitive solid_slab(const Vector& inner_half, double corner_radius, double rounding) {
+  return convex({Slab<float>{cast<float>(inner_half), single(corner_radius), 1, single(rounding)},
+                 Box::centered(inner_half + Vector{corner_radius, 0, corner_radius}).grown(rounding)});
 }
 
-/// Lowers a flat shape, and hands it with its bounds to `build`. Where it is to be `revolved`, sides on or
-/// behind the axis are no part of the surface.
-Primitive from_profile(const shape::Profile& profile, bool revolved, auto build) {
-  const Vector center{profile.center.x, profile.center.y, 0};
-  const auto rectangle = [&](double half_x, double half_y, double rounding) {
-    const RoundedRectangle kernel{single(profile.center), single({half_x - rounding, half_y - rounding}),
-                                  single(rounding)};
-    Primitive primitive = build(kernel, Box::around(center, {half_x, half_y, 0}));
-    primitive.convex = !revolved || center.x == 0;
-    return primitive;
-  };
-  const auto polygon = [&](const shape::Polygon& outline) {
-    std::vector<Polygon::Side> sides;
-    Box bounds;
-    Vector start = center + Vector{outline.points.back().x, outline.points.back().y, 0};
-    for (const auto& [x, y] : outline.points) {
-      const Vector end = center + Vector{x, y, 0};
-      if (!revolved || max(start.x, end.x) > 0) {
-        sides.push_back(
-            {{single({start.x, start.y}), single({end.x - start.x, end.y - start.y})}, single(end.y)});
-      }
-      bounds.include(start = end);
+/// A circle or a rectangle.
+struct Outline {
+  Vec2<double> inner_half;
+  double corner_radius;
+
+  explicit Outline(const shape::Circle& circle) : inner_half{}, corner_radius(circle.radius) {}
+  explicit Outline(const shape::Rectangle& box)
+      : inner_half{box.size.x / 2 - box.rounding, box.size.y / 2 - box.rounding},
+        corner_radius(box.rounding) {}
+};
+
+/// Where it is to be `revolved`, sides on or behind the axis are no part of the surface.
+Primitive from_polygon(const shape::Polygon& polygon, const Vector& center, bool revolved, auto build) {
+  std::vector<Polygon::Side> sides;
+  Box bounds;
+  Vector start = center + Vector{polygon.points.back().x, polygon.points.back().y, 0};
+  for (const auto& [x, y] : polygon.points) {
+    const Vector end = center + Vector{x, y, 0};
+    if (!revolved || max(start.x, end.x) > 0) {
+      sides.push_back(
+          {{single({start.x, start.y}), single({end.x - start.x, end.y - start.y})}, single(end.y)});
     }
-    Primitive primitive = build(Polygon{std::make_shared<const std::vector<Polygon::Side>>(sides)}, bounds);
-    primitive.extra_cost = static_cast<int>(sides.size()) * 2 / 3;
-    return primitive;
-  };
-  return std::visit(Overloaded{[&](const shape::Circle& circle) {
-                                 return rectangle(circle.radius, circle.radius, circle.radius);
-                               },
-                               [&](const shape::Rectangle& box) {
-                                 return rectangle(box.size.x / 2, box.size.y / 2, box.rounding);
-                               },
-                               polygon},
-                    profile.form);
+    bounds.include(start = end);
+  }
+  Primitive primitive = build(Polygon{std::make_shared<const std::vector<Polygon::Side>>(sides)}, bounds);
+  primitive.extra_cost = static_cast<int>(sides.size()) * 2 / 3;
+  return primitive;
 }
 
 }  // namespace
 
-Primitive lower(const shape::Sphere& sphere) {
-  return convex({Sphere{single(sphere.radius)}, Box::centered(splat(sphere.radius))});
-}
+Primitive lower(const shape::Sphere& sphere) { return solid_slab({}, 0, sphere.radius); }
 
 Primitive lower(const shape::Plane& plane) {
   Box below = Box::endless();
@@ -89,9 +79,7 @@ Primitive lower(const shape::Ellipsoid& ellipsoid) {
 }
 
 Primitive lower(const shape::Box& box) {
-  const Vector half = box.size * 0.5;
-  return convex(
-      {RoundedBox{cast<float>(half - splat(box.rounding)), single(box.rounding)}, Box::centered(half)});
+  return solid_slab(box.size * 0.5 - splat(box.rounding), 0, box.rounding);
 }
 
 Primitive lower(const shape::BoxFrame& frame) {
@@ -105,19 +93,19 @@ Primitive lower(const shape::CappedTorus& torus) {
   const double half_arc = radians(torus.angle / 2);
   return {CappedTorus{single({std::sin(half_arc), std::cos(half_arc)}), single(torus.major_radius),
                       single(torus.minor_radius)},
-          ring_bounds(torus, 0)};
+          lower(shape::Link{torus, 0}).bounds};
 }
 
 Primitive lower(const shape::Link& link) {
-  return {Link{single(link.length / 2), single(link.major_radius), single(link.minor_radius)},
-          ring_bounds(link, link.length / 2)};
+  Primitive ring = solid_slab({link.length / 2, 0, 0}, link.major_radius, link.minor_radius);
+  std::get<Slab<float>>(ring.kernel).inside_sign = -1;
+  ring.convex = false;
+  return ring;
 }
 
 Primitive lower(const shape::Capsule& capsule) {
-  const double height = length(capsule.to - capsule.from);
-  return placed(convex({Capsule{single(height), single(capsule.radius)},
-                        Box{{}, {0, height, 0}}.grown(capsule.radius)}),
-                along(capsule));
+  const Vector half{0, length(capsule.to - capsule.from) / 2, 0};
+  return placed(solid_slab(half, 0, capsule.radius), along(capsule) * translation(half));
 }
 
 Primitive lower(const shape::RoundCone& cone) {
@@ -135,7 +123,8 @@ Primitive lower(const shape::RoundCone& cone) {
 }
 
 Primitive lower(const shape::Cylinder& cylinder) {
-  return lower(shape::Revolve{{shape::Rectangle{{2 * cylinder.radius, cylinder.height}, cylinder.rounding}}});
+  return solid_slab({0, cylinder.height / 2 - cylinder.rounding, 0}, cylinder.radius - cylinder.rounding,
+                    cylinder.rounding);
 }
 
 Primitive lower(const shape::Cone& cone) {
@@ -171,19 +160,38 @@ Primitive lower(const shape::Gyroid& gyroid) {
 }
 
 Primitive lower(const shape::Extrude& extrude) {
-  return from_profile(extrude.profile, false, [&]<class Profile>(const Profile& profile, Box bounds) {
-    bounds.high.z = extrude.depth / 2;
-    bounds.low.z = -bounds.high.z;
-    return Primitive{Extruded<Profile>{profile, single(bounds.high.z)}, bounds};
-  });
+  const Vector center{extrude.profile.center.x, extrude.profile.center.y, 0};
+  const double half_depth = extrude.depth / 2;
+  const auto polygon = [&](const shape::Polygon& outline) {
+    return from_polygon(outline, center, false, [&](const Polygon& profile, const Box& flat) {
+      return Primitive{ExtrudedPolygon{profile, single(half_depth)},
+                       {flat.low - Vector{0, 0, half_depth}, flat.high + Vector{0, 0, half_depth}}};
+    });
+  };
+  const auto rounded = [&](const auto& form) {
+    const auto [half, radius] = Outline(form);
+    return placed(solid_slab({half.x, half_depth, half.y}, radius, 0),
+                  translation(center) * rotation({90, 0, 0}));
+  };
+  return std::visit(Overloaded{polygon, rounded}, extrude.profile.form);
 }
 
 Primitive lower(const shape::Revolve& revolve) {
-  return from_profile(revolve.profile, true, []<class Profile>(const Profile& profile, const Box& flat) {
+  const Vector center{revolve.profile.center.x, revolve.profile.center.y, 0};
+  const auto turned = []<class Profile>(const Profile& profile, const Box& flat) {
     const double radius = max(flat.high.x, 0.0);
     return Primitive{Revolved<Profile>{profile},
                      {{-radius, flat.low.y, -radius}, {radius, flat.high.y, radius}}};
-  });
+  };
+  const auto polygon = [&](const shape::Polygon& outline) {
+    return from_polygon(outline, center, true, turned);
+  };
+  const auto rounded = [&](const auto& form) {
+    const auto [half, radius] = Outline(form);
+    return turned(RoundedRectangle{single(revolve.profile.center), single(half), single(radius)},
+                  Box::around(center, {half.x, half.y, 0}).grown(radius));
+  };
+  return std::visit(Overloaded{polygon, rounded}, revolve.profile.form);
 }
 
 Primitive lower(const shape::Mandelbulb& bulb) {

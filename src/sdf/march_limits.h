@@ -26,6 +26,7 @@ struct MarchLimits {
   float max_steps;
   float scene_scale;  ///< About the distance from the camera to the subject.
   bool prune;
+  bool has_scattered_rays;
 };
 
 }  // namespace octaray::sdf

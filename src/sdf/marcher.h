@@ -14,21 +14,22 @@ class Marcher {
   Marcher(const CellTree& tree, Stepper& stepper)
       : tree_(tree), cones_(tree, stepper), stream_(tree, stepper) {}
 
-  /// `cones` has one for each block of the query whose rays travel together.
-  void trace(const Query& query, std::span<const std::optional<Cone>> cones, float near) {
-    for (std::size_t index = 0; index < cones.size(); ++index) {
-      const Query block = query.block(index);
-      const float start = cones[index] ? cones_.march(block, *cones[index], near) : near;
-      if (start == unlimited) continue;
-      auto number = static_cast<std::uint32_t>(index * block_rays);
-      for (const RayPacket& rays : block.rays) {
+  /// `sheaves` covers the query, in order.
+  void trace(const Query& query, std::span<const Sheaf> sheaves, float near) {
+    for (std::size_t index = 0; index < sheaves.size(); ++index) {
+      const Query blocks = query.part(index, sheaf_packets);
+      const auto starts = cones_.march(blocks, sheaves[index], near);
+      for (std::size_t packet = 0; packet < blocks.rays.size(); ++packet) {
+        const RayPacket& rays = blocks.rays[packet];
+        const float start = starts[packet / block_packets];
+        if (start == unlimited || none(rays.far > start)) continue;
         const auto [enter, leave] = cross_box(rays.origin, rays.direction, tree_.bounds());
         const Float t = max(enter, start);
         const Float far = min(rays.far, min(leave, tree_.max_distance()));
-        const Mask usable = is_finite(sum(rays.origin + rays.direction));
-        stream_.add({rays.origin, rays.direction, t, far, far, 0.0F, lane_numbers() + number},
-                    usable & (t < far));
-        number += lanes;
+        const Word number =
+            lane_numbers() + static_cast<std::uint32_t>((index * sheaf_packets + packet) * lanes);
+        stream_.add({rays.origin, rays.direction, t, far, far, 0.0F, number, 0U},
+                    is_finite(sum(rays.origin + rays.direction)) & (t < far));
       }
     }
     stream_.finish(query);

@@ -6,14 +6,13 @@
 /// What combines, moves and bends distances.
 namespace octaray::sdf {
 
-/// A union or an intersection. Operands that differ by less than `width` bulge by a polynomial in the
+/// Operands that differ by less than `width` bulge by a polynomial in the
 /// shortfall: none for a hard join, a square for a smooth one, a line for a chamfer.
-struct Join {
-  static constexpr int cost = 0;
-  bool intersects;
-  float width;
-  float linear;
-  float quadratic;
+template <class P>
+struct Bulge {
+  P width;
+  P linear;
+  P quadratic;
 
   template <class F>
   [[nodiscard]] F shortfall(const F& a, const F& b) const {
@@ -21,10 +20,20 @@ struct Join {
   }
 
   template <class F>
-  [[nodiscard]] F combine(const F& a, const F& b) const {
+  [[nodiscard]] F between(const F& a, const F& b) const {
     const F h = shortfall(a, b);
-    const F slope = h * quadratic + linear;
-    return intersects ? max(a, b) + h * slope : min(a, b) - h * slope;
+    return h * (h * quadratic + linear);
+  }
+};
+
+/// A union or an intersection.
+struct Join : Bulge<float> {
+  static constexpr int cost = 0;
+  bool intersects;
+
+  template <class F>
+  [[nodiscard]] F combine(const F& a, const F& b) const {
+    return intersects ? max(a, b) + between(a, b) : min(a, b) - between(a, b);
   }
 
   template <class F>

@@ -36,13 +36,22 @@ struct Edge {
   }
 };
 
-struct Sphere {
+/// A rounded rectangle in the XZ plane, or only its outline, thickened along Y and rounded again. That is
+/// a sphere, box, capsule, cylinder, torus or link, so each lane can hold a different one of them (`P =
+/// Float`).
+template <class P>
+struct Slab {
   static constexpr int cost = 1;
-  float radius;
+  Vec3<P> inner_half;
+  P corner_radius;
+  P inside_sign;  ///< -1 leaves only the outline.
+  P rounding;
 
   template <class F>
   [[nodiscard]] F distance(const Vec3<F>& p) const {
-    return length(p) - radius;
+    const Vec3<F> beyond = abs(p) - inner_half;
+    const F flat = rectangle_distance(beyond.x, beyond.z) - corner_radius;
+    return rectangle_distance(max(flat, flat * inside_sign), beyond.y) - rounding;
   }
 };
 
@@ -53,17 +62,6 @@ struct HalfSpace {
   template <class F>
   [[nodiscard]] F distance(const Vec3<F>& p) const {
     return p.y;
-  }
-};
-
-struct RoundedBox {
-  static constexpr int cost = 1;
-  Vec3<float> inner_half;
-  float rounding;
-
-  template <class F>
-  [[nodiscard]] F distance(const Vec3<F>& p) const {
-    return box_distance(abs(p) - inner_half) - rounding;
   }
 };
 
@@ -106,18 +104,6 @@ struct Ellipsoid {
   }
 };
 
-/// From the origin up Y.
-struct Capsule {
-  static constexpr int cost = 1;
-  float height;
-  float radius;
-
-  template <class F>
-  [[nodiscard]] F distance(const Vec3<F>& p) const {
-    return length(Vec3{p.x, p.y - clamp(p.y, 0.0F, height), p.z}) - radius;
-  }
-};
-
 /// The hull of two balls, from the origin up Y: the nearest of all the balls in between.
 struct RoundCone {
   static constexpr int cost = 2;
@@ -147,19 +133,6 @@ struct CappedTorus {
     const auto beyond = value_of(past_end) > 0.0F;
     const F radial = select(beyond, x * end.x + p.z * end.y, length(x, p.z));
     return length(Vec3{radial - major_radius, p.y, max(past_end, 0.0F)}) - minor_radius;
-  }
-};
-
-/// A torus, or with straight sides a chain link.
-struct Link {
-  static constexpr int cost = 1;
-  float half_length;
-  float major_radius;
-  float minor_radius;
-
-  template <class F>
-  [[nodiscard]] F distance(const Vec3<F>& p) const {
-    return length(length(max(abs(p.x) - half_length, 0.0F), p.z) - major_radius, p.y) - minor_radius;
   }
 };
 
@@ -276,10 +249,9 @@ struct Polygon {
   }
 };
 
-template <class Profile>
-struct Extruded {
-  static constexpr int cost = Profile::cost + 1;
-  Profile profile;
+struct ExtrudedPolygon {
+  static constexpr int cost = 2;
+  Polygon profile;
   float half_depth;
 
   template <class F>

@@ -13,12 +13,19 @@
 
 namespace octaray::sdf {
 
-using Kernel =
-    std::variant<Join, Morph, Inflate, Displace, Enter<Mirror>, Leave<Mirror>, Enter<Elongate>,
-                 Leave<Elongate>, Enter<Swirl>, Leave<Swirl>, Enter<Lattice>, Leave<Lattice>, Sphere,
-                 HalfSpace, RoundedBox, BoxFrame, Ellipsoid, Capsule, RoundCone, CappedTorus, Link,
-                 Octahedron, Pyramid, Gyroid, Menger, Extruded<RoundedRectangle>, Extruded<Polygon>,
-                 Revolved<RoundedRectangle>, Revolved<Polygon>, Mandelbulb, Julia, Mandelbox>;
+using Kernel = std::variant<Join, Morph, Inflate, Displace, Enter<Mirror>, Leave<Mirror>, Enter<Elongate>,
+                            Leave<Elongate>, Enter<Swirl>, Leave<Swirl>, Enter<Lattice>, Leave<Lattice>,
+                            Slab<float>, HalfSpace, BoxFrame, Ellipsoid, RoundCone, CappedTorus, Octahedron,
+                            Pyramid, Gyroid, Menger, ExtrudedPolygon, Revolved<RoundedRectangle>,
+                            Revolved<Polygon>, Mandelbulb, Julia, Mandelbox>;
+
+/// `std::visit`, with plain branches for the two kinds that most instructions are: a table's are
+/// mispredicted.
+void dispatch(const Kernel& kernel, auto visitor) {
+  if (const auto* join = std::get_if<Join>(&kernel)) return visitor(*join);
+  if (const auto* slab = std::get_if<Slab<float>>(&kernel)) return visitor(*slab);
+  std::visit(visitor, kernel);
+}
 
 /// What an instruction does to the stack of distances, and to that of points.
 enum class Role : std::uint8_t { primitive, combiner, modifier, enter, leave };

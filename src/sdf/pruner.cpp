@@ -43,24 +43,30 @@ Mask Pruner::divide(const Join& join, std::size_t position, Demand* operands) co
                                  ? demand.fading_level
                                  : window.high + (join.linear == 0 ? fading_widths * join.width : unlimited);
 
+  // Above this an operand cannot matter: it loses by a whole width, or the join of the two is above the
+  // window.
   const auto ceiling_beside = [&](const Interval& other) {
-    return min(window.high, other.high) + join.width;
+    const Float excess = clamp((other.low - window.high) * (4 * join.quadratic), 0.0F, 1.0F);
+    return min(window.high + join.width * square(1.0F - sqrt(excess)), other.high + join.width);
   };
-  const auto needed = [&](const Interval& operand, const Interval& other) {
+  const Float a_ceiling = ceiling_beside(b);
+  const Float b_ceiling = ceiling_beside(a);
+  const auto needed = [&](const Interval& operand, Float ceiling, const Interval& other) {
     const Mask matters =
-        demand.wanted &
-        (demand.untouchable | ~((operand.low >= ceiling_beside(other)) | (other.high < window.low)));
+        demand.wanted & (demand.untouchable | ~((operand.low >= ceiling) | (other.high < window.low)));
     return for_all ? demand.wanted & Mask(any(matters)) : matters;
   };
-  const Mask keeps_b = needed(b, a);
-  const Mask keeps_a = needed(a, b) | (demand.wanted & ~keeps_b);
+  const Mask keeps_b = needed(b, b_ceiling, a);
+  const Mask keeps_a = needed(a, a_ceiling, b) | (demand.wanted & ~keeps_b);
   const Mask both = keeps_a & keeps_b;
-  const auto window_under = [&](Float ceiling) {
-    return as_union({window.low, select(both, max(ceiling, window.low), window.high)});
+  // Each ceiling counts on the other operand's lower bound, so pruning must not take that operand below it.
+  const auto window_under = [&](Float ceiling, const Interval& operand) {
+    const Float level = max(ceiling, clamp(operand.low, window.low, window.high + join.width));
+    return as_union({window.low, select(both, level, window.high)});
   };
-  operands[0] = {window_under(min(ceiling_beside(b), fading_level)), fading_level, node, keeps_a,
+  operands[0] = {window_under(min(a_ceiling, fading_level), a), fading_level, node, keeps_a,
                  demand.untouchable};
-  operands[1] = {window_under(ceiling_beside(a)), fading_level, no_join, keeps_b, demand.untouchable};
+  operands[1] = {window_under(b_ceiling, b), fading_level, no_join, keeps_b, demand.untouchable};
   return both;
 }
 

@@ -7,21 +7,25 @@ namespace {
 /// through.
 constexpr float aim_share = 0.3F;
 
-/// Moves rays on from the field's `value` at `p`, and returns those that have run out of steps.
+}  // namespace
+
+/// Moves rays on from the field's `value` at `p`, and counts those that are still walking.
 ///
 /// Each step extrapolates the field's slope along the ray (Ban and Valasek, 2023). It is only a guess:
 /// unless the new empty ball meets the old one, the ray goes back to the edge of the old. Outside a convex
 /// field the line through two values is a lower bound, so there the guess is safe all the way to its root.
-Mask advance(WalkerPacket& packet, const Float3& p, Float value, const Program& program,
-             const MarchLimits& limits) {
+[[gnu::always_inline]] inline int Stepper::advance(WalkerPacket& packet, const Float3& p, Float value,
+                                                   float inverse_slope, bool is_convex) {
+  counts_.busy_lanes += static_cast<std::uint64_t>(count(packet.walking));
+  counts_.issued_lanes += lanes;
   Walkers& w = packet.walkers;
   const Float from_camera = largest(abs(p));
-  const Float tolerance = limits.tolerance.at(from_camera);
-  const Float depth = min((1 - aim_share) * tolerance, limits.landing_band.at(from_camera));
-  const Float band = depth * program.inverse_slope;
+  const Float tolerance = limits_.tolerance.at(from_camera);
+  const Float depth = min((1 - aim_share) * tolerance, limits_.landing_band.at(from_camera));
+  const Float band = depth * inverse_slope;
   const Mask is_first = equal(w.side, 0.0F);
   const Float side = select(is_first, times_sign(1.0F, value), w.side);
-  const Float gap = (value * side - tolerance + depth) * program.inverse_slope;
+  const Float gap = (value * side - tolerance + depth) * inverse_slope;
 
   const Float travelled = w.t - w.last_t;
   const Float gained = w.last_gap - gap;
@@ -30,7 +34,7 @@ Mask advance(WalkerPacket& packet, const Float3& p, Float value, const Program& 
   const Mask approaching = (is_first & (w.t > 0.0F)) | (~is_first & (gained >= 0.0F));
   const Mask arrived = sound & approaching & (gap < band);
 
-  const Mask convex = Mask(program.convex) & (side > 0.0F);
+  const Mask convex = Mask(is_convex) & (side > 0.0F);
   const Float stride = max(gap, 0.25F * band);
   const Float stretch = travelled / max(select(convex, gained, (gained + travelled) * (1 / 1.9F)),
                                         max(travelled * select(convex, 1e-3F, 0.16F), tiny));
@@ -42,48 +46,45 @@ Mask advance(WalkerPacket& packet, const Float3& p, Float value, const Program& 
   w.steps = select(packet.walking, w.steps + 1.0F, w.steps);
 
   const Mask goes_on = packet.walking & ~arrived & (w.safe_t < w.end);
-  const Mask spent = goes_on & (w.steps >= limits.max_steps);
+  const Mask spent = goes_on & (w.steps >= limits_.max_steps);
   packet.landed = packet.landed | arrived | spent;
   packet.walking = goes_on & ~spent;
   w.t = select(goes_on, select(sound, min(guess, w.end), w.safe_t), w.t);
-  return spent;
+  counts_.out_of_steps += static_cast<std::uint64_t>(count(spent));
+  return count(packet.walking);
 }
-
-}  // namespace
 
 Stepper::Stepper(const MarchLimits& limits, std::size_t depth)
     : limits_(limits), distances_(depth), gradients_(depth), painter_(depth) {}
 
-Stepper::Activity Stepper::step(std::span<const Node> nodes, const Program& program,
-                                std::span<WalkerPacket> packets) {
-  std::array<WalkerPacket*, batch_packets + 1> live;
+int Stepper::step(std::span<const Node> nodes, const Program& program, std::span<WalkerPacket> packets) {
+  std::array<WalkerPacket*, batch_packets> live;
   Float3* const points = distances_.points();
   int issued = 0;
-  int busy = 0;
   for (WalkerPacket& packet : packets) {
     live[issued] = &packet;
-    points[issued] = packet.walkers.origin + packet.walkers.direction * packet.walkers.t;
-    busy += count(packet.walking);
+    points[issued] = packet.walkers.position();
     issued += any(packet.walking) ? 1 : 0;
   }
   const Float* values = distances_.run(nodes, program, issued);
+  int walking = 0;
+  for (int i = 0; i < issued; ++i)
+    walking += advance(*live[i], points[i], values[i], program.inverse_slope, program.convex);
+  return walking;
+}
 
-  Activity left;
-  int spent = 0;
-  for (int i = 0; i < issued; ++i) {
-    spent += count(advance(*live[i], points[i], values[i], program, limits_));
-    left.packets += any(live[i]->walking) ? 1 : 0;
-    left.rays += count(live[i]->walking);
+int Stepper::step(std::span<const ChainPacket> chains, std::span<WalkerPacket> packets) {
+  int walking = 0;
+  for (std::size_t i = 0; i < packets.size(); ++i) {
+    const Walkers& walkers = packets[i].walkers;
+    walking += advance(packets[i], walkers.position(), chains[i].distance(walkers.t), 1, false);
   }
-  counts_.busy_lanes += static_cast<std::uint64_t>(busy);
-  counts_.issued_lanes += static_cast<std::uint64_t>(issued) * lanes;
-  counts_.out_of_steps += static_cast<std::uint64_t>(spent);
-  return left;
+  return walking;
 }
 
 Float Stepper::describe(std::span<const Node> nodes, const Program& program, const Travellers& rays,
                         HitPacket& hit) {
-  const Float3 p = rays.origin + rays.direction * rays.t;
+  const Float3 p = rays.position();
   gradients_.points()[0] = as_variable(p);
   const auto [value, gradient] = gradients_.run(nodes, program, 1)[0];
   const Float steepness = length(gradient);
@@ -96,7 +97,7 @@ Float Stepper::describe(std::span<const Node> nodes, const Program& program, con
   const Float height = clamp(value, -tolerance, tolerance) * to_length;
   const Float descent = -dot(hit.normal, rays.direction);
   const Float refinement = height / times_sign(max(abs(descent), 0.25F), descent);
-  hit.clearance = abs(height - refinement * descent) + 1.25F * tolerance * to_length;
+  hit.clearance = abs(height - refinement * descent) + 1.25F * tolerance * max(to_length, 1.0F);
 
   hit.particle = 0U;
   if (program.needs_paint) {

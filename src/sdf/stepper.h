@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ray/ray.h"
+#include "sdf/chain_packet.h"
 #include "sdf/evaluator.h"
 #include "sdf/march_limits.h"
 #include "sdf/painter.h"
@@ -20,6 +21,9 @@ struct Travellers {
   Float far;
   Float steps;
   Word ray;  ///< Its number in the query.
+  Word cell;
+
+  [[nodiscard]] Float3 position() const { return origin + direction * t; }
 };
 
 /// Travellers within one stretch.
@@ -42,7 +46,12 @@ struct WalkerPacket {
     walking = started = active;
     landed = Mask(false);
   }
+
+  void resume(const Walkers& under_way, Mask active) { *this = {under_way, active, Mask(false), active}; }
 };
+
+/// From this cost on, idle lanes waste more than packing rays together does.
+inline constexpr int dear_program = 10;
 
 struct MarchCounts {
   std::uint64_t busy_lanes = 0;
@@ -50,18 +59,16 @@ struct MarchCounts {
   std::uint64_t out_of_steps = 0;
 };
 
-/// Sphere tracing with one program.
+/// Sphere tracing, a step at a time.
 class Stepper {
  public:
   Stepper(const MarchLimits& limits, std::size_t depth);
 
-  struct Activity {
-    int packets = 0;
-    int rays = 0;
-  };
   /// Takes one step with every ray that is walking, in at most `batch_packets`, and counts those that still
   /// are.
-  Activity step(std::span<const Node> nodes, const Program& program, std::span<WalkerPacket> packets);
+  int step(std::span<const Node> nodes, const Program& program, std::span<WalkerPacket> packets);
+  /// The same, with a chain for each packet.
+  int step(std::span<const ChainPacket> chains, std::span<WalkerPacket> packets);
 
   /// Describes the surface where rays have landed, and returns their `t` refined.
   Float describe(std::span<const Node> nodes, const Program& program, const Travellers& rays, HitPacket& hit);
@@ -70,6 +77,8 @@ class Stepper {
   MarchCounts take_counts() { return std::exchange(counts_, {}); }
 
  private:
+  int advance(WalkerPacket& packet, const Float3& p, Float value, float inverse_slope, bool is_convex);
+
   MarchLimits limits_;
   Evaluator<Float> distances_;
   Evaluator<Dual> gradients_;

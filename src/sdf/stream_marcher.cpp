@@ -2,21 +2,44 @@
 
 namespace octaray::sdf {
 
-StreamMarcher::StreamMarcher(const CellTree& tree, Stepper& stepper) : tree_(tree), stepper_(stepper) {}
+StreamMarcher::StreamMarcher(const CellTree& tree, Stepper& stepper)
+    : tree_(tree), stepper_(stepper), chain_packets_(tree.chains().empty() ? 0 : 2) {}
 
-void StreamMarcher::add(Travellers rays, Mask chosen) {
-  Word cell = CellTree::outside;
-  for (Mask seeking = chosen; any(seeking);) {
-    const CellTree::RayStretch stretch = tree_.follow(rays.origin, rays.direction, rays.t);
-    cell = select(seeking, stretch.cell, cell);
-    rays.end = select(seeking, min(stretch.end, rays.far), rays.end);
-    seeking = seeking & stretch.empty;
-    rays.t = select(seeking, rays.end, rays.t);
-    chosen = chosen & (rays.t < rays.far);
-    seeking = seeking & chosen;
+void StreamMarcher::finish(const Query& query) {
+  const auto is_idle = [](const auto& queue) { return queue.empty(); };
+  while (!seeking_.empty() || !std::all_of(on_chains_.begin(), on_chains_.end(), is_idle)) {
+    while (!seeking_.empty()) route();
+    for (const std::uint32_t cell : waiting_cells_) march_bin(cell);
+    waiting_cells_.clear();
+    for (PacketQueue<Walkers>& queue : on_chains_) march_chains(queue);
+    record_hits(query);
   }
-  if (bins_.empty()) bins_.resize(tree_.cell_count());
-  for_each_distinct(cell, chosen, [&](std::uint32_t number, Mask same) { put(number, rays, same); });
+}
+
+/// Moves each seeking ray into the queue of its cell, or across the cell if that is empty.
+void StreamMarcher::route() {
+  std::swap(sought_, seeking_);
+  seeking_.clear();
+  for (std::size_t i = 0; Travellers & rays : sought_.packets()) {
+    const Mask filled = sought_.filled(i++);
+    const auto [cell, empty, end] = tree_.follow(rays.origin, rays.direction, rays.t);
+    rays.cell = cell;
+    rays.end = min(end, rays.far);
+    rays.t = select(empty, rays.end, rays.t);
+    seeking_.append(rays, filled & empty & (rays.t < rays.far));
+
+    Mask unplaced = filled & ~empty;
+    if (!tree_.chains().empty()) {
+      const Float length = to_float(gather(tree_.chains().spans(), cell) & ((1U << Chains::length_bits) - 1));
+      const Walkers walkers{rays, rays.t, rays.t, 0.0F, 0.0F};
+      for (std::size_t size = 0; size < chain_classes.size(); ++size) {
+        const Mask fits = unplaced & (length > 0.0F) & (length <= chain_classes[size]);
+        on_chains_[size].append(walkers, fits);
+        unplaced = unplaced & ~fits;
+      }
+    }
+    for_each_distinct(cell, unplaced, [&](std::uint32_t number, Mask same) { put(number, rays, same); });
+  }
 }
 
 std::uint32_t StreamMarcher::new_packet(std::uint32_t older) {
@@ -31,6 +54,7 @@ std::uint32_t StreamMarcher::new_packet(std::uint32_t older) {
 }
 
 void StreamMarcher::put(std::uint32_t cell, const Travellers& rays, Mask chosen) {
+  if (bins_.empty()) bins_.resize(tree_.cell_count());
   Bin& bin = bins_[cell];
   if (bin.newest == nothing) {
     bin = {new_packet(nothing), 0};
@@ -43,15 +67,16 @@ void StreamMarcher::put(std::uint32_t cell, const Travellers& rays, Mask chosen)
   append_lanes(rays, chosen, filled, packets_[last], bin.newest != last ? &packets_[bin.newest] : nullptr);
 }
 
-void StreamMarcher::finish(const Query& query) {
-  while (!waiting_cells_.empty()) {
-    std::swap(current_cells_, waiting_cells_);
-    waiting_cells_.clear();
-    for (const std::uint32_t cell : current_cells_) march_bin(cell, query);
-  }
+void StreamMarcher::retire(const WalkerPacket& packet, PacketQueue<Walkers>& still_walking) {
+  const auto& [walkers, walking, landed, started] = packet;
+  still_walking.append(walkers, walking);
+  landed_.append(walkers, landed);
+  Travellers onward = walkers;
+  onward.t = walkers.end;
+  seeking_.append(onward, started & ~walking & ~landed & (walkers.end < walkers.far));
 }
 
-void StreamMarcher::march_bin(std::uint32_t cell, const Query& query) {
+void StreamMarcher::march_bin(std::uint32_t cell) {
   const Program& program = tree_.program(cell);
   Bin bin = std::exchange(bins_[cell], {});
   std::size_t packets = 0;
@@ -64,47 +89,57 @@ void StreamMarcher::march_bin(std::uint32_t cell, const Query& query) {
       bin = {older, lanes};
     }
     // Regrouping costs about a step of a cheap program, so it waits until it frees enough packets.
-    const int worth_regrouping = static_cast<int>(program.cost > 20 ? packets - 1 : packets / 2) * lanes;
-    while (stepper_.step(tree_.nodes(), program, {batch_.data(), packets}).rays > worth_regrouping) {
+    const int worth_regrouping =
+        static_cast<int>(program.cost >= dear_program ? packets - 1 : packets / 2) * lanes;
+    while (stepper_.step(tree_.nodes(), program, {batch_.data(), packets}) > worth_regrouping) {
     }
-    packets = regroup(packets);
+    regrouped_.clear();
+    for (const WalkerPacket& packet : std::span(batch_.data(), packets)) retire(packet, regrouped_);
+    for (packets = 0; const Walkers& walkers : regrouped_.packets()) {
+      batch_[packets].resume(walkers, regrouped_.filled(packets));
+      ++packets;
+    }
   } while (packets > 0 || bin.newest != nothing);
-
-  record_hits(program, query);
-  for (std::size_t i = 0; Travellers & rays : passed_through_.packets()) {
-    rays.t = rays.end;
-    add(rays, passed_through_.filled(i++));
-  }
-  passed_through_.clear();
 }
 
-/// Sends the rays that have stopped on their way, and packs the rest into as few packets as it returns.
-std::size_t StreamMarcher::regroup(std::size_t packets) {
-  still_walking_.clear();
-  for (const auto& [walkers, walking, landed, started] : std::span(batch_.data(), packets)) {
-    still_walking_.append(walkers, walking);
-    landed_.append(walkers, landed);
-    passed_through_.append(walkers, started & ~walking & ~landed & (walkers.end < walkers.far));
+/// Two packets go at once, so that one's work hides the other's waits. The last rays of a packet return to
+/// the queue, unless there are no others to join.
+void StreamMarcher::march_chains(PacketQueue<Walkers>& queue) {
+  std::swap(regrouped_, queue);
+  queue.clear();
+  const std::span<Walkers> waiting = regrouped_.packets();
+  const int fewest_rays = waiting.size() > 1 ? lanes / 4 : 0;
+  for (std::size_t first = 0; first < waiting.size(); first += chain_packets_.size()) {
+    const std::span packets(batch_.data(), std::min(chain_packets_.size(), waiting.size() - first));
+    for (std::size_t i = 0; i < packets.size(); ++i) {
+      const Walkers& walkers = waiting[first + i];
+      packets[i].resume(walkers, regrouped_.filled(first + i));
+      const Word cells = select(packets[i].walking, walkers.cell, Word(CellTree::outside));
+      chain_packets_[i].load(tree_.chains(), gather(tree_.chains().spans(), cells), walkers.origin,
+                             walkers.direction);
+    }
+    while (stepper_.step(chain_packets_, packets) > fewest_rays * static_cast<int>(packets.size())) {
+    }
+    for (const WalkerPacket& packet : packets) retire(packet, queue);
   }
-  std::size_t packed = 0;
-  for (const Walkers& walkers : still_walking_.packets()) {
-    const Mask filled = still_walking_.filled(packed);
-    batch_[packed++] = {walkers, filled, Mask(false), filled};
-  }
-  return packed;
 }
 
-void StreamMarcher::record_hits(const Program& program, const Query& query) {
+void StreamMarcher::record_hits(const Query& query) {
   for (std::size_t i = 0; const Travellers& rays : landed_.packets()) {
+    const Mask filled = landed_.filled(i++);
     HitPacket hit;
-    const Float t = query.wants_hits() ? stepper_.describe(tree_.nodes(), program, rays, hit) : 0.0F;
-    for_each_lane(landed_.filled(i++), [&](int from) {
+    Float t = 0.0F;
+    const auto record = [&](int from) {
       const std::uint32_t ray = lane(rays.ray, from);
       const int to = static_cast<int>(ray % lanes);
       set_lane(query.rays[ray / lanes].far, to, lane(t, from));
       if (!query.wants_hits()) return;
       copy_lane<Contact>(hit, from, query.hits[ray / lanes], to);
       if (query.wants_paint) copy_lane(hit.paint, from, query.hits[ray / lanes].paint, to);
+    };
+    for_each_distinct(query.wants_hits() ? rays.cell : Word(0U), filled, [&](std::uint32_t cell, Mask same) {
+      if (query.wants_hits()) t = stepper_.describe(tree_.nodes(), tree_.program(cell), rays, hit);
+      for_each_lane(same, record);
     });
   }
   landed_.clear();

@@ -84,12 +84,7 @@ Interval Tape::record(std::span<const Node> nodes, const Program& program, const
   frames_[0] = {center, radius};
   for (std::size_t position = 0; position < program.code.size(); ++position) {
     const Node& node = nodes[program.code[position]];
-    const auto record_one = [&](const auto& kernel) { ranges_[position] = range_of(kernel, node, position); };
-    if (const auto* join = std::get_if<Join>(&node.kernel)) {
-      record_one(*join);
-    } else {
-      std::visit(record_one, node.kernel);
-    }
+    dispatch(node.kernel, [&](const auto& kernel) { ranges_[position] = range_of(kernel, node, position); });
   }
   return ranges_[program.code.size() - 1];
 }

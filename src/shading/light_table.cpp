@@ -94,8 +94,10 @@ LightTable::LightTable(const Scene& scene, const MaterialTable& materials, const
   const bool is_unlit =
       method == Method::phong || (method == Method::path && !scene.background && !materials.any_emits());
   if (scene.lights.empty() && is_unlit) {
-    add_light({light::Directional{-setting.towards_default_sun, 6}, {1, 0.96, 0.9}, 2.5}, scene.integrator,
-              setting);
+    add_light({light::Directional{-setting.towards_default_sun, method == Method::path ? 6.0 : 0.0},
+               {1, 0.96, 0.9},
+               2.5},
+              scene.integrator, setting);
     background = to_floats(scene.background.value_or(Color{0.3, 0.36, 0.46}));
   }
   if (method == Method::path) add_emitters(scene, materials, setting);

@@ -38,6 +38,15 @@ inline Words permute(Words values, Words lanes) { return _mm512_permutexvar_epi3
 inline Words gather(const void* table, Words index) { return _mm512_i32gather_epi32(index, table, 4); }
 inline Words set_lanes_first(Flags flags) { return _mm512_maskz_compress_epi32(flags.data, lane_numbers()); }
 
+/// Exchanges the lanes of `a` whose number has the bit `span` with the lanes of `b` whose number lacks it.
+inline void exchange(Words& a, Words& b, unsigned span) {
+  const Words own = lane_numbers();
+  const Words from_b = (own & Words(span)) * Words(width / span);
+  const Words new_a = _mm512_permutex2var_epi32(a, (own & Words(~span)) + from_b, b);
+  b = _mm512_permutex2var_epi32(a, (own | Words(span)) + from_b, b);
+  a = new_a;
+}
+
 #else
 
 #if defined(__AVX2__)
@@ -85,6 +94,13 @@ inline Words set_lanes_first(Flags flags) {
     return rows;
   }();
   return Words::load_unaligned(table[bits(flags)].data());
+}
+
+inline void exchange(Words& a, Words& b, unsigned span) {
+  const auto lacks_bit = (lane_numbers() & Words(span)) == Words(0U);
+  const Words swapped = permute(xsimd::select(lacks_bit, b, a), lane_numbers() ^ Words(span));
+  a = xsimd::select(lacks_bit, a, swapped);
+  b = xsimd::select(lacks_bit, swapped, b);
 }
 
 #endif

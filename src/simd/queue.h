@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -42,6 +43,28 @@ void broadcast(Mask chosen, const Record<float>& source, Record<Float>& target,
     Word& member = reinterpret_cast<Word*>(&target)[i];
     member = select(chosen, as_word(value), member);
   }
+}
+
+/// Puts one record in each lane, by transposing. It is several times as fast as a gather for each member.
+template <template <class> class Record>
+Record<Float> load_records(const std::array<const Record<float>*, lanes>& records) {
+  constexpr std::size_t members = sizeof(Record<float>) / sizeof(float);
+  static_assert(members % lanes == 0);
+  std::array<native::Words, members> rows;
+#pragma GCC unroll 16
+  for (std::size_t row = 0; row < members; ++row) {
+    rows[row] =
+        as_word(Float::load(reinterpret_cast<const float*>(records[row % lanes]) + row / lanes * lanes))
+            .batch;
+  }
+#pragma GCC unroll 4
+  for (unsigned span = 1; span < lanes; span *= 2) {
+#pragma GCC unroll 16
+    for (std::size_t row = 0; row < members; ++row) {
+      if ((row & span) == 0) native::exchange(rows[row], rows[row + span], span);
+    }
+  }
+  return std::bit_cast<Record<Float>>(rows);
 }
 
 /// Moves the chosen lanes of a packet behind the `filled` lanes of `last`, and any more into `next`.

@@ -32,9 +32,10 @@ inline bool none(Mask mask) { return bits(mask) == 0; }
 inline int count(Mask mask) { return std::popcount(bits(mask)); }
 inline int first_lane(Mask mask) { return std::countr_zero(bits(mask)); }
 
-void for_each_lane(Mask mask, auto visit) {
-  for (unsigned rest = bits(mask); rest != 0; rest &= rest - 1) visit(std::countr_zero(rest));
+void for_each_bit(unsigned set, auto visit) {
+  for (; set != 0; set &= set - 1) visit(std::countr_zero(set));
 }
+void for_each_lane(Mask mask, auto visit) { for_each_bit(bits(mask), visit); }
 
 struct Float {
   using Element = float;
