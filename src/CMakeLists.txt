@@ -1,18 +1,22 @@
 add_library(octaray STATIC
   math/affine.cpp
-  output/bands.cpp
+  output/color.cpp
   output/display_encoding.cpp
   output/exr_encoding.cpp
+  output/exr_header.cpp
   output/image_file.cpp
   output/render_to_files.cpp
   output/safe_file.cpp
+  parallel/bands.cpp
   parallel/cpu_quota.cpp
   parallel/parallel.cpp
   quadric/bvh.cpp
   quadric/forms.cpp
   quadric/quadric_set.cpp
   quadric/split.cpp
+  render/cryptomatte.cpp
   render/isa.cpp
+  render/pass_plan.cpp
   render/render.cpp
   render/stage.cpp
   render/view.cpp
@@ -36,16 +40,29 @@ add_library(octaray STATIC
 add_library(octaray::octaray ALIAS octaray)
 target_compile_features(octaray PUBLIC cxx_std_20)
 target_include_directories(octaray PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
-target_link_libraries(octaray PRIVATE fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb)
+target_link_libraries(octaray PRIVATE fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb
+  PkgConfig::OpenColorIO nlohmann_json::nlohmann_json)
+set_source_files_properties(output/exr_header.cpp PROPERTIES COMPILE_DEFINITIONS OCTARAY_VERSION="${PROJECT_VERSION}")
+
+if(OpenImageDenoise_FOUND)
+  target_sources(octaray PRIVATE render/denoiser.cpp)
+  target_link_libraries(octaray PRIVATE OpenImageDenoise)
+else()
+  target_sources(octaray PRIVATE render/no_denoiser.cpp)
+endif()
 
 set(kernel_sources
   quadric/tracer.cpp
   render/camera.cpp
   render/film.cpp
+  render/mattes.cpp
+  render/pass_recorder.cpp
+  render/pass_sums.cpp
   render/path_shader.cpp
   render/phong_shader.cpp
   render/preview_shader.cpp
   render/ray_sorter.cpp
+  render/shadow_catcher.cpp
   render/tile_worker.cpp
   render/world.cpp
   sdf/cell_draft.cpp
@@ -65,7 +82,7 @@ set(kernel_sources
 foreach(isa IN LISTS OCTARAY_ISAS)
   octaray_add_kernels(kernels_${isa} ${isa} octaray_kernels_${isa} ${kernel_sources})
   # One file for each folder: xsimd is parsed once, and small functions are inlined across files.
-  set_target_properties(kernels_${isa} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(kernels_${isa} PROPERTIES UNITY_BUILD "${OCTARAY_UNITY}" UNITY_BUILD_MODE GROUP)
   octaray_seal(sealed octaray_kernels_${isa} kernels_${isa})
   target_sources(octaray PRIVATE ${sealed})
   string(APPEND built_isas "ISA(${isa})")

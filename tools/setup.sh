@@ -1,10 +1,13 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Functions that the other tools share. Their messages go to standard error.
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build pkg-config libtbb-dev libxsimd-dev libopenimageio-dev libimath-dev
-  libcli11-dev libyaml-cpp-dev libfmt-dev)
+  libcli11-dev libyaml-cpp-dev libfmt-dev libopencolorio-dev nlohmann-json3-dev)
+test_packages=(libgtest-dev libgmock-dev qemu-user)
+bench_packages=(libbenchmark-dev libegl-dev libgl-dev python3-numpy)
+conda_prefix=${OCTARAY_CONDA_PREFIX:-$root/build/conda}
 
 # Installs those of the named Debian packages that are missing.
 need_packages() {
@@ -21,6 +24,19 @@ need_packages() {
   echo "octaray: installing ${missing[*]}${as_root[*]:+ (with sudo)}" >&2
   "${as_root[@]}" apt-get update -qq >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Installs those of the named conda-forge packages that are missing in $conda_prefix. Fails without micromamba.
+need_conda_packages() {
+  local package missing=() action=install
+  for package in "$@"; do
+    compgen -G "$conda_prefix/conda-meta/$package-[0-9]*" >/dev/null || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  command -v micromamba >/dev/null || { echo "octaray: there is no micromamba to install ${missing[*]} with" >&2; return 1; }
+  echo "octaray: installing ${missing[*]} from conda-forge in $conda_prefix" >&2
+  [ -d "$conda_prefix/conda-meta" ] || action=create
+  micromamba "$action" -y -q -p "$conda_prefix" -c conda-forge "${missing[@]}" >&2
 }
 
 # configure PRESET [-DNAME=VALUE]...

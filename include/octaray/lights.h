@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
 
@@ -74,6 +75,7 @@ struct Light {
   std::variant<light::Point, light::Spot, light::Directional, light::Sun, light::Environment> form{};
   Color color{1, 1, 1};
   std::optional<double> intensity{};
+  std::string light_group{};
 
   static void declare(auto& self, auto& key) {
     key.form(self.form);
@@ -82,6 +84,7 @@ struct Light {
         "Radiant intensity of a point or spot, irradiance of a directional light, or a factor on an "
         "environment. Left out, it lights the subject fully.",
         non_negative);
+    key("light_group", self.light_group, "The layer that the `light_groups` pass puts its light in.");
   }
 };
 

@@ -120,10 +120,12 @@ namespace material {
 struct Emitter {
   Texture emission_color = Texture::grey(1);
   double emission_luminance = 0;
+  std::string light_group{};
 
   static void declare(auto& self, auto& key) {
     key("emission_color", self.emission_color, "Colour of the light that both sides give off.", non_negative);
     key("emission_luminance", self.emission_luminance, "Radiance of white emission.", non_negative);
+    key("light_group", self.light_group, "The layer that the `light_groups` pass puts its light in.");
   }
 };
 

@@ -145,17 +145,25 @@ using Form = std::variant<Sphere, Plane, Ellipsoid, Box, Cylinder, Cone, Parabol
 
 namespace octaray {
 
+/// What the camera makes of an object. Light treats them all alike.
+enum class Visibility { visible, hidden, holdout, shadow_catcher };
+constexpr auto names_of(Visibility /*unused*/) {
+  return std::array{"visible", "hidden", "holdout", "shadow_catcher"};
+}
+
 struct Object {
   object::Form form{};
   Placement placement{};
   std::string material{};
   std::string name{};
+  Visibility camera = Visibility::visible;
 
   static void declare(auto& self, auto& key) {
     key.form(self.form);
     Placement::declare(self.placement, key);
     key("material", self.material, "A name from `materials`. Left out, it is a light grey.");
-    key("name", self.name, "A label.");
+    key("name", self.name, "Its name in a Cryptomatte, and for `--set`.");
+    key("camera", self.camera, "What the camera makes of it.");
     key.refers_to_material("material", self.material);
     const auto [x, y, z] = static_cast<Vector>(self.placement.scale);
     key.require(!std::holds_alternative<object::Spheres>(self.form) || (x * x == y * y && y * y == z * z),

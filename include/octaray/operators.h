@@ -192,7 +192,7 @@ struct Shape {
     key.form(self.form);
     Placement::declare(self.placement, key);
     key("material", self.material, "A name from `materials`. Left out, it is that of the node above.");
-    key("name", self.name, "A label.");
+    key("name", self.name, "Gives this part a Cryptomatte of its own.");
     key.refers_to_material("material", self.material);
     key.locate(self.location);
   }

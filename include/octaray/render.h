@@ -70,7 +70,7 @@ struct RenderStats : RayCounts {
 /// What a render delivers.
 struct Frame {
   Vec2<int> size{};
-  Rect window{};      ///< The part that is rendered.
+  Rect window{};      ///< The part that is rendered. With overscan it starts below 0.
   int tile_size = 0;  ///< Tiles are the squares of a grid from (0, 0). They may reach beyond `window`.
   std::vector<std::string> channels{};
 };
@@ -85,6 +85,17 @@ struct Tile {
   /// `x` and `y` count from the top left of the whole image. The rest of the row follows in memory.
   [[nodiscard]] const float* at(int x, int y, int channel) const {
     return first + channel * channel_stride + (y - area.y) * row_stride + (x - area.x);
+  }
+
+  /// Copies the first `channels` of a part of the tile as whole pixels, into rows that are `row_values`
+  /// apart.
+  void interleave(const Rect& part, int channels, float* to, std::size_t row_values) const {
+    for (int y = part.y; y < part.bottom(); ++y, to += row_values) {
+      for (int channel = 0; channel < channels; ++channel) {
+        const float* from = at(part.x, y, channel);
+        for (std::ptrdiff_t x = 0; x < part.width; ++x) to[x * channels + channel] = from[x];
+      }
+    }
   }
 };
 

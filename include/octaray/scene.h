@@ -10,49 +10,12 @@
 #include <variant>
 #include <vector>
 
+#include "octaray/image.h"
 #include "octaray/lights.h"
 #include "octaray/materials.h"
 #include "octaray/objects.h"
 
 namespace octaray {
-
-enum class Filter { box, tent, gaussian };
-constexpr auto names_of(Filter /*unused*/) { return std::array{"box", "tent", "gaussian"}; }
-
-enum class View { srgb, raw };
-constexpr auto names_of(View /*unused*/) { return std::array{"srgb", "raw"}; }
-
-enum class ExrType { half, full };
-constexpr auto names_of(ExrType /*unused*/) { return std::array{"half", "float"}; }
-
-struct ImageSettings {
-  static constexpr Range size_range{1, 131072};
-  static constexpr Range samples_range{1, 1 << 20};
-  Vec2<int> size{1280, 720};
-  int samples = 16;
-  std::optional<double> noise_threshold{};
-  int seed = 0;
-  Filter filter = Filter::gaussian;
-  bool transparent = false;
-  View view = View::srgb;
-  ExrType exr_type = ExrType::half;
-  int png_bits = 8;
-
-  static void declare(auto& self, auto& key) {
-    key("size", self.size, "Width and height in pixels.", size_range);
-    key("samples", self.samples, "Samples for each pixel. A single one passes through its centre.",
-        samples_range);
-    key("noise_threshold", self.noise_threshold, "Stop early where the noise is below this, such as 0.01.",
-        Range{1e-6, 1});
-    key("seed", self.seed, "Picks the noise pattern.");
-    key("filter", self.filter, "Pixel filter.");
-    key("transparent", self.transparent, "Whether the background has an alpha of 0.");
-    key("view", self.view, "How display formats encode the picture.");
-    key("exr_type", self.exr_type, "Type of an EXR's colour channels.");
-    key("png_bits", self.png_bits, "8 or 16 bits for each channel of a PNG.");
-    key.require(self.png_bits == 8 || self.png_bits == 16, "png_bits", "must be 8 or 16");
-  }
-};
 
 enum class Projection { perspective, orthographic, equirectangular };
 constexpr auto names_of(Projection /*unused*/) {

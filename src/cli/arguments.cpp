@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -17,8 +18,7 @@ std::vector<int> numbers_like(const std::string& shape, const std::string& optio
   for (std::size_t i = 0; i < shape.size(); i += 2) {
     const auto [stop, error] = std::from_chars(next, end, numbers.emplace_back());
     // Past the last letter, both strings have their terminator.
-    if (error != std::errc() || numbers.back() < 0 ||
-        std::tolower(static_cast<unsigned char>(*stop)) != shape[i + 1]) {
+    if (error != std::errc() || std::tolower(static_cast<unsigned char>(*stop)) != shape[i + 1]) {
       throw CLI::ValidationError(option,
                                  fmt::format("expected {} in whole numbers, found '{}'", shape, text));
     }
@@ -47,7 +47,7 @@ class Parser {
     CLI::App& render = add_command(Arguments::Command::render, "render", "Render a scene to files");
     render
         .add_option("-o,--output", outputs_,
-                    "An .exr or .png file; repeat for more. Default: SCENE's name, as .png")
+                    "An .exr, .png, .tif or .jpg file; repeat for more. Default: SCENE's name, as .png")
         ->type_name("FILE")
         ->allow_extra_args(false);
     add_render_options(render);
@@ -130,6 +130,17 @@ class Parser {
     add_number(command, "-t,--threads", "Default: the CPUs that this process may use",
                {1, RenderOptions::most_threads},
                [this](int threads) { arguments_.options.threads = threads; });
+    add_text(command, "--passes", "LIST",
+             fmt::format("Extra EXR layers, from: {}", fmt::join(names_of(Pass{}), ", ")),
+             [this](const std::string& list) {
+               arguments_.overrides.push_back({"image.passes", "[" + list + "]"});
+             });
+    command.add_flag_callback(
+        "--denoise",
+        [this] {
+          arguments_.overrides.push_back({"image.denoise", "true"});
+        },
+        "Clean the picture with Open Image Denoise");
     static constexpr auto isas = names_of(Isa{});
     add_text(command, "--isa", "NAME", "Instruction set. Default: the best that the CPU has",
              [this](const std::string& name) {

@@ -1,41 +1,14 @@
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <cmath>
 #include <cstring>
 #include <limits>
 
-#include "math/srgb.h"
-#include "math/vector.h"
+#include "output/color.h"
 #include "output/encoding.h"
 
 namespace octaray {
 namespace {
-
-/// The sRGB curve as short straight pieces, found from a float's leading bits. It is within a tenth of a
-/// 16-bit level.
-class SrgbCurve {
- public:
-  SrgbCurve() {
-    for (std::uint32_t knot = 0; knot < knots_.size(); ++knot) {
-      knots_[knot] =
-          static_cast<float>(linear_to_srgb(std::bit_cast<float>(first_bits + (knot << low_bits))));
-    }
-  }
-
-  /// For a value from 0 to 1.
-  float operator()(float linear) const {
-    if (linear < std::bit_cast<float>(first_bits)) return 12.92F * linear;
-    const std::uint32_t bits = std::bit_cast<std::uint32_t>(linear) - first_bits;
-    const float along = static_cast<float>(bits & ((1U << low_bits) - 1)) / (1U << low_bits);
-    return mix(knots_[bits >> low_bits], knots_[(bits >> low_bits) + 1], along);
-  }
-
- private:
-  static constexpr int octaves = 9;
-  static constexpr int low_bits = 15;
-  static constexpr std::uint32_t first_bits = std::bit_cast<std::uint32_t>(1.0F / (1 << octaves));
-  std::array<float, (octaves << (23 - low_bits)) + 2> knots_{};
-};
 
 /// Bayer's 4 by 4 thresholds: a regular pattern, which compresses far better than noise.
 float dither_threshold(int x, int y) {
@@ -45,61 +18,88 @@ float dither_threshold(int x, int y) {
 
 class DisplayEncoding final : public Encoding {
  public:
-  DisplayEncoding(const Scene& scene, const Frame& frame, const std::string& format)
-      : view_(scene.image.view),
-        spec_(frame.window.width, frame.window.height, 4,
-              scene.image.png_bits == 16 ? OIIO::TypeUInt16 : OIIO::TypeUInt8) {
+  DisplayEncoding(const ImageSettings& image, const Frame& frame, const std::string& format)
+      : view_(view_transform(image)),
+        gain_(static_cast<float>(std::exp2(image.exposure))),
+        has_alpha_(format != "jpeg"),
+        is_deep_(image.bit_depth == 16 && format != "jpeg"),
+        dithers_(!is_deep_ && format != "jpeg" && (image.ocio || image.view != View::raw)),
+        window_(frame.window.overlap({0, 0, frame.size.x, frame.size.y})),
+        spec_(window_.width, window_.height, has_alpha_ ? 4 : 3,
+              is_deep_ ? OIIO::TypeUInt16 : OIIO::TypeUInt8) {
+    if (window_.width < 1 || window_.height < 1)
+      throw Error("the crop is all overscan, which only an EXR holds");
     spec_.attribute("oiio:UnassociatedAlpha", 1);
-    if (view_ != View::raw) spec_.attribute("oiio:ColorSpace", "sRGB");
+    if (!image.ocio && image.view != View::raw) spec_.attribute("oiio:ColorSpace", "sRGB");
     if (format == "png") {
       // Eight times as fast as the defaults, for a third more bytes.
       constexpr int sub_filter = 16;
       spec_.attribute("png:compressionLevel", 1);
       spec_.attribute("png:filter", sub_filter);
+    } else if (format == "jpeg") {
+      constexpr int largest_side = 65500;
+      if (std::max(window_.width, window_.height) > largest_side)
+        throw Error("a JPEG is at most 65500 pixels on a side");
+      spec_.attribute("compression", "jpeg:95");
+      spec_.attribute("jpeg:subsampling", "4:4:4");
     }
   }
 
   [[nodiscard]] const OIIO::ImageSpec& spec() const override { return spec_; }
+  [[nodiscard]] Rect window() const override { return window_; }
 
   void encode(const Tile& tile, const Rect& area, std::byte* first_pixel,
               std::size_t row_bytes) const override {
+    std::vector<Vec3<float>> colors(static_cast<std::size_t>(area.width));
     for (int y = area.y; y < area.bottom(); ++y, first_pixel += row_bytes) {
-      if (spec_.format == OIIO::TypeUInt8) {
-        encode_row<std::uint8_t>(tile, area, y, first_pixel);
+      for (int x = area.x; Vec3<float> & color : colors) {
+        // Alpha is divided out in linear light, before anything is rounded. Without one, the picture is over
+        // black.
+        const float alpha = *tile.at(x, y, 3);
+        color = color_at(tile, x++, y) * (has_alpha_ && alpha > 0 && alpha < 1 ? gain_ / alpha : gain_);
+      }
+      view_(colors);
+      if (is_deep_) {
+        quantize<std::uint16_t>(tile, {area.x, y}, colors, first_pixel);
       } else {
-        encode_row<std::uint16_t>(tile, area, y, first_pixel);
+        quantize<std::uint8_t>(tile, {area.x, y}, colors, first_pixel);
       }
     }
   }
 
  private:
+  static Vec3<float> color_at(const Tile& tile, int x, int y) {
+    return {*tile.at(x, y, 0), *tile.at(x, y, 1), *tile.at(x, y, 2)};
+  }
+
   template <class Level>
-  void encode_row(const Tile& tile, const Rect& area, int y, std::byte* to) const {
+  void quantize(const Tile& tile, Vec2<int> place, std::span<const Vec3<float>> colors, std::byte* to) const {
     constexpr float top_level = std::numeric_limits<Level>::max();
-    const bool dithers = sizeof(Level) == 1 && view_ != View::raw;
-    const auto color_at = [&](int column, int row) {
-      return Vec3{*tile.at(column, row, 0), *tile.at(column, row, 1), *tile.at(column, row, 2)};
-    };
-    const int other_y = std::min(y ^ 1, tile.area.bottom() - 1);
-    for (int x = area.x; x < area.right();
-         ++x, to += sizeof(Level) * static_cast<std::size_t>(spec_.nchannels)) {
-      const Vec3<float> color = color_at(x, y);
+    auto& [x, y] = place;
+    const int other_y = std::clamp(y ^ 1, tile.area.y, tile.area.bottom() - 1);
+    for (const Vec3<float>& color : colors) {
       // A flat colour has no bands to hide.
-      const bool is_flat = color == color_at(std::min(x ^ 1, tile.area.right() - 1), other_y);
-      const float threshold = dithers && !is_flat ? dither_threshold(x, y) : 0.5F;
-      // Alpha is divided out in linear light, before anything is rounded.
-      const float alpha = *tile.at(x, y, 3);
-      const Vec3<Level> levels = each(alpha > 0 && alpha < 1 ? color / alpha : color, [&](float value) {
-        const float unit = clamp(value, 0.0F, 1.0F);
-        return static_cast<Level>((view_ == View::raw ? unit : curve_(unit)) * top_level + threshold);
-      });
-      const std::array pixel{levels.x, levels.y, levels.z, static_cast<Level>(alpha * top_level + 0.5F)};
-      std::memcpy(to, pixel.data(), sizeof pixel);
+      const bool varies = color_at(tile, x, y) !=
+                          color_at(tile, std::clamp(x ^ 1, tile.area.x, tile.area.right() - 1), other_y);
+      const float threshold = dithers_ && varies ? dither_threshold(x, y) : 0.5F;
+      const auto level = [](float value, float rounding) {
+        return static_cast<Level>(clamp(value, 0.0F, 1.0F) * top_level + rounding);
+      };
+      const std::array pixel{level(color.x, threshold), level(color.y, threshold), level(color.z, threshold),
+                             level(*tile.at(x, y, 3), 0.5F)};
+      std::memcpy(to, pixel.data(), 3 * sizeof(Level));
+      if (has_alpha_) std::memcpy(to + 3 * sizeof(Level), &pixel[3], sizeof(Level));
+      to += (has_alpha_ ? 4 : 3) * sizeof(Level);
+      ++x;
     }
   }
 
-  View view_;
-  SrgbCurve curve_;
+  ViewTransform view_;
+  float gain_;
+  bool has_alpha_;
+  bool is_deep_;
+  bool dithers_;
+  Rect window_;
   OIIO::ImageSpec spec_;
 };
 
@@ -107,7 +107,7 @@ class DisplayEncoding final : public Encoding {
 
 std::unique_ptr<Encoding> display_encoding(const Scene& scene, const Frame& frame,
                                            const std::string& format) {
-  return std::make_unique<DisplayEncoding>(scene, frame, format);
+  return std::make_unique<DisplayEncoding>(scene.image, frame, format);
 }
 
 }  // namespace octaray

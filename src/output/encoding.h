@@ -15,6 +15,8 @@ class Encoding {
  public:
   virtual ~Encoding() = default;
   [[nodiscard]] virtual const OIIO::ImageSpec& spec() const = 0;
+  /// The part of the frame that the file holds.
+  [[nodiscard]] virtual Rect window() const = 0;
   /// Writes the part `area` of a tile as the file's own interleaved pixels. Safe from many threads.
   virtual void encode(const Tile& tile, const Rect& area, std::byte* first_pixel,
                       std::size_t row_bytes) const = 0;

@@ -2,8 +2,10 @@
 
 #include <cstring>
 
-#include "math/vector.h"
+#include "output/color.h"
 #include "output/encoding.h"
+#include "output/exr_header.h"
+#include "render/pass_plan.h"
 
 namespace octaray {
 namespace {
@@ -11,44 +13,75 @@ namespace {
 class ExrEncoding final : public Encoding {
  public:
   ExrEncoding(const Scene& scene, const Frame& frame)
-      : spec_(frame.window.width, frame.window.height, static_cast<int>(frame.channels.size()),
-              scene.image.exr_type == ExrType::half ? OIIO::TypeHalf : OIIO::TypeFloat) {
-    spec_.x = frame.window.x;
-    spec_.y = frame.window.y;
+      : channels_(PassPlan(scene).channels),
+        converts_(scene.image.color_space != Primaries::rec709),
+        to_primaries_(from_rec709(scene.image.color_space)),
+        window_(frame.window),
+        spec_(window_.width, window_.height, static_cast<int>(channels_.size()), OIIO::TypeFloat) {
+    spec_.x = window_.x;
+    spec_.y = window_.y;
     spec_.full_width = frame.size.x;
     spec_.full_height = frame.size.y;
     spec_.channelnames = frame.channels;
-    spec_.attribute("compression", "zip:2");
+    for (const Channel& channel : channels_) {
+      const bool is_half = scene.image.exr_type == ExrType::half && channel.kind != Channel::Kind::exact;
+      spec_.channelformats.push_back(is_half ? OIIO::TypeHalf : OIIO::TypeFloat);
+    }
+    // Deflate's first levels are several times as fast as its default, for a few percent more bytes.
+    const Compression compression = scene.image.compression;
+    const bool deflates = compression == Compression::zip || compression == Compression::zips;
+    spec_.attribute("compression", std::string(name_of(compression)) + (deflates ? ":2" : ""));
+    describe_render(scene, spec_);
   }
 
   [[nodiscard]] const OIIO::ImageSpec& spec() const override { return spec_; }
+  [[nodiscard]] Rect window() const override { return window_; }
 
   void encode(const Tile& tile, const Rect& area, std::byte* first_pixel,
               std::size_t row_bytes) const override {
     const std::size_t pixel_bytes = spec_.pixel_bytes(true);
-    for (int channel = 0; channel < spec_.nchannels; ++channel) {
-      const auto store_all = [&](auto convert) {
-        for (int y = 0; y < area.height; ++y) {
-          const float* from = tile.at(area.x, area.y + y, channel);
-          std::byte* to = first_pixel + static_cast<std::size_t>(y) * row_bytes;
+    std::vector<float> converted(converts_ ? static_cast<std::size_t>(area.width) : 0);
+    for (int y = area.y; y < area.bottom(); ++y, first_pixel += row_bytes) {
+      std::byte* first_value = first_pixel;
+      for (int channel = 0, in_color = 0; channel < spec_.nchannels; ++channel) {
+        const float* from = tile.at(area.x, y, channel);
+        if (converts_ && channels_[static_cast<std::size_t>(channel)].kind == Channel::Kind::color) {
+          convert(tile.at(area.x, y, channel - in_color), tile.channel_stride, in_color, converted);
+          from = converted.data();
+          in_color = (in_color + 1) % 3;
+        }
+        const auto store_row = [&](auto narrow) {
+          std::byte* to = first_value;
           for (int x = 0; x < area.width; ++x, to += pixel_bytes) {
-            const auto value = convert(from[x]);
+            const auto value = narrow(from[x]);
             std::memcpy(to, &value, sizeof value);
           }
+          first_value += sizeof narrow(0.0F);
+        };
+        if (spec_.channelformat(channel) == OIIO::TypeFloat) {
+          store_row([](float value) { return value; });
+        } else {
+          // What is too bright for a half would become infinity.
+          store_row([](float value) {
+            return imath_float_to_half(clamp(value, -float{HALF_MAX}, float{HALF_MAX}));
+          });
         }
-        first_pixel += sizeof convert(0.0F);
-      };
-      if (spec_.channelformat(channel) == OIIO::TypeFloat) {
-        store_all([](float value) { return value; });
-      } else {
-        // What is too bright for a half would become infinity.
-        store_all(
-            [](float value) { return imath_float_to_half(clamp(value, -float{HALF_MAX}, float{HALF_MAX})); });
       }
     }
   }
 
  private:
+  void convert(const float* red, std::ptrdiff_t stride, int primary, std::vector<float>& converted) const {
+    for (float& value : converted) {
+      value = component(to_primaries_.vector(Vec3{red[0], red[stride], red[2 * stride]}), primary);
+      ++red;
+    }
+  }
+
+  std::vector<Channel> channels_;
+  bool converts_;
+  Affine<float> to_primaries_;
+  Rect window_;
   OIIO::ImageSpec spec_;
 };
 

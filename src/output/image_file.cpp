@@ -9,10 +9,13 @@ namespace octaray {
 namespace {
 
 std::string format_of(const std::filesystem::path& path) {
-  static const std::map<std::string, std::string> formats{{".exr", "openexr"}, {".png", "png"}};
+  static const std::map<std::string, std::string> formats{{".exr", "openexr"}, {".png", "png"},
+                                                          {".tif", "tiff"},    {".tiff", "tiff"},
+                                                          {".jpg", "jpeg"},    {".jpeg", "jpeg"}};
   const auto found = formats.find(OIIO::Strutil::lower(path.extension().string()));
   if (found == formats.end())
-    throw Error(fmt::format("cannot write '{}': the extension must be .exr or .png", path.string()));
+    throw Error(
+        fmt::format("cannot write '{}': the extension must be .exr, .png, .tif or .jpg", path.string()));
   return found->second;
 }
 
@@ -30,6 +33,12 @@ class Proxy final : public OIIO::Filesystem::IOProxy {
     m_pos += static_cast<std::int64_t>(size);
     return size;
   }
+  /// A TIFF is read back as it is written.
+  std::size_t read(void* bytes, std::size_t size) override {
+    const std::size_t got = file_.read(bytes, size, m_pos);
+    m_pos += static_cast<std::int64_t>(got);
+    return got;
+  }
   std::size_t pwrite(const void* bytes, std::size_t size, std::int64_t offset) override {
     file_.write(bytes, size, offset);
     return size;
@@ -42,9 +51,9 @@ class Proxy final : public OIIO::Filesystem::IOProxy {
 }  // namespace
 
 ImageFile::ImageFile(const std::filesystem::path& path, const Scene& scene, const Frame& frame)
-    : window_(frame.window),
-      format_(format_of(path)),
-      encoding_(format_ == "openexr" ? exr_encoding(scene, frame) : display_encoding(scene, frame, format_)),
+    : format_(format_of(path)),
+      encoding_(holds_passes() ? exr_encoding(scene, frame) : display_encoding(scene, frame, format_)),
+      window_(encoding_->window()),
       file_(path),
       proxy_(std::make_unique<Proxy>(file_)),
       output_(OIIO::ImageOutput::create(format_, proxy_.get())),
@@ -52,9 +61,20 @@ ImageFile::ImageFile(const std::filesystem::path& path, const Scene& scene, cons
              [this](int top, int bottom, const std::byte* rows) {
                const int shift = encoding_->spec().y - window_.y;
                require(output_->write_scanlines(top + shift, bottom + shift, 0, OIIO::TypeUnknown, rows));
+               rows_written_ += bottom - top;
              }) {
   if (!output_) file_.fail(OIIO::geterror());
   require(output_->open(path.string(), encoding_->spec()));
+  header_bytes_ = proxy_->tell();
+}
+
+ImageFile::~ImageFile() {
+  if (format_ != "png") return;
+  // libpng prints a complaint if it is closed before it has written any pixels.
+  const std::vector<std::byte> black(encoding_->spec().scanline_bytes(true));
+  for (int y = rows_written_; y < window_.height && proxy_->tell() == header_bytes_; ++y) {
+    if (!output_->write_scanline(y, 0, OIIO::TypeUnknown, black.data())) break;
+  }
 }
 
 void ImageFile::require(bool succeeded) {
@@ -64,6 +84,7 @@ void ImageFile::require(bool succeeded) {
 
 void ImageFile::write(const Tile& tile) {
   const Rect area = tile.area.overlap(window_);
+  if (area.width < 1 || area.height < 1) return;
   bands_.add(area, [&](std::byte* first_pixel, std::size_t row_bytes) {
     encoding_->encode(tile, area, first_pixel, row_bytes);
   });

@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <memory>
 
-#include "output/bands.h"
 #include "output/encoding.h"
 #include "output/safe_file.h"
+#include "parallel/bands.h"
 
 namespace octaray {
 
@@ -15,7 +15,11 @@ namespace octaray {
 class ImageFile {
  public:
   ImageFile(const std::filesystem::path& path, const Scene& scene, const Frame& frame);
+  ~ImageFile();
+  ImageFile(const ImageFile&) = delete;
+  ImageFile& operator=(const ImageFile&) = delete;
 
+  [[nodiscard]] bool holds_passes() const { return format_ == "openexr"; }
   void write(const Tile& tile);
   void abandon() { bands_.abandon(); }
   /// Completes the file on the disk, still without its name.
@@ -25,12 +29,14 @@ class ImageFile {
  private:
   void require(bool succeeded);
 
-  Rect window_;
   std::string format_;
   std::unique_ptr<Encoding> encoding_;
+  Rect window_;
   SafeFile file_;
   std::unique_ptr<OIIO::Filesystem::IOProxy> proxy_;
   std::unique_ptr<OIIO::ImageOutput> output_;
+  int rows_written_ = 0;
+  std::int64_t header_bytes_ = 0;
   Bands bands_;
 };
 

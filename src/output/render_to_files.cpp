@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <deque>
+#include <functional>
 
 #include "output/image_file.h"
 
@@ -12,6 +14,10 @@ class FileSink final : public TileSink {
 
   void begin(const Frame& frame) override {
     for (const auto& path : paths_) files_.emplace_back(path, scene_, frame);
+    if (!scene_.image.passes.empty() &&
+        std::none_of(files_.begin(), files_.end(), std::mem_fn(&ImageFile::holds_passes))) {
+      throw Error("only an EXR can hold passes: add an output that ends in .exr");
+    }
   }
   void write(const Tile& tile) override {
     for (ImageFile& file : files_) file.write(tile);

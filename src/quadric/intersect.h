@@ -32,6 +32,7 @@ inline Float position_error(const RayPacket& rays, Float t, Float size) {
 inline void touch_ball(const RayPacket& rays, const Float3& center, Float radius, Contact& contact) {
   contact.normal = normalize(rays.origin - center + rays.direction * rays.far);
   contact.clearance = position_error(rays, rays.far, radius);
+  contact.height = 0.0F;
 }
 
 inline Crossing cross(const RayPacket& rays, const Flat& flat) {

@@ -38,10 +38,11 @@ Bvh::Item item_of(const Bounds<float>& bounds, std::size_t number) {
 
 }  // namespace
 
-QuadricSet::QuadricSet(const std::vector<Object>& objects, const Vector& origin, int width) {
+QuadricSet::QuadricSet(const std::vector<Object>& objects, Layer layer, const Vector& origin, int width) {
   std::vector<Analytic> bounded;
   std::vector<Cloud> clouds;
   for (std::uint32_t index = 0; index < objects.size(); ++index) {
+    if (layer_of(objects[index]) != layer) continue;
     const Transform to_render = translation(-origin) * to_transform(objects[index].placement);
     if (auto analytic = to_analytic(objects[index].form, to_render)) {
       analytic->surface = index;

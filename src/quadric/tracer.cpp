@@ -77,6 +77,7 @@ void Tracer::meet(const Query& blocks, std::size_t packet, const Analytic& analy
     touch(rays, form, crossing, contact);
     contact.surface = analytic.surface;
     contact.particle = 0U;
+    contact.height = 0.0F;
     copy_lanes<Contact>(crossing.found, contact, blocks.hits[packet]);
     nearest_[packet].radius = select(crossing.found, 0.0F, nearest_[packet].radius);
   };
@@ -155,7 +156,6 @@ void Tracer::trace_alone(const Query& blocks, std::size_t packet) {
 }
 
 void Tracer::trace(const Query& blocks, const Sheaf& sheaf) {
-  if (set_.loose.empty() && set_.tree.empty()) return;
   for (NearestBall& ball : nearest_) ball.radius = 0.0F;
   for (const Analytic& analytic : set_.loose) {
     if (const auto* ball = std::get_if<Ball>(&analytic.form)) {

@@ -25,6 +25,7 @@ struct RayPacket {
 struct Contact {
   Float3 normal;    ///< Of unit length, pointing outside whichever side was hit.
   Float clearance;  ///< This far along the normal, either way, is surely clear of the surface.
+  Float height;     ///< A marched ray stops this far short of the surface, along the normal.
   Word surface;
   Word particle;
 };
@@ -35,6 +36,31 @@ struct FieldPaint {
   std::array<Float, 2> weights;
   Float orbit;
 };
+
+/// The normal on the side that the ray came from.
+inline Float3 facing_normal(const RayPacket& rays, const Contact& contact) {
+  const Float towards = -dot(contact.normal, rays.direction);
+  return each(contact.normal, [&](Float x) { return times_sign(x, towards); });
+}
+
+/// Where a ray that turns back from a hit starts. No surface lies between there and the ray that came in.
+inline Float3 point_before(const RayPacket& rays, const Contact& contact) {
+  return rays.at(rays.far) + facing_normal(rays, contact) * contact.clearance;
+}
+
+/// Where a ray that goes through the surface starts.
+inline Float3 point_beyond(const RayPacket& rays, const Contact& contact) {
+  return rays.at(rays.far) - facing_normal(rays, contact) * (2.0F * contact.height + contact.clearance);
+}
+
+/// Along the ray, by a step of Newton's method that is held back at a graze.
+inline Float distance_to_surface(const RayPacket& rays, const Contact& contact) {
+  return rays.far + contact.height / max(abs(dot(contact.normal, rays.direction)), 0.25F);
+}
+
+inline Float3 point_on_surface(const RayPacket& rays, const Contact& contact) {
+  return rays.at(distance_to_surface(rays, contact));
+}
 
 struct HitPacket : Contact {
   FieldPaint paint;
@@ -47,6 +73,7 @@ struct Query {
   std::span<RayPacket> rays;
   std::span<HitPacket> hits;
   bool wants_paint = false;
+  std::span<Float> steps{};  ///< If there are any, marching adds to them.
 
   [[nodiscard]] bool wants_hits() const { return !hits.empty(); }
   [[nodiscard]] std::size_t parts(std::size_t packets) const { return (rays.size() + packets - 1) / packets; }
@@ -54,7 +81,8 @@ struct Query {
   [[nodiscard]] Query part(std::size_t index, std::size_t packets) const {
     const std::size_t first = index * packets;
     const std::size_t size = std::min(packets, rays.size() - first);
-    return {rays.subspan(first, size), wants_hits() ? hits.subspan(first, size) : hits, wants_paint};
+    return {rays.subspan(first, size), wants_hits() ? hits.subspan(first, size) : hits, wants_paint,
+            steps.empty() ? steps : steps.subspan(first, size)};
   }
   [[nodiscard]] std::size_t blocks() const { return parts(block_packets); }
   [[nodiscard]] Query block(std::size_t index) const { return part(index, block_packets); }

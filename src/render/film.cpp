@@ -5,10 +5,10 @@
 
 namespace octaray {
 
-Film::Film(int tile_size)
+Film::Film(int tile_size, int planes)
     : tile_size_(tile_size),
       sums_(static_cast<std::size_t>(square(tile_size) / lanes)),
-      pixels_(static_cast<std::size_t>(square(tile_size) * channels)) {}
+      pixels_(static_cast<std::size_t>(square(tile_size) * planes)) {}
 
 void Film::add(std::size_t block, int taken, int samples, const Wave::Result* results) {
   for (std::size_t packet = 0; packet < block_packets; ++packet) {
@@ -40,25 +40,35 @@ bool Film::is_smooth(std::size_t block, int taken, float threshold) const {
       });
 }
 
-void Film::develop(std::size_t block, int taken) {
+void Film::adjust(std::size_t block, std::size_t packet, const Wave::Result& change) {
+  Sums& sums = sums_[block * block_packets + packet];
+  sums.color = sums.color + change.color;
+  sums.alpha = sums.alpha + change.alpha;
+}
+
+void Film::store(std::size_t block, std::size_t packet, int plane, Float values) {
   constexpr int run = std::min(lanes, block_side);
-  const int blocks_across = tile_size_ / block_side;
-  const int number = static_cast<int>(block);
-  float* const corner = pixels_.data() + std::ptrdiff_t{block_side} *
-                                             (number / blocks_across * tile_size_ + number % blocks_across);
+  const int across_bits = std::countr_zero(static_cast<unsigned>(tile_size_ / block_side));
+  const int top = static_cast<int>(block >> across_bits) * block_side;
+  const int left = static_cast<int>(block) * block_side & (tile_size_ - 1);
+  for (int first = 0; first < lanes; first += run) {
+    const int ray = static_cast<int>(packet) * lanes + first;
+    const int pixel = (plane * tile_size_ + top + ray / block_side) * tile_size_ + left + ray % block_side;
+    std::memcpy(pixels_.data() + pixel, reinterpret_cast<const float*>(&values) + first, run * sizeof(float));
+  }
+}
+
+void Film::develop(std::size_t block, int taken) {
   const Float samples = static_cast<float>(taken);
   for (std::size_t packet = 0; packet < block_packets; ++packet) {
     const Sums& sums = sums_[block * block_packets + packet];
-    float* plane = corner;
-    for (const Float sum : {sums.color.x, sums.color.y, sums.color.z, sums.alpha}) {
-      const Float values = taken == 1 ? sum : sum / samples;
-      for (int first = 0; first < lanes; first += run) {
-        const int ray = static_cast<int>(packet) * lanes + first;
-        std::memcpy(plane + std::ptrdiff_t{ray / block_side} * tile_size_ + ray % block_side,
-                    reinterpret_cast<const float*>(&values) + first, run * sizeof(float));
-      }
-      plane += square(tile_size_);
-    }
+    const auto store_mean = [&](int plane, Float sum) {
+      store(block, packet, plane, taken == 1 ? sum : sum / samples);
+    };
+    store_mean(0, sums.color.x);
+    store_mean(1, sums.color.y);
+    store_mean(2, sums.color.z);
+    store_mean(3, sums.alpha);
   }
 }
 

@@ -16,9 +16,7 @@ inline Vec2<Word> place_in_block(std::size_t packet) {
 /// Sums the samples of one tile, block by block.
 class Film {
  public:
-  static constexpr int channels = 4;
-
-  explicit Film(int tile_size);
+  Film(int tile_size, int planes);
 
   /// Adds a block's `samples` results, which follow each other, to the `taken` that it has.
   void add(std::size_t block, int taken, int samples, const Wave::Result* results);
@@ -26,6 +24,11 @@ class Film {
   [[nodiscard]] bool is_smooth(std::size_t block, int taken, float threshold) const;
   /// Turns a block's sums into pixels.
   void develop(std::size_t block, int taken);
+
+  /// Adds to a packet's sums.
+  void adjust(std::size_t block, std::size_t packet, const Wave::Result& change);
+  /// Sets the pixels of a block's packet in one plane.
+  void store(std::size_t block, std::size_t packet, int plane, Float values);
 
   [[nodiscard]] Tile pixels(const Rect& area) const;
 

@@ -17,6 +17,7 @@ constexpr int first_roulette_bounce = 2;
 struct Path {
   Sampler sampler;
   Word sample;  ///< Its number in the wave.
+  Lobes lobes;
   Float3 throughput;
   Float density;      ///< With which the last scattering chose the ray.
   Float3 absorption;  ///< Of the glass that the ray is in, for each unit of length.
@@ -32,6 +33,8 @@ struct Vertex {
 /// Light that reaches the film if a ray gets through.
 struct Delivery {
   Word sample;
+  Lobes lobes;
+  Float group;
   Float3 light;
   Word glow;  ///< For a ray aimed at a glow, the light that it must hit.
 };
@@ -74,11 +77,12 @@ class PathShader final : public Shader {
         settings_(stage_.scene.integrator) {}
 
   void shade(Wave& wave) override {
-    results_ = wave.results;
+    wave_ = &wave;
     bounce_ = 0;
     for (std::size_t i = 0; i < wave.rays.size(); ++i) {
       const Word sample = lane_numbers() + static_cast<std::uint32_t>(i * lanes);
-      keep_hits(wave.rays[i], {wave.samplers[i], sample, splat<Float>(1.0F), vast, splat<Float>(0.0F), 1.0F},
+      keep_hits(wave.rays[i],
+                {wave.samplers[i], sample, {}, splat<Float>(1.0F), vast, splat<Float>(0.0F), 1.0F},
                 wave.hits[i]);
     }
     while (!vertices_.empty()) {
@@ -100,12 +104,15 @@ class PathShader final : public Shader {
   }
 
   /// `bounce_` is the number of scatterings that the light has been through.
-  void deliver(Word sample, Float3 light, Mask chosen) {
+  void deliver(Word sample, Lobes lobes, Float group, Float3 light, Mask chosen) {
     if (settings_.clamp && bounce_ > 1)
       light = light * min(static_cast<float>(*settings_.clamp) / largest(light), 1.0F);
-    for_each_lane(chosen & (largest(light) > 0.0F) & is_finite(sum(light)), [&](int from) {
+    chosen = chosen & (largest(light) > 0.0F) & is_finite(sum(light));
+    if (wave_->light_passes != nullptr)
+      wave_->light_passes->scatter_light(sample, chosen, light, lobes, bounce_, group);
+    for_each_lane(chosen, [&](int from) {
       const std::uint32_t number = lane(sample, from);
-      Float3& color = results_[number / lanes].color;
+      Float3& color = wave_->results[number / lanes].color;
       const int to = static_cast<int>(number % lanes);
       set_lane(color, to, lane(color, to) + lane(light, from));
     });
@@ -132,7 +139,7 @@ class PathShader final : public Shader {
   }
 
   void shade_vertex(const RayPacket& ray, Path& path, Mask active) {
-    const Float3 position = ray.at(ray.far);
+    const Float3 position = point_on_surface(ray, hit_);
     const bool needs_chance = stage_.has_paint || bounce_ >= first_roulette_bounce;
     const auto [survival, blend] =
         needs_chance ? draw(path.sampler, Draw::survival_and_surface) : Vec2<Float>{0.0F, 0.0F};
@@ -148,24 +155,26 @@ class PathShader final : public Shader {
     const Mask inside = dot(hit_.normal, ray.direction) > 0.0F;
     const Basis basis = Basis::around(facing_normal(ray, hit_));
     const Bsdf bsdf(look_, context_.world.albedos, basis.to_local(-ray.direction), inside);
-    const auto leaving_towards = [&](Float height) {
-      return position + basis.z * times_sign(hit_.clearance, height);
+    const Float3 from = point_before(ray, hit_);
+    const auto start_if = [&](Mask crosses) {
+      return has_glass ? select(crosses, point_beyond(ray, hit_), from) : from;
     };
+    const bool sorts_lobes = bounce_ == 0 && wave_->light_passes != nullptr;
     const bool needs_choice = has_glass || lights_.lights.size() > 1;
     const auto [light_choice, lobe_choice] =
         needs_choice ? draw(path.sampler, Draw::light_and_lobe) : Vec2<Float>{0.0F, 0.0F};
 
     if (!lights_.lights.empty()) {
-      const Float3 from = leaving_towards(1.0F);
       const Float chance = choose_light(lights_, from, light_choice, active, light_);
       const Vec2<Float> u = draw(path.sampler, Draw::light_position);
       LightSample sample = sample_light(lights_, light_, from, u);
       const Mask through = active & (dot(sample.direction, basis.z) < 0.0F) & (look_.transmission > 0.0F);
-      const Float3 start = leaving_towards(select(through, -1.0F, 1.0F));
+      const Float3 start = start_if(through);
       if (has_glass && any(through)) sample = sample_light(lights_, light_, start, u);
       const Scattering scattering = bsdf.evaluate(basis.to_local(sample.direction));
       const Float share =
           select(sample.density < vast, share_against(sample.density * chance, scattering.density), 1.0F);
+      if (sorts_lobes) path.lobes = Lobes::of(scattering.diffuse, scattering.value, through);
       queue_light({start, sample.direction, sample.distance}, path,
                   scattering.value * sample.weight * (share / chance), active);
     }
@@ -173,6 +182,7 @@ class PathShader final : public Shader {
     const auto [direction, weight] = bsdf.sample(draw(path.sampler, Draw::direction), lobe_choice);
     path.throughput = path.throughput * weight.value;
     path.density = weight.density;
+    if (sorts_lobes) path.lobes = Lobes::of(weight.diffuse, weight.value, direction.z < 0.0F);
     if (has_glass) cross_boundary(path, direction.z < 0.0F, inside);
     if (bounce_ >= first_roulette_bounce) {
       // Inside glass the throughput is lower by the square of the index, and will get that back.
@@ -180,7 +190,7 @@ class PathShader final : public Shader {
       active = active & (survival < chance);
       path.throughput = path.throughput / chance;
     }
-    scattered_.append({leaving_towards(direction.z), normalize(basis.to_world(direction)), unlimited}, path,
+    scattered_.append({start_if(direction.z < 0.0F), normalize(basis.to_world(direction)), unlimited}, path,
                       active & (largest(path.throughput) > 0.0F));
   }
 
@@ -205,7 +215,7 @@ class PathShader final : public Shader {
                             emitter_density(light_, ray.origin, ray.direction, ray.far);
       share = select(also_sampled, share_against(path.density, density), 1.0F);
     }
-    deliver(path.sample, path.throughput * look_.emission * share, glows);
+    deliver(path.sample, path.lobes, look_.light_group, path.throughput * look_.emission * share, glows);
   }
 
   void queue_light(const RayPacket& ray, const Path& path, const Float3& gain, Mask active) {
@@ -218,7 +228,7 @@ class PathShader final : public Shader {
     }
     const Mask useful = active & (largest(light) > 0.0F);
     const Mask at_glow = equal(light_.kind, code_of(LightKind::glow));
-    const Delivery delivery{path.sample, light, to_word(light_.number)};
+    const Delivery delivery{path.sample, path.lobes, light_.light_group, light, to_word(light_.number)};
     shadows_.append(ray, delivery, useful & ~at_glow);
     glow_probes_.append({ray.origin, ray.direction, unlimited}, delivery, useful & at_glow);
   }
@@ -227,7 +237,7 @@ class PathShader final : public Shader {
     const std::span<RayPacket> shadows = shadows_.packets();
     context_.tracer.find_blocked(shadows, RayKind::scattered, bounce_);
     for (std::size_t i = 0; const Delivery& delivery : shadows_.payloads.packets()) {
-      deliver(delivery.sample, delivery.light, shadows[i++].far > 0.0F);
+      deliver(delivery.sample, delivery.lobes, delivery.group, delivery.light, shadows[i++].far > 0.0F);
     }
     shadows_.clear();
 
@@ -235,8 +245,8 @@ class PathShader final : public Shader {
     context_.tracer.find_hits(probes, hits, RayKind::scattered, bounce_);
     for (std::size_t i = 0; const Delivery& delivery : glow_probes_.payloads.packets()) {
       const Mask reached = equal(hits[i].surface, delivery.glow);
-      look_up_blended(stage_.materials, reached, probes[i].at(probes[i].far), hits[i], look_);
-      deliver(delivery.sample, delivery.light * look_.emission, reached);
+      look_up_blended(stage_.materials, reached, point_on_surface(probes[i], hits[i]), hits[i], look_);
+      deliver(delivery.sample, delivery.lobes, delivery.group, delivery.light * look_.emission, reached);
       ++i;
     }
     glow_probes_.clear();
@@ -259,22 +269,23 @@ class PathShader final : public Shader {
 
   void add_sky(const RayPacket& ray, const Path& path, Mask left) {
     if (none(left)) return;
-    Float3 radiance = cast<Float>(lights_.background);
+    if (largest(lights_.background) > 0)
+      deliver(path.sample, path.lobes, 0.0F, path.throughput * lights_.background, left);
     for (const std::uint32_t number : lights_.sky_lights) {
       const LightData<float>& light = lights_.lights[number];
       const SkyLight met = meet_sky_light(lights_, light, ray.direction);
       if (none(left & (largest(met.radiance) > 0.0F))) continue;
       const Float chance = chance_of_light(lights_, ray.origin, light.cluster, light.chance_in_cluster);
-      radiance = radiance + met.radiance * share_against(path.density, met.density * chance);
+      const Float3 radiance = met.radiance * share_against(path.density, met.density * chance);
+      deliver(path.sample, path.lobes, light.light_group, path.throughput * radiance, left);
     }
-    deliver(path.sample, path.throughput * radiance, left);
   }
 
   ShaderContext context_;
   const Stage& stage_;
   const LightTable& lights_;
   const Integrator& settings_;
-  std::span<Wave::Result> results_;
+  Wave* wave_ = nullptr;
   int bounce_ = 0;
   HitPacket hit_{};
   Appearance<Float> look_{};

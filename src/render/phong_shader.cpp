@@ -23,7 +23,7 @@ class PhongShader final : public Shader {
     gains_.resize(wave.rays.size());
     for (Point& point : points_) point.weight = splat<Float>(1.0F);
     dimension_ = dimension::first_free;
-    for (bounce_ = 0; describe_points(wave); ++bounce_) {
+    for (bounce_ = 0; describe_points(wave);) {
       add_ambient(wave);
       for (const LightData<float>& light : stage_.lights.lights) add_light(light, wave);
       if (bounce_ == settings_.max_bounces || !follow_mirrors(wave)) return;
@@ -52,32 +52,37 @@ class PhongShader final : public Shader {
       point.found = hit.found();
       if (none(point.found)) continue;
       any_found = true;
-      look_up_blended(stage_.materials, point.found, rays.at(rays.far), hit, look_);
+      look_up_blended(stage_.materials, point.found, point_on_surface(rays, hit), hit, look_);
       point.normal = facing_normal(rays, hit);
-      point.position = rays.at(rays.far) + point.normal * hit.clearance;
+      point.position = point_before(rays, hit);
       point.mirrored = normalize(reflect(rays.direction, point.normal));
       point.diffuse = look_.color * (1.0F - largest(look_.mirror));
       point.mirror = look_.mirror;
       point.highlight = look_.highlight;
       point.shininess = look_.shininess;
-      add(wave, i, point.found, look_.emission);
+      add(wave, i, point.found, look_.emission, LightPath::emission, look_.light_group);
     }
     return any_found;
   }
 
-  void add(Wave& wave, std::size_t packet, Mask chosen, const Float3& light) const {
-    Float3& color = wave.results[packet].color;
-    color = select(chosen, color + points_[packet].weight * light, color);
+  /// `path` is what the light counts as unless it is seen in a mirror.
+  void add(Wave& wave, std::size_t packet, Mask chosen, const Float3& light, LightPath path,
+           Float group) const {
+    if (any(chosen))
+      wave.add(packet, chosen, points_[packet].weight * light,
+               bounce_ == 0 ? path : LightPath::specular_indirect, group);
   }
 
   struct Gain {
     Float3 direction;
     Float distance;
-    Float3 light;
+    Float3 diffuse;
+    Float3 specular;
   };
 
   /// Adds the mean over `rays` tries of what `gain_at(point, u)` brings, wherever nothing is in its way.
-  void gather(Wave& wave, int rays, bool can_be_blocked, RayKind kind, auto gain_at) {
+  void gather(Wave& wave, int rays, bool can_be_blocked, RayKind kind, LightPath diffuse_path, float group,
+              auto gain_at) {
     const std::uint32_t dimension = dimension_++;
     for (int ray = 0; ray < rays; ++ray) {
       context_.stop_if_cancelled();
@@ -85,18 +90,23 @@ class PhongShader final : public Shader {
         const Point& point = points_[i];
         shadow_rays_[i].far = 0.0F;
         if (none(point.found)) continue;
-        const auto [direction, distance, light] = gain_at(point, [&] {
+        const Gain& gain = gains_[i] = gain_at(point, [&] {
           // The tries of all a pixel's samples are consecutive points of one sequence.
           const Word index = reverse_bits(wave.samplers[i].reversed_index) * static_cast<std::uint32_t>(rays);
           return Sampler{wave.samplers[i].pixel_key, reverse_bits(index + static_cast<std::uint32_t>(ray))}
               .pair(dimension);
         });
-        gains_[i] = light * (1 / static_cast<float>(rays));
-        shadow_rays_[i] = {point.position, direction,
-                           select(point.found & (largest(light) > 0.0F), distance, 0.0F)};
+        shadow_rays_[i] = {
+            point.position, gain.direction,
+            select(point.found & (largest(gain.diffuse + gain.specular) > 0.0F), gain.distance, 0.0F)};
       }
       if (can_be_blocked) context_.tracer.find_blocked(shadow_rays_, kind, bounce_ + 1);
-      for (std::size_t i = 0; i < points_.size(); ++i) add(wave, i, shadow_rays_[i].far > 0.0F, gains_[i]);
+      const float share = 1 / static_cast<float>(rays);
+      for (std::size_t i = 0; i < points_.size(); ++i) {
+        add(wave, i, shadow_rays_[i].far > 0.0F, gains_[i].diffuse * share, diffuse_path, group);
+        add(wave, i, shadow_rays_[i].far > 0.0F, gains_[i].specular * share, LightPath::specular_direct,
+            group);
+      }
     }
   }
 
@@ -105,13 +115,16 @@ class PhongShader final : public Shader {
     const auto reach = static_cast<float>(settings_.occlusion_distance);
     if (reach == 0) {
       for (std::size_t i = 0; i < points_.size(); ++i)
-        add(wave, i, points_[i].found, points_[i].diffuse * ambient);
+        add(wave, i, points_[i].found, points_[i].diffuse * ambient, LightPath::diffuse_indirect, 0.0F);
       return;
     }
-    gather(wave, soft_rays_, true, RayKind::scattered, [&](const Point& point, auto draw) {
-      return Gain{Basis::around(point.normal).to_world(sample_cosine(draw())), reach,
-                  point.diffuse * ambient};
-    });
+    gather(wave, soft_rays_, true, RayKind::scattered, LightPath::diffuse_indirect, 0,
+           [&](const Point& point, auto draw) {
+             return Gain{Basis::around(point.normal).to_world(sample_cosine(draw())),
+                         reach,
+                         point.diffuse * ambient,
+                         {}};
+           });
   }
 
   void add_light(const LightData<float>& source, Wave& wave) {
@@ -121,19 +134,19 @@ class PhongShader final : public Shader {
     const bool is_sky = source.kind == code_of(LightKind::environment);
     const bool is_soft = is_sky || (is_lamp ? source.radius : source.versine) > 0;
     gather(wave, is_soft ? soft_rays_ : 1, settings_.shadows, is_sky ? RayKind::scattered : RayKind::coherent,
-           [&](const Point& point, auto draw) {
+           LightPath::diffuse_direct, source.light_group, [&](const Point& point, auto draw) {
              const LightSample sample = sample_light(stage_.lights, light, point.position,
                                                      is_soft ? draw() : Vec2<Float>{0.0F, 0.0F});
              const Float cosine = dot(sample.direction, point.normal);
-             Float3 response = point.diffuse * cosine;
-             if (any(point.highlight > 0.0F)) {
-               response = response + splat(point.highlight *
-                                           pow(dot(sample.direction, point.mirrored), point.shininess));
-             }
+             const Float highlight =
+                 any(point.highlight > 0.0F)
+                     ? point.highlight * pow(dot(sample.direction, point.mirrored), point.shininess)
+                     : 0.0F;
              const Float unfaded =
                  is_lamp && !settings_.falloff ? length_squared(light.position - point.position) : 1.0F;
-             return Gain{sample.direction, sample.distance,
-                         response * sample.weight * select(cosine > 0.0F, unfaded / pi, 0.0F)};
+             const Float3 arriving = sample.weight * select(cosine > 0.0F, unfaded / pi, 0.0F);
+             return Gain{sample.direction, sample.distance, arriving * point.diffuse * cosine,
+                         arriving * highlight};
            });
   }
 
@@ -147,10 +160,13 @@ class PhongShader final : public Shader {
       any_mirror = any_mirror || any(point.found);
     }
     if (!any_mirror) return false;
-    context_.tracer.find_hits(wave.rays, wave.hits, RayKind::coherent, bounce_ + 1);
+    context_.tracer.find_hits(wave.rays, wave.hits, RayKind::coherent, ++bounce_);
     for (std::size_t i = 0; i < points_.size(); ++i) {
       const Mask left = points_[i].found & ~wave.hits[i].found();
-      if (any(left)) add(wave, i, left, backdrop(stage_.lights, wave.rays[i].direction));
+      if (none(left)) continue;
+      for_each_backdrop(stage_.lights, wave.rays[i].direction, [&](const Float3& radiance, float group) {
+        add(wave, i, left, radiance, LightPath::background, group);
+      });
     }
     return true;
   }
@@ -164,7 +180,7 @@ class PhongShader final : public Shader {
   Appearance<Float> look_{};
   std::vector<Point> points_;
   std::vector<RayPacket> shadow_rays_;
-  std::vector<Float3> gains_;
+  std::vector<Gain> gains_;
 };
 
 }  // namespace

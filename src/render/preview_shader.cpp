@@ -14,10 +14,10 @@ class PreviewShader final : public Shader {
       if (none(hit.found())) continue;
       Float3 color = hit.normal;
       if (stage_.scene.integrator.type == Method::flat) {
-        look_up_blended(stage_.materials, hit.found(), wave.rays[i].at(wave.rays[i].far), hit, look_);
+        look_up_blended(stage_.materials, hit.found(), point_on_surface(wave.rays[i], hit), hit, look_);
         color = look_.color;
       }
-      wave.results[i].color = select(hit.found(), color, wave.results[i].color);
+      wave.add(i, hit.found(), color, LightPath::emission, 0.0F);
     }
   }
 

@@ -8,7 +8,9 @@
 
 #include "parallel/parallel.h"
 #include "ray/limits.h"
+#include "render/denoiser.h"
 #include "render/kernels.h"
+#include "render/tile_grid.h"
 #include "scene/validate.h"
 
 namespace octaray {
@@ -36,40 +38,23 @@ int tile_size_for(const ImageSettings& image) {
   return size;
 }
 
-Frame frame_for(const ImageSettings& image, const std::optional<Rect>& crop) {
-  const Rect whole{0, 0, image.size.x, image.size.y};
-  const Rect window = crop.value_or(whole);
-  if (window.x < 0 || window.y < 0 || window.width < 1 || window.height < 1 ||
-      window.width > whole.width - window.x || window.height > whole.height - window.y) {
-    throw Error(fmt::format("the crop {},{},{},{} is not inside the {}x{} image", window.x, window.y,
-                            window.width, window.height, whole.width, whole.height));
-  }
-  return {image.size, window, tile_size_for(image), {"R", "G", "B", "A"}};
+Rect with_overscan(const ImageSettings& image) {
+  return {-image.overscan, -image.overscan, image.size.x + 2 * image.overscan,
+          image.size.y + 2 * image.overscan};
 }
 
-/// The tiles that touch the window, in reading order.
-class TileGrid {
- public:
-  explicit TileGrid(const Frame& frame)
-      : frame_(frame),
-        first_{frame.window.x / frame.tile_size, frame.window.y / frame.tile_size},
-        across_(static_cast<std::size_t>((frame.window.right() - 1) / frame.tile_size - first_.x + 1)),
-        down_(static_cast<std::size_t>((frame.window.bottom() - 1) / frame.tile_size - first_.y + 1)) {}
-
-  [[nodiscard]] std::size_t size() const { return across_ * down_; }
-  [[nodiscard]] Rect operator[](std::size_t index) const {
-    const int side = frame_.tile_size;
-    const Rect square{(first_.x + static_cast<int>(index % across_)) * side,
-                      (first_.y + static_cast<int>(index / across_)) * side, side, side};
-    return square.overlap({0, 0, frame_.size.x, frame_.size.y});
+Frame frame_for(const Scene& scene, const std::optional<Rect>& crop) {
+  const Rect whole = with_overscan(scene.image);
+  const Rect window = crop.value_or(whole);
+  if (window.x < whole.x || window.y < whole.y || window.width < 1 || window.height < 1 ||
+      window.x > whole.right() - window.width || window.y > whole.bottom() - window.height) {
+    throw Error(fmt::format("the crop {},{},{},{} is not inside the {}x{} image", window.x, window.y,
+                            window.width, window.height, scene.image.size.x, scene.image.size.y));
   }
-
- private:
-  const Frame& frame_;
-  Vec2<int> first_;
-  std::size_t across_;
-  std::size_t down_;
-};
+  Frame frame{scene.image.size, window, tile_size_for(scene.image)};
+  for (const Channel& channel : PassPlan(scene).channels) frame.channels.push_back(channel.name);
+  return frame;
+}
 
 void add(RayCounts& total, const RayCounts& part) {
   total.samples += part.samples;
@@ -83,10 +68,10 @@ void add(RayCounts& total, const RayCounts& part) {
   }
 }
 
-void render_tiles(const PreparedScene& prepared, const Frame& frame, TileSink& sink,
+void render_tiles(const PreparedScene& prepared, const Frame& frame, const Rect& whole, TileSink& sink,
                   const RenderOptions& options, RenderStats& stats) {
   static const std::atomic<bool> never{false};
-  const TileGrid grid(frame);
+  const TileGrid grid(frame, whole);
   std::vector<std::unique_ptr<TileWorker>> workers(static_cast<std::size_t>(stats.threads));
   std::atomic<std::size_t> started = 0;
   std::atomic<std::size_t> finished = 0;
@@ -125,14 +110,10 @@ class MemorySink final : public TileSink {
 
   void write(const Tile& tile) override {
     const Rect area = tile.area.overlap(picture_.frame.window);
-    const std::size_t channels = picture_.frame.channels.size();
-    for (int y = area.y; y < area.bottom(); ++y) {
-      for (std::size_t channel = 0; channel < channels; ++channel) {
-        const float* from = tile.at(area.x, y, static_cast<int>(channel));
-        float* to = &picture_.values[picture_.offset(area.x, y) + channel];
-        for (std::size_t x = 0; x < static_cast<std::size_t>(area.width); ++x) to[x * channels] = from[x];
-      }
-    }
+    const Rect& window = picture_.frame.window;
+    tile.interleave(area, static_cast<int>(picture_.frame.channels.size()),
+                    &picture_.values[picture_.offset(area.x, area.y)],
+                    picture_.offset(window.x, window.y + 1));
   }
 
  private:
@@ -143,6 +124,7 @@ class MemorySink final : public TileSink {
 
 void check(const Scene& scene) {
   validate(scene);
+  PassPlan{scene};
   SurfaceTable surfaces(scene.objects);
   compile_fields(scene, Viewpoint(scene), surfaces);
 }
@@ -157,15 +139,18 @@ RenderStats render(const Scene& scene, TileSink& sink, const RenderOptions& opti
   }
   const Kernels& kernels = kernels_for(stats.isa);
   validate(scene);
-  const Frame frame = frame_for(scene.image, options.crop);
-  sink.begin(frame);
+  const Frame frame = frame_for(scene, options.crop);
+  const std::unique_ptr<TileSink> denoiser =
+      scene.image.denoise ? new_denoiser(scene, stats.threads, options.cancel, sink) : nullptr;
+  TileSink& first_sink = denoiser ? *denoiser : sink;
+  first_sink.begin(frame);
 
   run_on_threads(stats.threads, [&] {
     const auto start = Clock::now();
     Stage stage(scene, kernels.lanes);
     const auto prepared = kernels.prepare(stage);
     stats.prepare_seconds = seconds_since(start);
-    render_tiles(*prepared, frame, sink, options, stats);
+    render_tiles(*prepared, frame, with_overscan(scene.image), first_sink, options, stats);
     stats.render_seconds = seconds_since(start) - stats.prepare_seconds;
   });
   return stats;

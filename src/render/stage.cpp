@@ -1,6 +1,7 @@
 #include "render/stage.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sdf/compile.h"
 
@@ -14,13 +15,14 @@ LightTable light_table(const Stage& stage) {
       field_surfaces.insert(field.surface_bounds.begin(), field.surface_bounds.end());
   }
   const Viewpoint& view = stage.view;
-  const Vector over_left_shoulder = view.up * 0.9 - view.right * 0.7 - view.forward * 0.6;
+  const Vector over_left_shoulder = view.up * 0.8 - view.right * 0.6 - view.forward * 0.8;
   return {stage.scene, stage.materials, {view.position, view.subject, over_left_shoulder, field_surfaces}};
 }
 
 /// One field is far faster than many, but a union hides whatever is inside its parts. So a field that can
 /// be seen into, being glass or around the camera, is united only with others that it stays clear of.
-std::vector<sdf::FieldCode> grouped(std::vector<sdf::FieldCode> fields, const MaterialTable& materials) {
+void add_grouped(std::vector<sdf::FieldCode> fields, const MaterialTable& materials,
+                 std::vector<sdf::FieldCode>& united) {
   std::vector<sdf::FieldCode> opaque;
   std::vector<std::vector<sdf::FieldCode>> groups;
   for (sdf::FieldCode& field : fields) {
@@ -41,9 +43,7 @@ std::vector<sdf::FieldCode> grouped(std::vector<sdf::FieldCode> fields, const Ma
     (group == groups.end() ? groups.emplace_back() : *group).push_back(std::move(field));
   }
   if (!opaque.empty()) groups.push_back(std::move(opaque));
-  fields.clear();
-  for (auto& group : groups) fields.push_back(sdf::unite(std::move(group)));
-  return fields;
+  for (auto& group : groups) united.push_back(sdf::unite(std::move(group)));
 }
 
 }  // namespace
@@ -62,9 +62,24 @@ Stage::Stage(const Scene& source, int width)
       fields(compile_fields(scene, view, surfaces)),
       materials(scene, surfaces, view.position),
       lights(light_table(*this)),
-      quadrics(scene.objects, view.position, width) {
+      passes(scene) {
+  if (scene.image.has(Pass::cryptomatte)) {
+    for (const MatteNames& names : matte_names(scene, surfaces))
+      matte_ids.push_back({cryptomatte_id(names[0]), cryptomatte_id(names[1])});
+  }
+  for (const Layer layer : all_layers) {
+    quadric::QuadricSet set(scene.objects, layer, view.position, width);
+    if (!set.empty()) quadrics.emplace_back(layer, std::move(set));
+  }
   for (const sdf::FieldCode& field : fields) has_paint = has_paint || field.whole.needs_paint;
-  fields = grouped(std::move(fields), materials);
+  std::vector<sdf::FieldCode> separate = std::exchange(fields, {});
+  for (const Layer layer : all_layers) {
+    std::vector<sdf::FieldCode> members;
+    for (sdf::FieldCode& field : separate) {
+      if (layer_of(scene.objects[field.object]) == layer) members.push_back(std::move(field));
+    }
+    add_grouped(std::move(members), materials, fields);
+  }
 }
 
 }  // namespace octaray

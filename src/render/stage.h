@@ -3,6 +3,8 @@
 #include <vector>
 
 #include "quadric/quadric_set.h"
+#include "render/cryptomatte.h"
+#include "render/pass_plan.h"
 #include "render/view.h"
 #include "sdf/program.h"
 #include "shading/light_table.h"
@@ -23,7 +25,9 @@ class Stage {
   std::vector<sdf::FieldCode> fields;
   MaterialTable materials;
   LightTable lights;
-  quadric::QuadricSet quadrics;
+  PassPlan passes;
+  std::vector<MatteIds> matte_ids;  ///< For each surface, if there is a Cryptomatte.
+  std::vector<std::pair<Layer, quadric::QuadricSet>> quadrics;
   bool has_paint = false;  ///< Whether any field blends materials or has an orbit trap.
 };
 

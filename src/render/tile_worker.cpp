@@ -3,6 +3,7 @@
 #include "render/camera.h"
 #include "render/film.h"
 #include "render/kernels.h"
+#include "render/pass_recorder.h"
 #include "shading/lights.h"
 
 namespace octaray {
@@ -35,7 +36,9 @@ class Worker final : public TileWorker {
         tracer_(world),
         context_{world, tracer_, cancel},
         shader_(new_shader(context_)),
-        film_(tile_size) {}
+        film_(tile_size, stage_.passes.planes) {
+    if (stage_.passes.records_hits) recorder_.emplace(context_, film_, square(blocks_across_));
+  }
 
   Tile render(const Rect& area) override {
     const FlushDenormals flush;
@@ -47,6 +50,7 @@ class Worker final : public TileWorker {
       if (x * block_side < area.width && y * block_side < area.height)
         unfinished_.push_back(static_cast<std::size_t>(y * blocks_across_ + x));
     }
+    if (stage_.passes.has_centre_ray) record_centres();
     for (int taken = 0; !unfinished_.empty();) {
       const int goal = next_goal(taken);
       take_samples(taken, goal);
@@ -54,6 +58,7 @@ class Worker final : public TileWorker {
       std::erase_if(unfinished_, [&](std::size_t block) {
         const bool is_done = taken == image_.samples ||
                              film_.is_smooth(block, taken, static_cast<float>(*image_.noise_threshold));
+        if (is_done && recorder_) recorder_->develop(block, taken);
         if (is_done) film_.develop(block, taken);
         return is_done;
       });
@@ -96,39 +101,64 @@ class Worker final : public TileWorker {
       make_rays(blocks[i], taken, samples, i * packets_per_block);
     tracer_.find_hits(wave_.rays, wave_.hits, RayKind::camera, 0);
     for (std::size_t i = 0; i < wave_.rays.size(); ++i) {
+      wave_.results[i] = {splat<Float>(0.0F),
+                          image_.transparent ? select(wave_.hits[i].found(), 1.0F, 0.0F) : 1.0F};
+    }
+    if (recorder_) recorder_->begin_wave(wave_, blocks, taken, samples);
+    for (std::size_t i = 0; i < wave_.rays.size() && !image_.transparent; ++i) {
       const Mask missed = ~wave_.hits[i].found();
-      wave_.results[i] = {splat<Float>(0.0F), image_.transparent ? select(missed, 0.0F, 1.0F) : 1.0F};
-      if (any(missed) && !image_.transparent) {
-        wave_.results[i].color =
-            select(missed, backdrop(stage_.lights, wave_.rays[i].direction), splat<Float>(0.0F));
-      }
+      if (none(missed)) continue;
+      for_each_backdrop(stage_.lights, wave_.rays[i].direction, [&](const Float3& radiance, float group) {
+        wave_.add(i, missed, radiance, LightPath::background, group);
+      });
     }
     shader_->shade(wave_);
+    if (recorder_) recorder_->end_wave();
     for (std::size_t i = 0; i < blocks.size(); ++i)
       film_.add(blocks[i], taken, samples, &wave_.results[i * packets_per_block]);
   }
 
+  struct Pixels {
+    Word x, y;
+    Mask in_image;
+  };
+
+  [[nodiscard]] Pixels pixels_of(std::size_t block, std::size_t packet) const {
+    const Vec2<Word> place = place_in_block(packet);
+    const Word x =
+        place.x + static_cast<std::uint32_t>(area_.x + static_cast<int>(block) % blocks_across_ * block_side);
+    const Word y =
+        place.y + static_cast<std::uint32_t>(area_.y + static_cast<int>(block) / blocks_across_ * block_side);
+    return {x, y,
+            (to_float(x) < static_cast<float>(area_.right())) &
+                (to_float(y) < static_cast<float>(area_.bottom()))};
+  }
+
   void make_rays(std::size_t block, int taken, int samples, std::size_t first_packet) {
-    const int left = area_.x + static_cast<int>(block) % blocks_across_ * block_side;
-    const int top = area_.y + static_cast<int>(block) / blocks_across_ * block_side;
-    const bool is_random =
-        image_.samples > 1 || stage_.view.lens_radius > 0 || stage_.scene.integrator.type < Method::flat;
+    const bool is_random = image_.samples > 1 || stage_.view.lens_radius > 0 || recorder_ ||
+                           stage_.scene.integrator.type == Method::path ||
+                           stage_.scene.integrator.type == Method::phong;
     for (std::size_t packet = 0; packet < block_packets; ++packet) {
-      const Vec2<Word> place = place_in_block(packet);
-      const Word x = place.x + static_cast<std::uint32_t>(left);
-      const Word y = place.y + static_cast<std::uint32_t>(top);
-      const Mask in_image = (to_float(x) < static_cast<float>(area_.right())) &
-                            (to_float(y) < static_cast<float>(area_.bottom()));
+      const auto [x, y, in_image] = pixels_of(block, packet);
       tracer_.counts().samples += static_cast<std::uint64_t>(count(in_image) * samples);
+      const Word key = is_random ? Sampler::key_of(x, y, static_cast<std::uint32_t>(image_.seed)) : 0U;
       for (int sample = 0; sample < samples; ++sample) {
         const std::size_t i = first_packet + static_cast<std::size_t>(sample) * block_packets + packet;
-        if (is_random)
-          wave_.samplers[i] = Sampler::of(x, y, static_cast<std::uint32_t>(taken + sample),
-                                          static_cast<std::uint32_t>(image_.seed));
+        if (is_random) wave_.samplers[i] = {key, reverse_bits(static_cast<std::uint32_t>(taken + sample))};
         wave_.rays[i] = camera_.sample(to_float(x), to_float(y), wave_.samplers[i]);
         wave_.rays[i].far = select(in_image, unlimited, 0.0F);
       }
     }
+  }
+
+  void record_centres() {
+    wave_.resize(unfinished_.size() * block_packets);
+    for (std::size_t i = 0; i < wave_.rays.size(); ++i) {
+      const auto [x, y, in_image] = pixels_of(unfinished_[i / block_packets], i % block_packets);
+      wave_.rays[i] = camera_.through(to_float(x) + 0.5F, to_float(y) + 0.5F);
+      wave_.rays[i].far = select(in_image, unlimited, 0.0F);
+    }
+    record_data_passes(context_, wave_, unfinished_, film_);
   }
 
   const Stage& stage_;
@@ -139,6 +169,7 @@ class Worker final : public TileWorker {
   ShaderContext context_;
   std::unique_ptr<Shader> shader_;
   Film film_;
+  std::optional<PassRecorder> recorder_;
   Wave wave_;
   Rect area_;
   std::vector<std::size_t> unfinished_;

@@ -59,12 +59,12 @@ sdf::MarchLimits Viewpoint::march_limits(const Scene& scene) const {
   // A tenth of a pixel, but fine enough for contact shadows in a small preview, and above the rounding error.
   const auto scale = static_cast<float>(length(subject - position));
   const bool parallel = projection == Projection::orthographic;
-  const auto share = static_cast<float>(clamp(0.1 * pixel_size / (parallel ? scale : 1), 3e-6, 1e-4));
+  const auto share = static_cast<float>(clamp(0.1 * pixel_size / (parallel ? scale : 1), 6e-6, 1e-4));
   const sdf::Growing footprint =
-      parallel ? sdf::Growing{share * scale, 3e-6F} : sdf::Growing{1e-3F * share * scale, share};
+      parallel ? sdf::Growing{share * scale, 6e-6F} : sdf::Growing{1e-3F * share * scale, share};
   return {
       .tolerance =
-          march.epsilon ? sdf::Growing{static_cast<float>(*march.epsilon), rounding_error} : footprint,
+          march.epsilon ? sdf::Growing{static_cast<float>(*march.epsilon), 3 * rounding_error} : footprint,
       .landing_band = {8 * footprint.base, 8 * footprint.rate},
       .max_distance = static_cast<float>(march.max_distance.value_or(unlimited)),
       .max_steps = static_cast<float>(march.max_steps),

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "render/pass_sums.h"
 #include "render/world.h"
 #include "shading/sampler.h"
 
@@ -20,6 +21,15 @@ struct Wave {
   std::vector<Sampler> samplers;
   std::vector<HitPacket> hits;
   std::vector<Result> results;
+
+  /// Where light is also sorted into passes; null if none is asked for.
+  PassSums* light_passes = nullptr;
+
+  /// Adds light to the samples in the chosen lanes of a packet.
+  void add(std::size_t packet, Mask chosen, const Float3& light, LightPath path, Float group) {
+    results[packet].color = select(chosen, results[packet].color + light, results[packet].color);
+    if (light_passes != nullptr) light_passes->add_light(packet, chosen, light, path, group);
+  }
 
   void resize(std::size_t packets) {
     rays.resize(packets);
@@ -53,10 +63,7 @@ std::unique_ptr<Shader> new_preview_shader(const ShaderContext& context);
 std::unique_ptr<Shader> new_phong_shader(const ShaderContext& context);
 std::unique_ptr<Shader> new_path_shader(const ShaderContext& context);
 
-/// The normal on the side that the ray came from.
-inline Float3 facing_normal(const RayPacket& rays, const Contact& contact) {
-  const Float towards = -dot(contact.normal, rays.direction);
-  return each(contact.normal, [&](Float x) { return times_sign(x, towards); });
-}
+/// The dimension that passes draw from, far beyond those of any path.
+inline constexpr std::uint32_t pass_dimension = 1U << 24;
 
 }  // namespace octaray

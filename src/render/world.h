@@ -26,6 +26,7 @@ enum class RayKind {
   camera,    ///< In blocks of neighbouring pixels, marched from `min_distance`.
   coherent,  ///< In blocks that are likely to travel together.
   scattered,
+  from_shadow_catcher,  ///< Scattered. A plate already shows the shadows that catchers cast.
 };
 
 /// Finds what rays hit, among analytic objects and fields alike. One serves one thread.
@@ -33,8 +34,10 @@ class WorldTracer {
  public:
   explicit WorldTracer(const World& world);
 
-  /// Sets each ray's `far` to its nearest hit, which `hits` describes.
-  void find_hits(std::span<RayPacket> rays, std::span<HitPacket> hits, RayKind kind, int bounce);
+  /// Sets each ray's `far` to its nearest hit, which `hits` describes. Adds to any `steps` those that it
+  /// marched.
+  void find_hits(std::span<RayPacket> rays, std::span<HitPacket> hits, RayKind kind, int bounce,
+                 std::span<Float> steps = {});
   /// Sets `far` to 0 for each ray that hits anything.
   void find_blocked(std::span<RayPacket> rays, RayKind kind, int bounce);
 
@@ -45,9 +48,10 @@ class WorldTracer {
   void trace(const Query& query, RayKind kind, int bounce);
 
   const Stage& stage_;
-  quadric::Tracer quadrics_;
+  std::vector<std::pair<Layer, quadric::Tracer>> quadrics_;
   sdf::Stepper stepper_;
-  std::vector<sdf::Marcher> marchers_;
+  std::vector<std::pair<Layer, sdf::Marcher>> marchers_;
+  bool follows_cones_ = false;
   std::vector<Sheaf> sheaves_;
   std::optional<RaySorter> sorter_;
   RayCounts counts_;

@@ -12,7 +12,7 @@ namespace octaray {
 
 namespace limits {
 inline constexpr std::size_t scene_bytes = std::size_t{64} << 20;
-inline constexpr int scene_nesting = 1200;
+inline constexpr int scene_nesting = 480;
 inline constexpr std::size_t scene_values = 10'000'000;
 }  // namespace limits
 

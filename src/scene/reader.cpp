@@ -28,7 +28,8 @@ class Reader {
       read_scalar(node, value);
     } else if constexpr (std::is_enum_v<T>) {
       constexpr auto names = names_of(T{});
-      value = static_cast<T>(read_choice(node, "value", {names.begin(), names.end()}));
+      value = static_cast<T>(
+          read_choice(node, std::is_same_v<T, Pass> ? "pass" : "value", {names.begin(), names.end()}));
     } else {
       Keys keys(*this, node);
       T::declare(value, keys);
@@ -149,7 +150,9 @@ class Reader {
 
   template <class T>
   void read(const YamlNode& node, std::vector<T>& items) {
-    if (std::is_same_v<T, Shape> && node.kind == Kind::map) return read(node, items.emplace_back());
+    const bool stands_alone =
+        std::is_enum_v<T> ? node.is_scalar() : std::is_same_v<T, Shape> && node.kind == Kind::map;
+    if (stands_alone) return read(node, items.emplace_back());
     if (node.kind != Kind::list && node.kind != Kind::nothing) fail_expecting(node, "a list");
     items.assign(node.entries.size(), T{});
     for (std::size_t i = 0; i < items.size(); ++i) read(*node.entries[i].value, items[i]);

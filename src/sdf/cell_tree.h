@@ -20,6 +20,8 @@ class CellTree {
   CellTree(FieldCode field, const MarchLimits& limits);
 
   [[nodiscard]] std::span<const Node> nodes() const { return field_.nodes; }
+  /// The first of the objects in the field.
+  [[nodiscard]] std::uint32_t object() const { return field_.object; }
   [[nodiscard]] std::size_t depth() const { return field_.depth; }
   /// Holds every point at which a ray can stop.
   [[nodiscard]] const Bounds<float>& bounds() const { return bounds_; }

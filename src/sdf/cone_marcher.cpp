@@ -24,6 +24,10 @@ std::array<float, sheaf_blocks> ConeMarcher::march(const Query& blocks, const Sh
                  [&](int block) { farthest_[block] = min(farthest(blocks.block(block).rays), limit); });
     follow({cone, members}, max(near, enter));
   });
+  for (std::size_t i = 0; i < blocks.steps.size(); ++i) {
+    if ((loaded_ >> i / block_packets & 1U) != 0)
+      blocks.steps[i] = blocks.steps[i] + packets_[i].walkers.steps;
+  }
   return handed_over_;
 }
 
@@ -133,10 +137,10 @@ void ConeMarcher::march_stretch(int block, const Program& program, float near, f
     walkers.far = select(landed, 0.0F, walkers.far);
     still_going = max(still_going, walkers.far);
     if (none(landed)) continue;
-    HitPacket hit;
-    const Float t = query.wants_hits() ? stepper_.describe(tree_.nodes(), program, walkers, hit) : 0.0F;
-    query.rays[i].far = select(landed, t, query.rays[i].far);
+    query.rays[i].far = select(landed, query.wants_hits() ? max(walkers.t, tiny) : 0.0F, query.rays[i].far);
     if (!query.wants_hits()) continue;
+    HitPacket hit;
+    stepper_.describe(tree_.nodes(), program, walkers, hit);
     copy_lanes<Contact>(landed, hit, query.hits[i]);
     if (query.wants_paint) copy_lanes(landed, hit.paint, query.hits[i].paint);
   }

@@ -31,7 +31,9 @@ constexpr float aim_share = 0.3F;
   const Float gained = w.last_gap - gap;
   const Mask sound = packet.walking & ((w.t <= w.safe_t) | (w.t - gap - aim_share * band <= w.safe_t));
   // A ray that sets out within the tolerance of a surface does not hit it on the way out.
-  const Mask approaching = (is_first & (w.t > 0.0F)) | (~is_first & (gained >= 0.0F));
+  const Mask approaching =
+      (is_first & (w.t > 0.0F)) |
+      (~is_first & ((w.last_gap >= band) | (gained > 0.25F * rounding_error * from_camera)));
   const Mask arrived = sound & approaching & (gap < band);
 
   const Mask convex = Mask(is_convex) & (side > 0.0F);
@@ -82,8 +84,8 @@ int Stepper::step(std::span<const ChainPacket> chains, std::span<WalkerPacket> p
   return walking;
 }
 
-Float Stepper::describe(std::span<const Node> nodes, const Program& program, const Travellers& rays,
-                        HitPacket& hit) {
+void Stepper::describe(std::span<const Node> nodes, const Program& program, const Travellers& rays,
+                       HitPacket& hit) {
   const Float3 p = rays.position();
   gradients_.points()[0] = as_variable(p);
   const auto [value, gradient] = gradients_.run(nodes, program, 1)[0];
@@ -91,13 +93,10 @@ Float Stepper::describe(std::span<const Node> nodes, const Program& program, con
   const Mask has_normal = (steepness > 1e-12F) & is_finite(steepness);
   hit.normal = select(has_normal, gradient / steepness, -rays.direction);
 
-  // One step of Newton's method, held back at a graze, takes the point onto the surface.
-  const Float tolerance = limits_.tolerance.at(largest(abs(p)));
-  const Float to_length = select(has_normal, 1.0F / max(steepness, 0.01F), 1.0F);
-  const Float height = clamp(value, -tolerance, tolerance) * to_length;
-  const Float descent = -dot(hit.normal, rays.direction);
-  const Float refinement = height / times_sign(max(abs(descent), 0.25F), descent);
-  hit.clearance = abs(height - refinement * descent) + 1.25F * tolerance * max(to_length, 1.0F);
+  // The field shows how far it is safe to lift a new ray, even where another surface is close by.
+  const Float room = min(abs(value), limits_.tolerance.at(largest(abs(p))));
+  hit.height = room * select(has_normal, 1.0F / max(steepness, 0.01F), 1.0F);
+  hit.clearance = max(0.9F * room * program.inverse_slope, 0.25F * rounding_error * largest(abs(p)));
 
   hit.particle = 0U;
   if (program.needs_paint) {
@@ -106,7 +105,6 @@ Float Stepper::describe(std::span<const Node> nodes, const Program& program, con
     hit.surface = program.surface;
     hit.paint = {};
   }
-  return max(rays.t + refinement, tiny);
 }
 
 }  // namespace octaray::sdf

@@ -70,8 +70,8 @@ class Stepper {
   /// The same, with a chain for each packet.
   int step(std::span<const ChainPacket> chains, std::span<WalkerPacket> packets);
 
-  /// Describes the surface where rays have landed, and returns their `t` refined.
-  Float describe(std::span<const Node> nodes, const Program& program, const Travellers& rays, HitPacket& hit);
+  /// Describes the surface where rays have landed.
+  void describe(std::span<const Node> nodes, const Program& program, const Travellers& rays, HitPacket& hit);
 
   [[nodiscard]] const MarchLimits& limits() const { return limits_; }
   MarchCounts take_counts() { return std::exchange(counts_, {}); }

@@ -6,13 +6,14 @@ StreamMarcher::StreamMarcher(const CellTree& tree, Stepper& stepper)
     : tree_(tree), stepper_(stepper), chain_packets_(tree.chains().empty() ? 0 : 2) {}
 
 void StreamMarcher::finish(const Query& query) {
+  query_ = query;
   const auto is_idle = [](const auto& queue) { return queue.empty(); };
   while (!seeking_.empty() || !std::all_of(on_chains_.begin(), on_chains_.end(), is_idle)) {
     while (!seeking_.empty()) route();
     for (const std::uint32_t cell : waiting_cells_) march_bin(cell);
     waiting_cells_.clear();
     for (PacketQueue<Walkers>& queue : on_chains_) march_chains(queue);
-    record_hits(query);
+    record_hits();
   }
 }
 
@@ -27,6 +28,7 @@ void StreamMarcher::route() {
     rays.end = min(end, rays.far);
     rays.t = select(empty, rays.end, rays.t);
     seeking_.append(rays, filled & empty & (rays.t < rays.far));
+    record_steps(rays, filled & empty & ~(rays.t < rays.far));
 
     Mask unplaced = filled & ~empty;
     if (!tree_.chains().empty()) {
@@ -73,7 +75,9 @@ void StreamMarcher::retire(const WalkerPacket& packet, PacketQueue<Walkers>& sti
   landed_.append(walkers, landed);
   Travellers onward = walkers;
   onward.t = walkers.end;
-  seeking_.append(onward, started & ~walking & ~landed & (walkers.end < walkers.far));
+  const Mask goes_on = started & ~walking & ~landed & (walkers.end < walkers.far);
+  seeking_.append(onward, goes_on);
+  record_steps(walkers, started & ~walking & ~goes_on);
 }
 
 void StreamMarcher::march_bin(std::uint32_t cell) {
@@ -124,21 +128,31 @@ void StreamMarcher::march_chains(PacketQueue<Walkers>& queue) {
   }
 }
 
-void StreamMarcher::record_hits(const Query& query) {
+void StreamMarcher::record_steps(const Travellers& rays, Mask finished) const {
+  if (query_.steps.empty()) return;
+  for_each_lane(finished, [&](int from) {
+    const std::uint32_t ray = lane(rays.ray, from);
+    Float& steps = query_.steps[ray / lanes];
+    set_lane(steps, static_cast<int>(ray % lanes),
+             lane(steps, static_cast<int>(ray % lanes)) + lane(rays.steps, from));
+  });
+}
+
+void StreamMarcher::record_hits() {
   for (std::size_t i = 0; const Travellers& rays : landed_.packets()) {
     const Mask filled = landed_.filled(i++);
     HitPacket hit;
-    Float t = 0.0F;
+    const Float t = query_.wants_hits() ? max(rays.t, tiny) : 0.0F;
     const auto record = [&](int from) {
       const std::uint32_t ray = lane(rays.ray, from);
       const int to = static_cast<int>(ray % lanes);
-      set_lane(query.rays[ray / lanes].far, to, lane(t, from));
-      if (!query.wants_hits()) return;
-      copy_lane<Contact>(hit, from, query.hits[ray / lanes], to);
-      if (query.wants_paint) copy_lane(hit.paint, from, query.hits[ray / lanes].paint, to);
+      set_lane(query_.rays[ray / lanes].far, to, lane(t, from));
+      if (!query_.wants_hits()) return;
+      copy_lane<Contact>(hit, from, query_.hits[ray / lanes], to);
+      if (query_.wants_paint) copy_lane(hit.paint, from, query_.hits[ray / lanes].paint, to);
     };
-    for_each_distinct(query.wants_hits() ? rays.cell : Word(0U), filled, [&](std::uint32_t cell, Mask same) {
-      if (query.wants_hits()) t = stepper_.describe(tree_.nodes(), tree_.program(cell), rays, hit);
+    for_each_distinct(query_.wants_hits() ? rays.cell : Word(0U), filled, [&](std::uint32_t cell, Mask same) {
+      if (query_.wants_hits()) stepper_.describe(tree_.nodes(), tree_.program(cell), rays, hit);
       for_each_lane(same, record);
     });
   }

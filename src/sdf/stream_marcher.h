@@ -38,10 +38,12 @@ class StreamMarcher {
   void march_bin(std::uint32_t cell);
   void march_chains(PacketQueue<Walkers>& queue);
   void retire(const WalkerPacket& packet, PacketQueue<Walkers>& still_walking);
-  void record_hits(const Query& query);
+  void record_hits();
+  void record_steps(const Travellers& rays, Mask finished) const;
 
   const CellTree& tree_;
   Stepper& stepper_;
+  Query query_{};
 
   PacketQueue<Travellers> seeking_;  ///< For their next cell with a surface.
   PacketQueue<Travellers> sought_;

@@ -11,6 +11,7 @@ template <class T>
 struct Appearance {
   Vec3<T> color;
   Vec3<T> emission;
+  T light_group;
 
   T specular;  ///< 0 for a material that is only diffuse.
   T metalness;

@@ -17,6 +17,7 @@ struct Environment {
   Vec3<float> factor;
   Affine<float> to_map;
   float mean_radiance = 0;
+  float light_group = 0;
 
   /// The tables cover the image with cells, each of one or more pixels.
   std::uint32_t columns;

@@ -7,6 +7,7 @@
 
 #include "math/overloaded.h"
 #include "quadric/quadric_set.h"
+#include "shading/light_groups.h"
 
 namespace octaray {
 namespace {
@@ -90,21 +91,24 @@ LightTable::LightTable(const Scene& scene, const MaterialTable& materials, const
     : light_of_surface(materials.size(), no_light),
       background(to_floats(scene.background.value_or(Color{}))) {
   const Method method = scene.integrator.type;
-  for (const Light& light : scene.lights) add_light(light, scene.integrator, setting);
+  const LightGroups groups(scene);
+  for (const Light& light : scene.lights)
+    add_light(light, groups.number(light.light_group), scene.integrator, setting);
   const bool is_unlit =
       method == Method::phong || (method == Method::path && !scene.background && !materials.any_emits());
   if (scene.lights.empty() && is_unlit) {
     add_light({light::Directional{-setting.towards_default_sun, method == Method::path ? 6.0 : 0.0},
                {1, 0.96, 0.9},
                2.5},
-              scene.integrator, setting);
+              0, scene.integrator, setting);
     background = to_floats(scene.background.value_or(Color{0.3, 0.36, 0.46}));
   }
   if (method == Method::path) add_emitters(scene, materials, setting);
   form_clusters();
 }
 
-void LightTable::add_light(const Light& light, const Integrator& integrator, const Setting& setting) {
+void LightTable::add_light(const Light& light, float group, const Integrator& integrator,
+                           const Setting& setting) {
   const auto strength = [&](double otherwise) {
     return to_floats(light.color) * static_cast<float>(light.intensity.value_or(otherwise));
   };
@@ -119,7 +123,7 @@ void LightTable::add_light(const Light& light, const Integrator& integrator, con
     data.fade = 1;
     return data;
   };
-  const Data data = std::visit(
+  Data made = std::visit(
       Overloaded{
           lamp,
           [&](const light::Spot& spot) {
@@ -139,11 +143,13 @@ void LightTable::add_light(const Light& light, const Integrator& integrator, con
             Data sky = make(LightKind::environment, {});
             sky.number = static_cast<float>(environments.size());
             sky.strength = splat(pi * environments.emplace_back(environment, strength(1)).mean_radiance);
+            environments.back().light_group = group;
             return sky;
           },
       },
       light.form);
-  if (largest(data.strength) > 0) lights.push_back(data);
+  made.light_group = group;
+  if (largest(made.strength) > 0) lights.push_back(made);
 }
 
 void LightTable::add_emitters(const Scene& scene, const MaterialTable& materials, const Setting& setting) {
@@ -155,6 +161,7 @@ void LightTable::add_emitters(const Scene& scene, const MaterialTable& materials
                                translation(-setting.origin) * to_transform(object.placement),
                                in_field != setting.field_surfaces.end() ? &in_field->second : nullptr);
     if (!light) continue;
+    light->light_group = materials[surface].material->constants.light_group;
     light->number = static_cast<float>(surface);
     lights.push_back(*light);
   }

@@ -36,6 +36,7 @@ struct LightData {
   Vec3<T> u, v;  ///< From a flat light's centre to its sides.
   T chance_in_cluster;
   T cluster;
+  T light_group;
 };
 
 /// Lights near each other, which are judged as one by how much light they would bring to a point:
@@ -73,7 +74,7 @@ struct LightTable {
   Vec3<float> background{};
 
  private:
-  void add_light(const Light& light, const Integrator& integrator, const Setting& setting);
+  void add_light(const Light& light, float group, const Integrator& integrator, const Setting& setting);
   void add_emitters(const Scene& scene, const MaterialTable& materials, const Setting& setting);
   void form_clusters();
 };

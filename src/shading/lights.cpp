@@ -164,12 +164,8 @@ SkyLight meet_sky_light(const LightTable& table, const LightData<float>& light, 
   return {radiance_at(sky, place), density_of(sky, chance_of_cell, length(local.x, local.z))};
 }
 
-Float3 backdrop(const LightTable& table, const Float3& direction) {
-  Float3 radiance = cast<Float>(table.background);
-  for (const Environment& sky : table.environments) {
-    radiance = radiance + radiance_at(sky, latitude_longitude(sky.to_map.vector(direction)));
-  }
-  return radiance;
+Float3 environment_radiance(const Environment& sky, const Float3& direction) {
+  return radiance_at(sky, latitude_longitude(sky.to_map.vector(direction)));
 }
 
 void load_lights(const LightTable& table, Word numbers, Mask chosen, Data& light) {

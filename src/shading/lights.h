@@ -29,8 +29,14 @@ struct SkyLight {
 };
 SkyLight meet_sky_light(const LightTable& table, const LightData<float>& light, const Float3& direction);
 
-/// The background with the environments over it. Suns are not drawn.
-Float3 backdrop(const LightTable& table, const Float3& direction);
+Float3 environment_radiance(const Environment& sky, const Float3& direction);
+
+/// Calls `visit(radiance, light group)` for the background and for each environment. Suns are not drawn.
+void for_each_backdrop(const LightTable& table, const Float3& direction, auto visit) {
+  if (largest(table.background) > 0) visit(cast<Float>(table.background), 0.0F);
+  for (const Environment& sky : table.environments)
+    visit(environment_radiance(sky, direction), sky.light_group);
+}
 
 /// Gathers the lights with these numbers into the chosen lanes.
 void load_lights(const LightTable& table, Word numbers, Mask chosen, LightData<Float>& light);

@@ -63,8 +63,11 @@ void look_up_blended(const MaterialTable& table, Mask chosen, const Float3& posi
     look_up(table, hit.paint.surfaces[other], blends, position, hit, joined);
     share_so_far = share_so_far + hit.paint.weights[other];
     const Float share = select(blends, hit.paint.weights[other] / share_so_far, 0.0F);
+    const Float light_group = select(sum(joined.emission) * share > sum(look.emission) * (1.0F - share),
+                                     joined.light_group, look.light_group);
     combine_members(joined, look,
                     [&](Word from, Word& to) { to = as_word(mix(as_float(to), as_float(from), share)); });
+    look.light_group = light_group;
   }
 }
 

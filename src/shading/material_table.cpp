@@ -8,6 +8,7 @@
 #include "math/srgb.h"
 #include "parallel/parallel.h"
 #include "quadric/forms.h"
+#include "shading/light_groups.h"
 
 namespace octaray {
 namespace {
@@ -18,7 +19,7 @@ float single(double value) { return static_cast<float>(value); }
 
 class MaterialBuilder {
  public:
-  explicit MaterialBuilder(std::vector<float>& iors) : iors_(iors) {}
+  MaterialBuilder(const Scene& scene, std::vector<float>& iors) : groups_(scene), iors_(iors) {}
 
   MaterialData build(const Material& material) {
     data_ = {};
@@ -64,6 +65,7 @@ class MaterialBuilder {
 
   void set_emission(const material::Emitter& emitter) {
     if (emitter.emission_luminance == 0) return;
+    data_.constants.light_group = groups_.number(emitter.light_group);
     bind(&Values::emission, emitter.emission_color);
     data_.constants.emission = data_.constants.emission * single(emitter.emission_luminance);
   }
@@ -113,6 +115,7 @@ class MaterialBuilder {
     values.mirror = values.color * (values.metalness * square(gloss));
   }
 
+  LightGroups groups_;
   std::vector<float>& iors_;
   std::map<std::pair<const Bitmap*, bool>, std::shared_ptr<const Bitmap>> bitmaps_;
   MaterialData data_;
@@ -165,7 +168,7 @@ std::shared_ptr<const Bitmap> in_linear_light(const std::shared_ptr<const Bitmap
 MaterialTable::MaterialTable(const Scene& scene, const SurfaceTable& surfaces, const Vector& origin) {
   static const Material grey;
   static const Material white{material::Diffuse{{}, Texture::grey(1)}};
-  MaterialBuilder builder(iors_);
+  MaterialBuilder builder(scene, iors_);
   std::map<const Material*, const MaterialData*> built;
   surfaces_.reserve(surfaces.all().size());
   for (const Surface& surface : surfaces.all()) {

@@ -4,7 +4,8 @@
 
 namespace octaray {
 
-inline Word reverse_bits(Word x) {
+template <class W>
+W reverse_bits(W x) {
   x = (x & 0x55555555U) << 1 | (x >> 1 & 0x55555555U);
   x = (x & 0x33333333U) << 2 | (x >> 2 & 0x33333333U);
   x = (x & 0x0f0f0f0fU) << 4 | (x >> 4 & 0x0f0f0f0fU);
@@ -18,9 +19,7 @@ struct Sampler {
   Word pixel_key;
   Word reversed_index;
 
-  static Sampler of(Word x, Word y, Word index, std::uint32_t seed) {
-    return {hash(x + hash(y + hash(seed))), reverse_bits(index)};
-  }
+  static Word key_of(Word x, Word y, std::uint32_t seed) { return hash(x + hash(y + hash(seed))); }
 
   [[nodiscard]] Vec2<Float> pair(std::uint32_t dimension) const {
     const Word key = hash(pixel_key + dimension * 0x9e3779b9U);

@@ -85,7 +85,8 @@ Float3 evaluate_texture(const TextureBinding& binding, const TextureFrame& frame
       Overloaded{
           [&](const texture::Checker& checker) {
             // A floor often lies exactly between two layers of cubes: look just below it.
-            const Float3 below = frame.to_object.point(position - hit.normal * (2.0F * hit.clearance));
+            const Float3 below =
+                frame.to_object.point(position - hit.normal * (2.0F * hit.clearance + hit.height));
             const Float3 cube =
                 each(below * static_cast<float>(1 / checker.size), [](Float x) { return floor(x); });
             return ramp(2.0F * fraction(0.5F * sum(cube)));

@@ -1,4 +1,4 @@
-#include "output/bands.h"
+#include "parallel/bands.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,7 +7,8 @@ namespace octaray {
 namespace {
 
 /// A multiple of every tile size, and tall enough for an EXR's blocks to be compressed in parallel.
-constexpr int band_height = 64;
+constexpr int band_bits = 6;
+constexpr int band_height = 1 << band_bits;
 constexpr std::size_t memory_budget = std::size_t{128} << 20;
 
 std::size_t pixels_in(const Rect& area) {
@@ -22,14 +23,14 @@ Bands::Bands(const Rect& window, std::size_t pixel_bytes, Writer writer)
       row_bytes_(pixel_bytes * static_cast<std::size_t>(window.width)),
       most_open_(static_cast<int>(std::max<std::size_t>(2, memory_budget / (row_bytes_ * band_height)))),
       writer_(std::move(writer)),
-      oldest_(window.y / band_height) {}
+      oldest_(window.y >> band_bits) {}
 
 Rect Bands::area_of(int band) const {
   return window_.overlap({window_.x, band * band_height, window_.width, band_height});
 }
 
 void Bands::add(const Rect& area, const Filler& fill) {
-  const int number = area.y / band_height;
+  const int number = area.y >> band_bits;
   const Rect whole = area_of(number);
   std::unique_lock lock(mutex_);
   advanced_.wait(lock, [&] { return abandoned_ || number < oldest_ + most_open_; });

@@ -1,0 +1,144 @@
+#include "output/color.h"
+
+#include <OpenColorIO/OpenColorIO.h>
+
+#include <bit>
+#include <cstdlib>
+
+#include "math/srgb.h"
+#include "octaray/error.h"
+#include "scene/suggest.h"
+
+namespace octaray {
+namespace {
+
+namespace ocio = OCIO_NAMESPACE;
+
+/// The sRGB curve as short straight pieces, found from a float's leading bits. It is within a tenth of a
+/// 16-bit level.
+class SrgbCurve {
+ public:
+  SrgbCurve() {
+    for (std::uint32_t knot = 0; knot < knots_.size(); ++knot) {
+      knots_[knot] =
+          static_cast<float>(linear_to_srgb(std::bit_cast<float>(first_bits + (knot << low_bits))));
+    }
+  }
+
+  float operator()(float linear) const {
+    if (!(linear > std::bit_cast<float>(first_bits))) return 12.92F * linear;
+    const std::uint32_t bits = std::bit_cast<std::uint32_t>(min(linear, 1.0F)) - first_bits;
+    const float along = static_cast<float>(bits & ((1U << low_bits) - 1)) / (1U << low_bits);
+    return mix(knots_[bits >> low_bits], knots_[(bits >> low_bits) + 1], along);
+  }
+
+ private:
+  static constexpr int octaves = 9;
+  static constexpr int low_bits = 15;
+  static constexpr std::uint32_t first_bits = std::bit_cast<std::uint32_t>(1.0F / (1 << octaves));
+  std::array<float, (octaves << (23 - low_bits)) + 2> knots_{};
+};
+
+void append(ocio::GroupTransform& chain, const char* builtin,
+            ocio::TransformDirection direction = ocio::TRANSFORM_DIR_FORWARD) {
+  const auto step = ocio::BuiltinTransform::Create();
+  step->setStyle(builtin);
+  step->setDirection(direction);
+  chain.appendTransform(step);
+}
+
+ocio::GroupTransformRcPtr chain_to(Primaries primaries) {
+  auto chain = ocio::GroupTransform::Create();
+  if (primaries == Primaries::acescg)
+    append(*chain, "UTILITY - ACES-AP1_to_LINEAR-REC709_BFD", ocio::TRANSFORM_DIR_INVERSE);
+  return chain;
+}
+
+ViewTransform processor(const ocio::Config& config, const ocio::ConstTransformRcPtr& transform) {
+  return [cpu = config.getProcessor(transform)->getDefaultCPUProcessor()](std::span<Vec3<float>> colors) {
+    ocio::PackedImageDesc row(colors.data(), static_cast<long>(colors.size()), 1, 3);
+    cpu->apply(row);
+  };
+}
+
+ViewTransform aces_view() {
+  const auto chain = chain_to(Primaries::acescg);
+  append(*chain, "ACEScg_to_ACES2065-1");
+  append(*chain, "ACES-OUTPUT - ACES2065-1_to_CIE-XYZ-D65 - SDR-VIDEO_1.0");
+  append(*chain, "DISPLAY - CIE-XYZ-D65_to_sRGB");
+  return processor(*ocio::Config::CreateRaw(), chain);
+}
+
+/// `name` if it is one of the `count` that `name_at` gives, or the first of those if it is empty.
+std::string one_of(const std::string& name, const char* kind, int count, auto name_at) {
+  std::vector<std::string_view> known;
+  known.reserve(static_cast<std::size_t>(count));
+  for (int i = 0; i < count; ++i) known.emplace_back(name_at(i));
+  if (name.empty() && count > 0) return std::string(known.front());
+  if (std::find(known.begin(), known.end(), name) == known.end())
+    throw Error("image.ocio: " + unknown(kind, name, known));
+  return name;
+}
+
+/// The config's colour space that the picture is handed over in, and its primaries.
+std::pair<std::string, Primaries> source_space(const ocio::Config& config, const ImageSettings& image) {
+  if (!image.ocio->source.empty()) return {image.ocio->source, image.color_space};
+  for (const char* name :
+       {"Linear Rec.709 (sRGB)", "Linear Rec.709", "lin_rec709", "lin_srgb", "Utility - Linear - sRGB"}) {
+    if (config.getColorSpace(name)) return {name, Primaries::rec709};
+  }
+  for (const char* name : {"ACEScg", "ACES - ACEScg"}) {
+    if (config.getColorSpace(name)) return {name, Primaries::acescg};
+  }
+  return {ocio::ROLE_SCENE_LINEAR, image.color_space};
+}
+
+ViewTransform configured_view(const ImageSettings& image) {
+  const OcioView& wanted = *image.ocio;
+  const char* variable = ocio::GetEnvVariable(ocio::OCIO_CONFIG_ENVVAR);
+  const std::string file = wanted.config.empty() ? variable : wanted.config.string();
+  if (file.empty()) throw Error("image.ocio needs a 'config', or the variable OCIO");
+  const auto config = ocio::Config::CreateFromFile(file.c_str());
+  const std::string display = one_of(wanted.display, "display", config->getNumDisplays(),
+                                     [&](int i) { return config->getDisplay(i); });
+  const std::string view = one_of(wanted.view, "view", config->getNumViews(display.c_str()),
+                                  [&](int i) { return config->getView(display.c_str(), i); });
+  const auto [source, primaries] = source_space(*config, image);
+  const auto to_display = ocio::DisplayViewTransform::Create();
+  to_display->setSrc(source.c_str());
+  to_display->setDisplay(display.c_str());
+  to_display->setView(view.c_str());
+  const auto chain = chain_to(primaries);
+  chain->appendTransform(to_display);
+  return processor(*config, chain);
+}
+
+}  // namespace
+
+Affine<float> from_rec709(Primaries primaries) {
+  if (primaries == Primaries::rec709) return {};
+  std::array<Vec3<float>, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  processor(*ocio::Config::CreateRaw(), chain_to(primaries))(axes);
+  const auto& [r, g, b] = axes;
+  return {{r.x, g.x, b.x}, {r.y, g.y, b.y}, {r.z, g.z, b.z}};
+}
+
+std::array<float, 8> chromaticities(Primaries primaries) {
+  if (primaries == Primaries::rec709) return {0.64F, 0.33F, 0.3F, 0.6F, 0.15F, 0.06F, 0.3127F, 0.329F};
+  return {0.713F, 0.293F, 0.165F, 0.83F, 0.128F, 0.044F, 0.32168F, 0.33767F};
+}
+
+ViewTransform view_transform(const ImageSettings& image) {
+  try {
+    if (image.ocio) return configured_view(image);
+  } catch (const ocio::Exception& error) {
+    throw Error(std::string("image.ocio: ") + error.what());
+  }
+  if (image.view == View::aces) return aces_view();
+  if (image.view == View::raw) return [](std::span<Vec3<float>> /*colors*/) {};
+  return [curve = SrgbCurve()](std::span<Vec3<float>> colors) {
+    for (Vec3<float>& color : colors) color = each(color, std::cref(curve));
+  };
+}
+
+}  // namespace octaray

@@ -1,0 +1,136 @@
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "support/files.h"
+#include "support/scenes.h"
+
+namespace octaray::test {
+namespace {
+
+class Program : public testing::Test {
+ protected:
+  Program() {
+    folder.write(
+        "ball.yaml",
+        "image: {size: [64, 48], samples: 2}\nobjects: [{type: sdf, shape: {type: torus}}, {type: sphere}]");
+  }
+
+  /// Runs a shell command in the folder, in which `octaray` is "$0", and gives its exit status.
+  int run(const std::string& command) {
+    const Scratch logs;
+    const std::string line = fmt::format("cd '{}' && bash -c \"$(cat '{}')\" '{}' >'{}' 2>'{}'",
+                                         (folder / "").string(), logs.write("script", command).string(),
+                                         OCTARAY_PROGRAM, (logs / "out").string(), (logs / "err").string());
+    const int status = std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe)
+    printed = read_bytes(logs / "out");
+    messages = read_bytes(logs / "err");
+    return WEXITSTATUS(status);
+  }
+  int octaray(const std::string& arguments) { return run("\"$0\" " + arguments); }
+
+  Scratch folder;
+  std::string printed;
+  std::string messages;
+};
+
+TEST_F(Program, RendersSeveralFilesAndSaysSoInOneLine) {
+  ASSERT_EQ(octaray("render -o a.exr ball.yaml -o 'b c.png' --size 40x30 --spp 3 --seed 5 --crop 1,2,30,20 "
+                    "-t 3 --passes depth,albedo"),
+            0)
+      << messages;
+  EXPECT_THAT(messages, testing::MatchesRegex("a.exr, b c.png: 30x20, 3 spp, [^\n]*3 threads\\)\n"));
+  EXPECT_EQ(printed, "");
+  const StoredImage exr(folder / "a.exr");
+  EXPECT_EQ(exr.frame.window, (Rect{1, 2, 30, 20}));
+  EXPECT_EQ(exr.spec.nchannels, 8);
+  EXPECT_EQ(StoredImage(folder / "b c.png").spec.width, 30);
+}
+
+TEST_F(Program, IsQuietWhenAskedAndNamesItsOutputAfterTheScene) {
+  EXPECT_EQ(octaray("render ball.yaml -q"), 0);
+  EXPECT_EQ(messages, "");
+  EXPECT_THAT(folder.names(), testing::ElementsAre("ball.png", "ball.yaml"));
+}
+
+TEST_F(Program, CountsRaysThatRunOutOfSteps) {
+  EXPECT_EQ(octaray("render ball.yaml --set march.max_steps=2"), 0);
+  EXPECT_THAT(messages, HasSubstr("rays ran out of steps"));
+}
+
+TEST_F(Program, DrawsAProgressBarOnATerminal) {
+  EXPECT_EQ(run("script -qec \"'$0' render ball.yaml\" /dev/null </dev/null"), 0);
+  EXPECT_THAT(printed, testing::ContainsRegex("\\[#* *\\] +[0-9]+%  .* left"));
+}
+
+TEST_F(Program, TellsFailureFromWrongUsage) {
+  folder.write("bad.yaml", "objects:\n  - {type: sphere, radius: -1}");
+  EXPECT_EQ(octaray("check ball.yaml"), 0);
+  EXPECT_EQ(octaray("check bad.yaml"), 1);
+  EXPECT_THAT(messages, testing::StartsWith("bad.yaml:2:28: "));
+  EXPECT_EQ(octaray("render gone.yaml"), 1);
+  for (const char* arguments :
+       {"", "render", "render ball.yaml --size 10", "render ball.yaml --spp 0", "render ball.yaml --isa mmx",
+        "render ball.yaml --set filter", "render ball.yaml --crop 1,2,3,4,5"}) {
+    EXPECT_EQ(octaray(arguments), 2) << arguments;
+  }
+}
+
+TEST_F(Program, BenchPrintsJsonAndWritesNothing) {
+  ASSERT_EQ(octaray("bench ball.yaml --json --repeat 2 -t 1"), 0);
+  const auto figures = nlohmann::json::parse(printed);
+  EXPECT_EQ(figures["isa"], name_of(supported_isas().back()));
+  EXPECT_EQ(figures["threads"], 1);
+  EXPECT_EQ(figures["samples"], 64 * 48 * 2);
+  for (const char* stage : {"load_seconds", "prepare_seconds", "render_seconds"})
+    EXPECT_GT(figures[stage], 0);
+  EXPECT_THAT(folder.names(), testing::ElementsAre("ball.yaml"));
+}
+
+TEST_F(Program, AFullDiskLeavesTheOldFile) {
+  for (const std::string name : {"a.exr", "a.png", "a.tif", "a.jpg"}) {
+    folder.write(name, "old");
+    EXPECT_EQ(run("ulimit -f 2; \"$0\" render ball.yaml --size 400x300 -o " + name), 1);
+    EXPECT_THAT(messages, HasSubstr("cannot write '" + name + "'"));
+    EXPECT_EQ(read_bytes(folder / name), "old");
+  }
+  EXPECT_EQ(folder.names().size(), 5);
+}
+
+TEST_F(Program, ASignalLeavesTheOldFile) {
+  folder.write("a.exr", "old");
+  for (const auto& [signal, status] :
+       {std::pair("INT", 130), std::pair("TERM", 130), std::pair("KILL", 137)}) {
+    // The signal is sent once the program has its output open.
+    EXPECT_EQ(run(fmt::format("\"$0\" render ball.yaml --size 4000x4000 --spp 100000 -o a.exr &\n"
+                              "until ls -l /proc/$!/fd | grep -qE \"$PWD/(#|.octaray)\"; do kill -0 $! || "
+                              "break; sleep 0.02; done\n"
+                              "kill -{} $!; wait $!",
+                              signal)),
+              status);
+    EXPECT_EQ(read_bytes(folder / "a.exr"), "old");
+  }
+  EXPECT_THAT(folder.names(), testing::ElementsAre("a.exr", "ball.yaml"));
+}
+
+// The sanitizers' shadow memory does not fit under qemu.
+#if defined(__x86_64__) && !OCTARAY_SANITIZED
+TEST_F(Program, RunsOnOlderProcessors) {
+  const std::string scene =
+      " render " OCTARAY_SOURCE_DIR
+      "/scenes/mixed.yaml --size 48x27 --spp 2 --set integrator.type=path --passes cryptomatte,light -o ";
+  ASSERT_EQ(octaray(scene + "native.exr"), 0);
+  for (const auto& [cpu, isa] : {std::pair("Nehalem", "sse4.2"), std::pair("Haswell", "avx2")}) {
+    ASSERT_EQ(run(fmt::format("qemu-x86_64 -cpu {} \"$0\" {} emulated.exr", cpu, scene)), 0) << messages;
+    EXPECT_THAT(messages, HasSubstr(isa));
+    EXPECT_LT(share_differing(StoredImage(folder / "native.exr"), StoredImage(folder / "emulated.exr"), 0.02),
+              0.03);
+  }
+  EXPECT_EQ(run("qemu-x86_64 -cpu Haswell \"$0\" render ball.yaml --isa avx512"), 1);
+  EXPECT_THAT(messages, HasSubstr("this CPU does not have avx512"));
+}
+#endif
+
+}  // namespace
+}  // namespace octaray::test

@@ -1,0 +1,52 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "support/scenes.h"
+
+namespace octaray::test {
+namespace {
+
+ON_EACH_ISA(Packets);
+
+TEST_P(Packets, AgreeWithScalarArithmetic) {
+  Random random(1);
+  std::vector<Vec2<float>> pairs{{0.5F, 0.5F}, {2.5F, -1}, {-3, 4}};
+  for (int i = 0; i < 2000; ++i)
+    pairs.push_back(
+        {static_cast<float>(random.between(-20, 20)), static_cast<float>(random.between(-20, 20))});
+  const std::vector<Arithmetic> results = probe().calculate(pairs);
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const auto [a, b] = pairs[i];
+    const Arithmetic& got = results[i];
+    EXPECT_THAT((std::array{got.least, got.greatest, got.negated, got.floor, got.round, got.integer,
+                            got.selected, got.gathered}),
+                testing::ElementsAre(std::min(a, b), std::max(a, b), -a, std::floor(a), std::nearbyint(a),
+                                     std::trunc(a), (a < b && a >= 0) || a == b ? a : b,
+                                     10 + (static_cast<int>(a) & 3)));
+    EXPECT_NEAR(got.exp / std::exp(double{a}), 1, 1e-6);
+    EXPECT_NEAR(got.log, std::log(std::abs(a)), 1e-6);
+    EXPECT_NEAR(got.atan2, std::atan2(a, b), 1e-6);
+    EXPECT_NEAR(got.cosine, std::cos(radians(360.0 * a)), 4e-7);
+    EXPECT_NEAR(got.sine, std::sin(radians(360.0 * a)), 4e-7);
+    std::uint32_t word = std::bit_cast<std::uint32_t>(a);
+    word = (word ^ word >> 16) * 0x7feb352dU;
+    word = (word ^ word >> 15) * 0x846ca68bU;
+    EXPECT_EQ(got.hashed, word ^ word >> 16);
+  }
+}
+
+TEST_P(Packets, NegateZero) { EXPECT_TRUE(std::signbit(probe().calculate({{0, 1}})[0].negated)); }
+
+TEST_P(Packets, CompactInOrder) {
+  Random random(2);
+  std::vector<float> values(4096);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = static_cast<float>(random.between(-1, 1) + std::sin(0.01 * static_cast<double>(i)));
+  const std::vector<float> kept = probe().keep_positive(values);
+  std::erase_if(values, [](float value) { return value <= 0; });
+  EXPECT_EQ(kept, values);
+}
+
+}  // namespace
+}  // namespace octaray::test

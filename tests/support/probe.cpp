@@ -1,0 +1,195 @@
+#include "support/probe.h"
+
+#include "render/camera.h"
+#include "render/world.h"
+#include "shading/bsdf.h"
+#include "shading/lights.h"
+#include "shading/look_up.h"
+
+namespace octaray::test {
+namespace {
+
+/// Calls `compute` on packets of the inputs, given as a function from a member to its packet, and collects
+/// what the function that it returns makes of each lane.
+template <class Input>
+auto map_packets(const std::vector<Input>& inputs, auto compute) {
+  const auto packet_from = [&](std::size_t first) {
+    return [&inputs, first](auto member) {
+      Float packet = 0.0F;
+      for (int i = 0; i < lanes; ++i)
+        set_lane(packet, i, member(inputs[std::min(first + i, inputs.size() - 1)]));
+      return packet;
+    };
+  };
+  std::vector<decltype(compute(packet_from(0))(0))> outputs;
+  for (std::size_t first = 0; first < inputs.size(); first += lanes) {
+    const auto lane_result = compute(packet_from(first));
+    for (int i = 0; i < lanes && outputs.size() < inputs.size(); ++i) outputs.push_back(lane_result(i));
+  }
+  return outputs;
+}
+
+Vec2<Float> pairs(auto load) {
+  return {load([](const auto& v) { return v.x; }), load([](const auto& v) { return v.y; })};
+}
+Float3 triples(auto load) {
+  return {pairs(load).x, pairs(load).y, load([](const auto& v) { return v.z; })};
+}
+
+std::vector<Arithmetic> calculate(const std::vector<Vec2<float>>& inputs) {
+  return map_packets(inputs, [](auto load) {
+    return [in = pairs(load)](int i) {
+      static constexpr std::array<float, 4> table{10, 11, 12, 13};
+      const auto [a, b] = in;
+      const auto at = [i](auto packet) { return lane(packet, i); };
+      return Arithmetic{at(min(a, b)),
+                        at(max(a, b)),
+                        at(-a),
+                        at(floor(a)),
+                        at(round(a)),
+                        at(exp(a)),
+                        at(log(abs(a))),
+                        at(atan2(a, b)),
+                        at(unit_circle(a).x),
+                        at(unit_circle(a).y),
+                        at(to_float(to_word(a))),
+                        at(select(((a < b) & ~(a < 0.0F)) | equal(a, b), a, b)),
+                        at(gather(table.data(), to_word(a) & 3U)),
+                        at(hash(as_word(a)))};
+    };
+  });
+}
+
+std::vector<float> keep_positive(const std::vector<float>& values) {
+  PacketQueue<Float> queue;
+  for (std::size_t first = 0; first + lanes <= values.size(); first += lanes) {
+    queue.append(Float::load(&values[first]), Float::load(&values[first]) > 0.0F);
+  }
+  std::vector<float> kept(queue.size());
+  std::memcpy(kept.data(), queue.packets().data(), kept.size() * sizeof(float));
+  return kept;
+}
+
+std::vector<Hit> trace(Stage& stage, const std::vector<Ray>& rays, bool together, bool as_shadows) {
+  const World world(stage);
+  WorldTracer tracer(world);
+  std::vector<RayPacket> packets((rays.size() + lanes - 1) / lanes);
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    set_lane(packets[i / lanes].origin, static_cast<int>(i % lanes), rays[i].origin);
+    set_lane(packets[i / lanes].direction, static_cast<int>(i % lanes), rays[i].direction);
+    set_lane(packets[i / lanes].far, static_cast<int>(i % lanes), rays[i].far);
+  }
+  std::vector<HitPacket> hits(packets.size());
+  const RayKind kind = together ? RayKind::coherent : RayKind::scattered;
+  as_shadows ? tracer.find_blocked(packets, kind, 0) : tracer.find_hits(packets, hits, kind, 0);
+  std::vector<Hit> results;
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    const auto at = [i](const auto& packet) { return lane(packet, static_cast<int>(i % lanes)); };
+    const HitPacket& hit = hits[i / lanes];
+    const bool found = as_shadows ? at(packets[i / lanes].far) == 0 : at(hit.surface) != no_surface;
+    const float t = at(found ? distance_to_surface(packets[i / lanes], hit) : packets[i / lanes].far);
+    results.push_back({found, t, at(hit.normal), at(hit.clearance), at(hit.surface)});
+  }
+  return results;
+}
+
+std::vector<FieldValue> evaluate(const sdf::FieldCode& field, const std::vector<Point>& points) {
+  sdf::Evaluator<Float> distances(field.depth);
+  sdf::Evaluator<Dual> gradients(field.depth);
+  return map_packets(points, [&](auto load) {
+    gradients.points()[0] = as_variable(distances.points()[0] = triples(load));
+    return [distance = *distances.run(field.nodes, field.whole, 1),
+            dual = *gradients.run(field.nodes, field.whole, 1)](int i) {
+      return FieldValue{lane(distance, i), lane(dual.gradient, i)};
+    };
+  });
+}
+
+std::pair<std::size_t, std::size_t> tree_size(Stage& stage) {
+  const std::size_t budget = sdf::CellTree::instruction_budget(stage.fields[0].whole.code.size());
+  return {World(stage).fields[0]->instructions(), budget};
+}
+
+std::vector<Vec2<float>> sobol(std::uint32_t pixel, std::uint32_t dimension, std::uint32_t count) {
+  std::vector<Vec2<float>> points;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const auto [x, y] = Sampler{Sampler::key_of(pixel, 0U, 0), reverse_bits(index)}.pair(dimension);
+    points.push_back({lane(x, 0), lane(y, 0)});
+  }
+  return points;
+}
+
+std::vector<Vec2<float>> filter(Filter kind, const std::vector<Vec2<float>>& u) {
+  return map_packets(u, [&](auto load) {
+    return [offset = filter_offset(kind, pairs(load))](int i) {
+      return Vec2{lane(offset.x, i), lane(offset.y, i)};
+    };
+  });
+}
+
+auto lanes_of(const Float3& direction, const Float3& weight, Float density) {
+  return [=](int i) { return Direction{lane(direction, i), lane(weight, i), lane(density, i)}; };
+}
+
+template <bool samples>
+std::vector<Direction> scatter(const Stage& stage, const Point& out, bool inside,
+                               const std::vector<Point>& inputs) {
+  const AlbedoTables tables(stage.materials.iors());
+  Appearance<Float> look{};
+  look_up(stage.materials, 0U, Mask(true), {}, {}, look);
+  const auto run = [&](const auto& bsdf) {
+    return map_packets(inputs, [&](auto load) {
+      const Float3 in = triples(load);
+      const ScatterSample result =
+          samples ? bsdf.sample({in.x, in.y}, in.z) : ScatterSample{in, bsdf.evaluate(in)};
+      return lanes_of(result.direction, result.weight.value, result.weight.density);
+    });
+  };
+  if (stage.materials.all_diffuse()) return run(Lambert(look, tables, cast<Float>(out), Mask(inside)));
+  return run(Principled(look, tables, cast<Float>(out), Mask(inside)));
+}
+
+std::vector<Direction> sample_lights(const Stage& stage, const std::vector<Point>& inputs) {
+  LightData<Float> light{};
+  return map_packets(inputs, [&](auto load) {
+    const Float3 u = triples(load);
+    const Float chance = choose_light(stage.lights, {}, u.z, Mask(true), light);
+    const LightSample sample = sample_light(stage.lights, light, {}, {u.x, u.y});
+    return lanes_of(sample.direction, sample.weight / chance, sample.density * chance);
+  });
+}
+
+std::vector<float> light_density(Stage& stage, const std::vector<Point>& directions) {
+  const World world(stage);
+  WorldTracer tracer(world);
+  const LightTable& table = stage.lights;
+  LightData<Float> light{};
+  return map_packets(directions, [&](auto load) {
+    RayPacket ray{{}, triples(load), unlimited};
+    HitPacket hit{};
+    tracer.find_hits({&ray, 1}, {&hit, 1}, RayKind::scattered, 0);
+    Float density = 0.0F;
+    if (any(hit.found())) {
+      load_lights(table, gather(table.light_of_surface.data(), select(hit.found(), hit.surface, Word(0U))),
+                  hit.found(), light);
+      const Float chance = chance_of_light(table, {}, light.cluster, light.chance_in_cluster);
+      density = select(hit.found(), chance * emitter_density(light, {}, ray.direction, ray.far), 0.0F);
+    }
+    for (const std::uint32_t number : table.sky_lights) {
+      const LightData<float>& sky = table.lights[number];
+      const SkyLight met = meet_sky_light(table, sky, ray.direction);
+      density = density + select(sum(met.radiance) > 0.0F,
+                                 met.density * chance_of_light(table, {}, sky.cluster, sky.chance_in_cluster),
+                                 0.0F);
+    }
+    return [density](int i) { return lane(density, i); };
+  });
+}
+
+}  // namespace
+
+extern "C" constinit const Probe OCTARAY_ENTRY{lanes,         calculate,      keep_positive, trace,
+                                               evaluate,      tree_size,      sobol,         filter,
+                                               scatter<true>, scatter<false>, sample_lights, light_density};
+
+}  // namespace octaray::test
