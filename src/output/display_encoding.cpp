@@ -30,7 +30,8 @@ class DisplayEncoding final : public Encoding {
     if (window_.width < 1 || window_.height < 1)
       throw Error("the crop is all overscan, which only an EXR holds");
     spec_.attribute("oiio:UnassociatedAlpha", 1);
-    if (!image.ocio && image.view != View::raw) spec_.attribute("oiio:ColorSpace", "sRGB");
+    // OpenImageIO 2.4 breaks a TIFF that it tags while writing through a proxy.
+    if (!image.ocio && image.view != View::raw && format != "tiff") spec_.attribute("oiio:ColorSpace", "sRGB");
     if (format == "png") {
       // Eight times as fast as the defaults, for a third more bytes.
       constexpr int sub_filter = 16;

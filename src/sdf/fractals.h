@@ -53,6 +53,7 @@ struct Mandelbulb {
   [[nodiscard]] Orbit<F> step(const Orbit<F>& orbit, const Vec3<F>& p) const {
     const F radial = sqrt(max(square(orbit.z.x) + square(orbit.z.z), 1e-24F));
     const F radius = sqrt(orbit.norm_squared);
+    const F inverse = 1.0F / radial;
     const auto whole = static_cast<unsigned>(power);
     Vec2<F> polar;
     Vec2<F> azimuth;
@@ -62,7 +63,6 @@ struct Mandelbulb {
       const auto multiply = [](const Vec2<F>& a, const Vec2<F>& b) {
         return Vec2{a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
       };
-      const F inverse = 1.0F / radial;
       const auto raise_to = [&](unsigned exponent) {
         polar = raised(Vec2{orbit.z.y, radial}, exponent, multiply);
         azimuth = raised(Vec2{orbit.z.z * inverse, orbit.z.x * inverse}, exponent, multiply);
@@ -77,7 +77,8 @@ struct Mandelbulb {
       azimuth = unit_circle(atan2(orbit.z.x, orbit.z.z) * (power / (2 * pi)));
     }
     const Vec3<F> z = Vec3{polar.y * azimuth.y, polar.x, polar.y * azimuth.x} + p;
-    return {z, orbit.w, length_squared(z), power * growth * orbit.stretch + 1.0F};
+    // Near the poles, space is stretched more around the axis than along the radius.
+    return {z, orbit.w, length_squared(z), power * max(growth, abs(polar.y) * inverse) * orbit.stretch + 1.0F};
   }
 
   template <class F>
