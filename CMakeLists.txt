@@ -25,6 +25,7 @@ find_package(PkgConfig REQUIRED)
 # OpenImageIO's own CMake files need its tools and OpenCV's headers to be installed.
 pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO>=2.2)
 pkg_check_modules(OpenColorIO REQUIRED IMPORTED_TARGET OpenColorIO>=2.1)
+pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 find_package(OpenImageDenoise 2 CONFIG QUIET)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Imath CONFIG REQUIRED)

@@ -1,12 +1,17 @@
 add_library(octaray STATIC
   math/affine.cpp
+  output/checkpoint.cpp
   output/color.cpp
   output/display_encoding.cpp
   output/exr_encoding.cpp
   output/exr_header.cpp
+  output/file_sink.cpp
   output/image_file.cpp
+  output/merge.cpp
+  output/recipe.cpp
   output/render_to_files.cpp
   output/safe_file.cpp
+  output/tile_log.cpp
   parallel/bands.cpp
   parallel/cpu_quota.cpp
   parallel/parallel.cpp
@@ -16,12 +21,15 @@ add_library(octaray STATIC
   quadric/split.cpp
   render/cryptomatte.cpp
   render/isa.cpp
+  render/memory_sink.cpp
   render/pass_plan.cpp
   render/render.cpp
+  render/scheduler.cpp
   render/stage.cpp
   render/view.cpp
   scene/bitmap.cpp
   scene/document.cpp
+  scene/keyframes.cpp
   scene/ply.cpp
   scene/ply_header.cpp
   scene/reader.cpp
@@ -29,6 +37,7 @@ add_library(octaray STATIC
   scene/scene.cpp
   scene/suggest.cpp
   scene/validate.cpp
+  scene/writer.cpp
   sdf/chains.cpp
   sdf/compile.cpp
   sdf/extent.cpp
@@ -41,7 +50,7 @@ add_library(octaray::octaray ALIAS octaray)
 target_compile_features(octaray PUBLIC cxx_std_20)
 target_include_directories(octaray PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 target_link_libraries(octaray PRIVATE fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb
-  PkgConfig::OpenColorIO nlohmann_json::nlohmann_json)
+  PkgConfig::OpenColorIO PkgConfig::Zstd nlohmann_json::nlohmann_json)
 set_source_files_properties(output/exr_header.cpp PROPERTIES COMPILE_DEFINITIONS OCTARAY_VERSION="${PROJECT_VERSION}")
 
 if(OpenImageDenoise_FOUND)
@@ -93,8 +102,8 @@ foreach(source IN LISTS kernel_sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 
-add_executable(octaray_cli cli/arguments.cpp cli/bench.cpp cli/main.cpp cli/progress_bar.cpp)
+add_executable(octaray_cli cli/arguments.cpp cli/bench.cpp cli/main.cpp cli/progress_bar.cpp cli/suite.cpp)
 set_target_properties(octaray_cli PROPERTIES OUTPUT_NAME octaray)
 target_include_directories(octaray_cli PRIVATE .)
 target_compile_definitions(octaray_cli PRIVATE OCTARAY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(octaray_cli PRIVATE octaray CLI11::CLI11 fmt::fmt)
+target_link_libraries(octaray_cli PRIVATE octaray CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -2,9 +2,11 @@ find_package(GTest CONFIG REQUIRED)
 
 add_executable(octaray_tests
   cli/cli_test.cpp
+  output/checkpoint_test.cpp
   output/color_test.cpp
   output/files_test.cpp
   output/passes_test.cpp
+  output/shards_test.cpp
   parallel/parallel_test.cpp
   quadric/quadric_test.cpp
   render/camera_test.cpp
@@ -14,6 +16,7 @@ add_executable(octaray_tests
   render/pictures_test.cpp
   render/plates_test.cpp
   scene/examples_test.cpp
+  scene/keyframes_test.cpp
   scene/loader_test.cpp
   scene/ply_test.cpp
   sdf/conformance_test.cpp

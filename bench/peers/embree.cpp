@@ -26,7 +26,8 @@ void bound(const RTCBoundsFunctionArguments* arguments) {
 template <int width>
 void intersect_lanes(const Sphere sphere, const int* __restrict valid,
                      RTCRayHitNt<width>* __restrict packet) {
-  auto& [ray, hit] = *packet;
+  auto& ray = packet->ray;
+  auto& hit = packet->hit;
 #pragma omp simd
   for (int i = 0; i < width; ++i) {
     const float x = ray.org_x[i] - sphere.center.x;

@@ -82,6 +82,7 @@ struct ImageSettings {
   std::vector<Pass> passes{};
   std::optional<double> ao_distance{};
   int frame = 1;
+  double fps = 24;
   Primaries color_space = Primaries::rec709;
   ExrType exr_type = ExrType::half;
   Compression compression = Compression::zip;
@@ -110,7 +111,8 @@ struct ImageSettings {
     key("passes", self.passes, "Extra EXR layers.");
     key("ao_distance", self.ao_distance,
         "Reach of the `ao` pass. Left out, a quarter of the way to `look_at`.", positive);
-    key("frame", self.frame, "The frame number that an EXR's header gives.");
+    key("frame", self.frame, "The frame of an animation to render.");
+    key("fps", self.fps, "Frames per second, for keyframes that are given in seconds.", Range{0.001, 1e6});
     key("color_space", self.color_space, "Primaries of an EXR.");
     key("exr_type", self.exr_type, "Type of an EXR's colour channels.");
     key("compression", self.compression, "Of an EXR.");

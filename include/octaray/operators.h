@@ -17,7 +17,7 @@ namespace octaray::shape {
 
 /// An operator that changes one shape takes the union of several.
 struct Operator {
-  std::vector<Shape> of{};
+  std::vector<Shape> of;
 
   static void declare(auto& self, auto& key) {
     key("of", self.of, "A shape, or a list of shapes.");

@@ -36,6 +36,13 @@ struct Rect {
   }
 };
 
+/// Part `index` of `count`, from 1.
+struct Shard {
+  static constexpr int most = 100'000;
+  int index = 1;
+  int count = 1;
+};
+
 struct RenderOptions {
   static constexpr int most_threads = 4096;
   std::optional<int> threads{};  ///< By default, the CPUs that this process may use.
@@ -43,6 +50,15 @@ struct RenderOptions {
   std::optional<Rect> crop{};
   std::function<void(double fraction)> on_progress{};  ///< Called from worker threads, one at a time.
   const std::atomic<bool>* cancel = nullptr;           ///< Once it is true, the render throws `Cancelled`.
+};
+
+struct FileOptions : RenderOptions {
+  /// Renders a share of the tiles into the one file that is named, for `merge` to read.
+  std::optional<Shard> shard{};
+  /// Does nothing if every file is already complete for this scene and these settings.
+  bool skip_if_complete = false;
+  /// Told what became of a checkpoint that could not be used.
+  std::function<void(const std::string&)> on_notice{};
 };
 
 /// How full the packets of one bounce were while they marched.
@@ -65,6 +81,9 @@ struct RenderStats : RayCounts {
   int threads = 0;
   double prepare_seconds = 0;
   double render_seconds = 0;
+  std::size_t tiles = 0;
+  std::size_t resumed_tiles = 0;
+  bool skipped = false;
 };
 
 /// What a render delivers.
@@ -116,9 +135,18 @@ void check(const Scene& scene);
 RenderStats render(const Scene& scene, TileSink& sink, const RenderOptions& options = {});
 
 /// Streams one render into files, whose extensions pick their formats. A file is replaced only by a
-/// complete one.
+/// complete one. Meanwhile a checkpoint lies beside the first, from which the same call would go on.
 RenderStats render_to_files(const Scene& scene, const std::vector<std::filesystem::path>& files,
-                            const RenderOptions& options = {});
+                            const FileOptions& options = {});
+
+struct MergeOptions : RenderOptions {
+  /// Leaves missing tiles empty, to look at the checkpoints of a render that is under way.
+  bool partial = false;
+};
+
+/// Joins all the shards of a frame into the files that one render would have written.
+void merge(const std::vector<std::filesystem::path>& parts, const std::vector<std::filesystem::path>& files,
+           const MergeOptions& options = {});
 
 /// A render held in memory, with its channels interleaved.
 struct Picture {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,6 +32,7 @@ struct Camera {
   std::optional<double> height{};
   double aperture = 0;
   std::optional<double> focus_distance{};
+  double turntable = 0;
 
   /// From `position` towards `look_at`, or the default for whichever is left out.
   [[nodiscard]] Vector direction() const;
@@ -46,6 +48,8 @@ struct Camera {
         positive);
     key("aperture", self.aperture, "Diameter of the lens, for depth of field.", non_negative);
     key("focus_distance", self.focus_distance, "Left out, `look_at` is in focus.", positive);
+    key("turntable", self.turntable,
+        "Frames for one turn about `look_at`, from frame 1. Negative turns clockwise.");
     key.require(self.direction() != Vector{}, "look_at", "must differ from 'position'");
     key.require(!self.looks_along_up(), "up", "must not be zero or parallel to the direction of view");
     key.require(self.aperture == 0 || self.type != Projection::equirectangular, "aperture",
@@ -134,7 +138,26 @@ struct Override {
   std::string value;
 };
 
-/// Reads a scene and the files that it names. Throws `Error`.
+/// A scene file that is parsed once, for any number of frames. Everything here throws `Error`.
+class SceneFile {
+ public:
+  explicit SceneFile(const std::filesystem::path& file, const std::vector<Override>& overrides = {});
+  /// `text` stands for the contents of `file`.
+  SceneFile(const std::string& text, const std::filesystem::path& file,
+            const std::vector<Override>& overrides);
+
+  /// With its keyframes resolved and the files that it names loaded. Left out, the frame is `image.frame`.
+  [[nodiscard]] Scene at_frame(std::optional<int> frame = {});
+
+ private:
+  struct Contents;
+  std::shared_ptr<Contents> contents_;
+};
+
+/// The path with the last run of # in its file name replaced by the frame, padded with zeros to that length.
+std::filesystem::path with_frame_number(const std::filesystem::path& pattern, int frame);
+
+/// Reads a scene and the files that it names.
 Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides = {});
 
 /// As `load_scene`, on text that stands for the contents of `file`.

@@ -33,6 +33,20 @@ int within(Range range, const std::string& option, int value) {
                              fmt::format("{} is not between {} and {}", value, range.lowest, range.highest));
 }
 
+std::vector<int> frames_in(const std::string& list) {
+  constexpr Range frames{-1e6, 1e7};
+  std::vector<int> numbers;
+  for (const std::string& part : CLI::detail::split(list, ',')) {
+    const std::vector<int> ends =
+        numbers_like(part.find('-', 1) == std::string::npos ? "N" : "A-B", "--frames", part);
+    if (ends.back() < ends.front()) throw CLI::ValidationError("--frames", part + " runs backwards");
+    for (int frame = within(frames, "--frames", ends.front());
+         frame <= within(frames, "--frames", ends.back()); ++frame)
+      numbers.push_back(frame);
+  }
+  return numbers;
+}
+
 class Parser {
  public:
   Parser() {
@@ -42,6 +56,9 @@ class Parser {
         "Examples:\n"
         "  octaray render scene.yaml -o picture.png -o picture.exr\n"
         "  octaray render scene.yaml --size 640x360 --spp 4 --set integrator.type=phong\n"
+        "  octaray render scene.yaml --frames 1-120 -o shot.####.exr\n"
+        "  octaray render scene.yaml --shard 1/2 -o a.shard; ...; octaray merge a.shard b.shard -o "
+        "picture.exr\n"
         "  octaray bench scene.yaml --repeat 5 --json");
 
     CLI::App& render = add_command(Arguments::Command::render, "render", "Render a scene to files");
@@ -51,25 +68,46 @@ class Parser {
         ->type_name("FILE")
         ->allow_extra_args(false);
     add_render_options(render);
+    add_text(render, "--frames", "LIST",
+             "A sequence, such as 1-120 or 1,5,10-12, to files like shot.####.exr",
+             [this](const std::string& list) { arguments_.frames = frames_in(list); });
+    add_text(render, "--shard", "I/N", "Render the I-th of N parts of the frame, for `merge`",
+             [this](const std::string& text) {
+               const std::vector<int> n = numbers_like("I/N", "--shard", text);
+               const int count = within({1, Shard::most}, "--shard", n[1]);
+               arguments_.options.shard = {within({1, 1.0 * count}, "--shard", n[0]), count};
+             });
 
     add_command(Arguments::Command::check, "check", "Load and validate a scene");
 
     CLI::App& bench = add_command(Arguments::Command::bench, "bench", "Time a render without writing a file");
     add_render_options(bench);
+    bench.get_option("SCENE")->required(false)->description("A YAML or JSON file. Default: a built-in suite");
+    bench.add_flag("--sweep", arguments_.sweep, "Also time fewer threads and every instruction set");
     bench.add_flag("--json", arguments_.json, "Print one JSON object");
     add_number(bench, "--repeat", "Report the best of N runs", {1, 1e6},
                [this](int runs) { arguments_.repeat = runs; });
+
+    CLI::App& merge = *app_.add_subcommand("merge", "Join shards, or look at a checkpoint");
+    merge.callback([this] { arguments_.command = Arguments::Command::merge; });
+    merge.add_option("PART", parts_, "Every shard of one frame")->type_name("")->required();
+    merge.add_option("-o,--output", outputs_, "As for render")
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->required();
+    merge.add_flag("--partial", arguments_.partial,
+                   "Leave missing tiles empty, to look at a render under way");
+    merge.add_flag("-q,--quiet", arguments_.quiet, "No progress bar and no summary");
+    add_thread_option(merge);
   }
 
   std::variant<Arguments, ExitStatus> parse(int count, const char* const* words) {
     try {
       app_.parse(count, words);
+      complete();
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? done : wrong_usage;
     }
-    arguments_.scene = scene_;
-    arguments_.outputs.assign(outputs_.begin(), outputs_.end());
-    if (outputs_.empty()) arguments_.outputs = {arguments_.scene.filename().replace_extension(".png")};
     return arguments_;
   }
 
@@ -85,6 +123,34 @@ class Parser {
                          const std::function<void(int)>& handle) {
     add_text(command, name, "N", help,
              [=](const std::string& text) { handle(within(range, name, numbers_like("N", name, text)[0])); });
+  }
+
+  void add_thread_option(CLI::App& command) {
+    add_number(command, "-t,--threads", "Default: the CPUs that this process may use",
+               {1, RenderOptions::most_threads},
+               [this](int threads) { arguments_.options.threads = threads; });
+  }
+
+  /// Fills in defaults, and checks the options against each other.
+  void complete() {
+    arguments_.scene = scene_;
+    arguments_.parts.assign(parts_.begin(), parts_.end());
+    arguments_.outputs.assign(outputs_.begin(), outputs_.end());
+    const std::optional<Shard>& shard = arguments_.options.shard;
+    if (outputs_.empty()) {
+      arguments_.outputs = {arguments_.scene.stem().string() + (arguments_.frames.empty() ? "" : ".####") +
+                            (shard ? fmt::format(".{}of{}.shard", shard->index, shard->count) : ".png")};
+    }
+    for (const auto& output : arguments_.outputs) {
+      if (arguments_.frames.size() > 1 && with_frame_number(output, 1) == output) {
+        throw CLI::ValidationError("--frames",
+                                   fmt::format("'{}' needs #### for the frame number", output.string()));
+      }
+    }
+    const bool changes_scene = !arguments_.overrides.empty() || arguments_.options.crop;
+    if (arguments_.command == Arguments::Command::bench && scene_.empty() && changes_scene) {
+      throw CLI::ValidationError("bench", "the built-in suite cannot be changed: name a SCENE");
+    }
   }
 
   CLI::App& add_command(Arguments::Command kind, const std::string& name, const std::string& help) {
@@ -127,9 +193,7 @@ class Parser {
                arguments_.options.crop = {n[0], n[1], within(ImageSettings::size_range, "--crop", n[2]),
                                           within(ImageSettings::size_range, "--crop", n[3])};
              });
-    add_number(command, "-t,--threads", "Default: the CPUs that this process may use",
-               {1, RenderOptions::most_threads},
-               [this](int threads) { arguments_.options.threads = threads; });
+    add_thread_option(command);
     add_text(command, "--passes", "LIST",
              fmt::format("Extra EXR layers, from: {}", fmt::join(names_of(Pass{}), ", ")),
              [this](const std::string& list) {
@@ -154,6 +218,7 @@ class Parser {
   Arguments arguments_;
   std::string scene_;
   std::vector<std::string> outputs_;
+  std::vector<std::string> parts_;
 };
 
 }  // namespace

@@ -13,16 +13,20 @@ namespace octaray::cli {
 enum ExitStatus { done = 0, failure = 1, wrong_usage = 2, interrupted = 130 };
 
 struct Arguments {
-  enum class Command { render, check, bench };
+  enum class Command { render, check, bench, merge };
 
   Command command = Command::render;
-  std::filesystem::path scene;
+  std::filesystem::path scene;  ///< Empty for the built-in suite.
   std::vector<Override> overrides;
   std::vector<std::filesystem::path> outputs;
-  RenderOptions options;
+  std::vector<std::filesystem::path> parts;
+  std::vector<int> frames;
+  FileOptions options;
+  bool partial = false;
+  bool sweep = false;
   bool quiet = false;
   bool json = false;
-  int repeat = 1;
+  std::optional<int> repeat;
 };
 
 /// Gives a status instead if there is nothing more to do, having printed help or a complaint.

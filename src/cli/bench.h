@@ -4,7 +4,8 @@
 
 namespace octaray::cli {
 
-/// Loads and renders the scene afresh for each repeat, and prints the best times on standard output.
+/// Times a scene or the built-in suite, and prints the figures on standard output. Throws `Error`, once they
+/// are printed, if a picture of the suite was wrong.
 void bench(const Arguments& arguments);
 
 }  // namespace octaray::cli

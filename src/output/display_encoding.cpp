@@ -31,7 +31,8 @@ class DisplayEncoding final : public Encoding {
       throw Error("the crop is all overscan, which only an EXR holds");
     spec_.attribute("oiio:UnassociatedAlpha", 1);
     // OpenImageIO 2.4 breaks a TIFF that it tags while writing through a proxy.
-    if (!image.ocio && image.view != View::raw && format != "tiff") spec_.attribute("oiio:ColorSpace", "sRGB");
+    if (!image.ocio && image.view != View::raw && format != "tiff")
+      spec_.attribute("oiio:ColorSpace", "sRGB");
     if (format == "png") {
       // Eight times as fast as the defaults, for a third more bytes.
       constexpr int sub_filter = 16;
@@ -106,9 +107,8 @@ class DisplayEncoding final : public Encoding {
 
 }  // namespace
 
-std::unique_ptr<Encoding> display_encoding(const Scene& scene, const Frame& frame,
-                                           const std::string& format) {
-  return std::make_unique<DisplayEncoding>(scene.image, frame, format);
+std::unique_ptr<Encoding> display_encoding(const Recipe& recipe, const std::string& format) {
+  return std::make_unique<DisplayEncoding>(recipe.image, recipe.frame, format);
 }
 
 }  // namespace octaray

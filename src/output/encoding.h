@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "octaray/render.h"
+#include "output/recipe.h"
 
 namespace octaray {
 
@@ -22,9 +22,9 @@ class Encoding {
                       std::size_t row_bytes) const = 0;
 };
 
-std::unique_ptr<Encoding> exr_encoding(const Scene& scene, const Frame& frame);
+std::unique_ptr<Encoding> exr_encoding(const Recipe& recipe);
 
 /// For a picture that is ready to be looked at. `format` is OpenImageIO's name for it.
-std::unique_ptr<Encoding> display_encoding(const Scene& scene, const Frame& frame, const std::string& format);
+std::unique_ptr<Encoding> display_encoding(const Recipe& recipe, const std::string& format);
 
 }  // namespace octaray

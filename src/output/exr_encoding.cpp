@@ -4,34 +4,40 @@
 
 #include "output/color.h"
 #include "output/encoding.h"
-#include "output/exr_header.h"
-#include "render/pass_plan.h"
 
 namespace octaray {
 namespace {
 
 class ExrEncoding final : public Encoding {
  public:
-  ExrEncoding(const Scene& scene, const Frame& frame)
-      : channels_(PassPlan(scene).channels),
-        converts_(scene.image.color_space != Primaries::rec709),
-        to_primaries_(from_rec709(scene.image.color_space)),
-        window_(frame.window),
+  explicit ExrEncoding(const Recipe& recipe)
+      : channels_(recipe.channels),
+        converts_(recipe.image.color_space != Primaries::rec709),
+        to_primaries_(from_rec709(recipe.image.color_space)),
+        window_(recipe.frame.window),
         spec_(window_.width, window_.height, static_cast<int>(channels_.size()), OIIO::TypeFloat) {
     spec_.x = window_.x;
     spec_.y = window_.y;
-    spec_.full_width = frame.size.x;
-    spec_.full_height = frame.size.y;
-    spec_.channelnames = frame.channels;
+    spec_.full_width = recipe.frame.size.x;
+    spec_.full_height = recipe.frame.size.y;
+    spec_.channelnames = recipe.frame.channels;
     for (const Channel& channel : channels_) {
-      const bool is_half = scene.image.exr_type == ExrType::half && channel.kind != Channel::Kind::exact;
+      const bool is_half = recipe.image.exr_type == ExrType::half && channel.kind != Channel::Kind::exact;
       spec_.channelformats.push_back(is_half ? OIIO::TypeHalf : OIIO::TypeFloat);
     }
     // Deflate's first levels are several times as fast as its default, for a few percent more bytes.
-    const Compression compression = scene.image.compression;
+    const Compression compression = recipe.image.compression;
     const bool deflates = compression == Compression::zip || compression == Compression::zips;
     spec_.attribute("compression", std::string(name_of(compression)) + (deflates ? ":2" : ""));
-    describe_render(scene, spec_);
+    spec_.attribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8),
+                    chromaticities(recipe.image.color_space).data());
+    const std::array<int, 2> rate{static_cast<int>(std::lround(recipe.image.fps * 1000)), 1000};
+    spec_.attribute("FramesPerSecond", OIIO::TypeRational, rate.data());
+    spec_.attribute("octaray/frame", recipe.image.frame);
+    spec_.attribute("octaray/samples", recipe.image.samples);
+    for (const auto& [name, text] : recipe.header.texts) spec_.attribute(name, text);
+    for (const auto& [name, matrix] : recipe.header.matrices)
+      spec_.attribute(name, OIIO::TypeMatrix44, matrix.data());
   }
 
   [[nodiscard]] const OIIO::ImageSpec& spec() const override { return spec_; }
@@ -87,8 +93,6 @@ class ExrEncoding final : public Encoding {
 
 }  // namespace
 
-std::unique_ptr<Encoding> exr_encoding(const Scene& scene, const Frame& frame) {
-  return std::make_unique<ExrEncoding>(scene, frame);
-}
+std::unique_ptr<Encoding> exr_encoding(const Recipe& recipe) { return std::make_unique<ExrEncoding>(recipe); }
 
 }  // namespace octaray

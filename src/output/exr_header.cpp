@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "output/color.h"
 #include "render/stage.h"
 #include "shading/light_groups.h"
 
@@ -23,29 +22,28 @@ struct Coordinate {
 };
 
 /// OpenEXR multiplies a row vector by the matrix, so each coordinate is a column.
-void set_matrix(OIIO::ImageSpec& spec, const char* name, const std::array<Coordinate, 4>& columns) {
-  std::array<float, 16> matrix{};
+void set_matrix(ExrHeader& header, const char* name, const std::array<Coordinate, 4>& columns) {
+  std::array<float, 16>& matrix = header.matrices[name];
   for (std::size_t i = 0; i < matrix.size(); ++i) {
     const auto& [weights, offset] = columns[i % 4];
     matrix[i] = static_cast<float>(i < 12 ? component(weights, static_cast<int>(i / 4)) : offset);
   }
-  spec.attribute(name, OIIO::TypeMatrix44, matrix.data());
 }
 
 /// Camera space is left-handed, with +Z ahead. NDC runs from (0, 0) at the top left of the display window to
 /// (1, 1).
-void describe_camera(const Viewpoint& view, OIIO::ImageSpec& spec) {
+void describe_camera(const Viewpoint& view, ExrHeader& header) {
   const auto along = [&](const Vector& axis) { return Coordinate{axis, -dot(axis, view.position)}; };
   const Coordinate one{{}, 1};
   const Coordinate x = along(view.right);
   const Coordinate y = along(view.up);
   const Coordinate z = along(view.forward);
-  set_matrix(spec, "worldToCamera", {x, y, z, one});
+  set_matrix(header, "worldToCamera", {x, y, z, one});
   if (view.projection == Projection::equirectangular) return;
   const bool parallel = view.projection == Projection::orthographic;
   const Coordinate w = parallel ? one : z;
   const double near = 1e-3 * length(view.subject - view.position);
-  set_matrix(spec, "worldToNDC",
+  set_matrix(header, "worldToNDC",
              {x.times(1 / (view.pixel_size * view.size.x)) + w.times(0.5),
               y.times(-1 / (view.pixel_size * view.size.y)) + w.times(0.5), z + one.times(-near), w});
 }
@@ -54,7 +52,7 @@ std::string to_text(const nlohmann::json& value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-void describe_mattes(const Scene& scene, const Viewpoint& view, OIIO::ImageSpec& spec) {
+void describe_mattes(const Scene& scene, const Viewpoint& view, ExrHeader& header) {
   SurfaceTable surfaces(scene.objects);
   compile_fields(scene, view, surfaces);
   const std::vector<MatteNames> names = matte_names(scene, surfaces);
@@ -63,32 +61,28 @@ void describe_mattes(const Scene& scene, const Viewpoint& view, OIIO::ImageSpec&
     for (const MatteNames& surface : names)
       manifest[surface[kind]] = fmt::format("{:08x}", cryptomatte_id(surface[kind]));
     const std::string prefix = fmt::format("cryptomatte/{:07x}/", cryptomatte_id(matte_layers[kind]) >> 4);
-    spec.attribute(prefix + "name", matte_layers[kind]);
-    spec.attribute(prefix + "hash", "MurmurHash3_32");
-    spec.attribute(prefix + "conversion", "uint32_to_float32");
-    spec.attribute(prefix + "manifest", to_text(manifest));
+    header.texts[prefix + "name"] = matte_layers[kind];
+    header.texts[prefix + "hash"] = "MurmurHash3_32";
+    header.texts[prefix + "conversion"] = "uint32_to_float32";
+    header.texts[prefix + "manifest"] = to_text(manifest);
   }
 }
 
 }  // namespace
 
-void describe_render(const Scene& scene, OIIO::ImageSpec& spec) {
+ExrHeader exr_header(const Scene& scene) {
   const ImageSettings& image = scene.image;
   const Viewpoint view(scene);
-  spec.attribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8),
-                 chromaticities(image.color_space).data());
-  spec.attribute("Software", "octaray " OCTARAY_VERSION);
-  spec.attribute("octaray/version", OCTARAY_VERSION);
-  spec.attribute("octaray/frame", image.frame);
-  spec.attribute("octaray/samples", image.samples);
-  describe_camera(view, spec);
-  if (image.has(Pass::cryptomatte)) describe_mattes(scene, view, spec);
+  ExrHeader header{{{"Software", "octaray " OCTARAY_VERSION}, {"octaray/version", OCTARAY_VERSION}}, {}};
+  describe_camera(view, header);
+  if (image.has(Pass::cryptomatte)) describe_mattes(scene, view, header);
   if (image.has(Pass::light_groups)) {
     const LightGroups groups(scene);
     nlohmann::json layers;
     for (const std::string_view group : groups.names()) layers[light_group_layer(group)] = group;
-    spec.attribute("octaray/lightGroups", to_text(layers));
+    header.texts["octaray/lightGroups"] = to_text(layers);
   }
+  return header;
 }
 
 }  // namespace octaray

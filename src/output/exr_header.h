@@ -1,12 +1,20 @@
 #pragma once
 
-#include <OpenImageIO/imageio.h>
+#include <array>
+#include <map>
+#include <string>
 
 #include "octaray/scene.h"
 
 namespace octaray {
 
-/// Adds what a compositor reads from an EXR's header: colour, camera, render settings and manifests.
-void describe_render(const Scene& scene, OIIO::ImageSpec& spec);
+/// What a compositor reads from an EXR's header and only the whole scene can tell: the camera and the
+/// manifests.
+struct ExrHeader {
+  std::map<std::string, std::string> texts;
+  std::map<std::string, std::array<float, 16>> matrices;
+};
+
+ExrHeader exr_header(const Scene& scene);
 
 }  // namespace octaray

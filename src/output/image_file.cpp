@@ -19,6 +19,10 @@ std::string format_of(const std::filesystem::path& path) {
   return found->second;
 }
 
+std::string stamp(const Recipe& recipe) {
+  return fmt::format("octaray scene {:016x}", recipe.picture_digest());
+}
+
 /// OpenImageIO loses write errors, and can hang after one. So it is told that every write worked, and the
 /// file is asked instead.
 class Proxy final : public OIIO::Filesystem::IOProxy {
@@ -50,9 +54,9 @@ class Proxy final : public OIIO::Filesystem::IOProxy {
 
 }  // namespace
 
-ImageFile::ImageFile(const std::filesystem::path& path, const Scene& scene, const Frame& frame)
+ImageFile::ImageFile(const std::filesystem::path& path, const Recipe& recipe)
     : format_(format_of(path)),
-      encoding_(holds_passes() ? exr_encoding(scene, frame) : display_encoding(scene, frame, format_)),
+      encoding_(holds_passes(path) ? exr_encoding(recipe) : display_encoding(recipe, format_)),
       window_(encoding_->window()),
       file_(path),
       proxy_(std::make_unique<Proxy>(file_)),
@@ -64,7 +68,11 @@ ImageFile::ImageFile(const std::filesystem::path& path, const Scene& scene, cons
                rows_written_ += bottom - top;
              }) {
   if (!output_) file_.fail(OIIO::geterror());
-  require(output_->open(path.string(), encoding_->spec()));
+  OIIO::ImageSpec spec = encoding_->spec();
+  spec.attribute("ImageDescription", stamp(recipe));
+  // With no date in it, the same render is the same file.
+  spec.attribute("DateTime", "");
+  require(output_->open(path.string(), spec));
   header_bytes_ = proxy_->tell();
 }
 
@@ -75,6 +83,22 @@ ImageFile::~ImageFile() {
   for (int y = rows_written_; y < window_.height && proxy_->tell() == header_bytes_; ++y) {
     if (!output_->write_scanline(y, 0, OIIO::TypeUnknown, black.data())) break;
   }
+}
+
+bool ImageFile::holds_passes(const std::filesystem::path& path) { return format_of(path) == "openexr"; }
+
+bool ImageFile::is_complete(const std::filesystem::path& path, const Recipe& recipe) {
+  const auto input = OIIO::ImageInput::open(path.string());
+  if (!input) {
+    OIIO::geterror();
+    return false;
+  }
+  const OIIO::ImageSpec spec = input->spec();
+  if (spec.get_string_attribute("ImageDescription") != stamp(recipe)) return false;
+  std::vector<std::byte> row(spec.scanline_bytes(true));
+  const bool has_last_row = input->read_scanline(spec.y + spec.height - 1, 0, OIIO::TypeUnknown, row.data());
+  input->geterror();
+  return has_last_row;
 }
 
 void ImageFile::require(bool succeeded) {

@@ -14,12 +14,16 @@ namespace octaray {
 /// One output of a render, written as its tiles arrive. The extension picks the format.
 class ImageFile {
  public:
-  ImageFile(const std::filesystem::path& path, const Scene& scene, const Frame& frame);
+  ImageFile(const std::filesystem::path& path, const Recipe& recipe);
   ~ImageFile();
   ImageFile(const ImageFile&) = delete;
   ImageFile& operator=(const ImageFile&) = delete;
 
-  [[nodiscard]] bool holds_passes() const { return format_ == "openexr"; }
+  /// Throws `Error` if the extension is of no format.
+  static bool holds_passes(const std::filesystem::path& path);
+  /// Whether a whole file that was made from this recipe is there.
+  static bool is_complete(const std::filesystem::path& path, const Recipe& recipe);
+
   void write(const Tile& tile);
   void abandon() { bands_.abandon(); }
   /// Completes the file on the disk, still without its name.

@@ -1,50 +1,65 @@
 #include <algorithm>
-#include <deque>
-#include <functional>
 
-#include "output/image_file.h"
+#include "output/checkpoint.h"
+#include "output/file_sink.h"
+#include "render/denoiser.h"
+#include "scene/validate.h"
 
 namespace octaray {
 namespace {
 
-class FileSink final : public TileSink {
- public:
-  FileSink(const Scene& scene, const std::vector<std::filesystem::path>& paths)
-      : scene_(scene), paths_(paths) {}
+RenderStats skipped_render() {
+  RenderStats stats;
+  stats.skipped = true;
+  return stats;
+}
 
-  void begin(const Frame& frame) override {
-    for (const auto& path : paths_) files_.emplace_back(path, scene_, frame);
-    if (!scene_.image.passes.empty() &&
-        std::none_of(files_.begin(), files_.end(), std::mem_fn(&ImageFile::holds_passes))) {
-      throw Error("only an EXR can hold passes: add an output that ends in .exr");
-    }
+bool is_complete_shard(const std::filesystem::path& path, Recipe recipe) {
+  if (!std::filesystem::is_regular_file(path)) return false;
+  const TileLog log(path, TileLog::Access::read);
+  recipe.build = build_digest();
+  if (!log.recipe() || !log.recipe()->difference_from(recipe).empty()) return false;
+  for (std::size_t tile = 0; tile < recipe.grid().size(); ++tile) {
+    if (recipe.shard_of(tile) == recipe.shard.index && !log.has(tile)) return false;
   }
-  void write(const Tile& tile) override {
-    for (ImageFile& file : files_) file.write(tile);
-  }
-  void abandon() override {
-    for (ImageFile& file : files_) file.abandon();
-  }
+  return log.recipe()->shard.index == recipe.shard.index;
+}
 
-  /// No file is replaced until all are complete.
-  void commit() {
-    for (ImageFile& file : files_) file.finish();
-    for (ImageFile& file : files_) file.publish();
-  }
-
- private:
-  const Scene& scene_;
-  const std::vector<std::filesystem::path>& paths_;
-  std::deque<ImageFile> files_;
-};
+RenderStats render_shard(const Scene& scene, const Recipe& recipe, const std::filesystem::path& path,
+                         const FileOptions& options) {
+  if (options.skip_if_complete && is_complete_shard(path, recipe)) return skipped_render();
+  TileSink nowhere;
+  // What would stop the merge, or the renaming at the end, is found now.
+  denoiser_for(scene.image, options, nowhere);
+  const SafeFile trial(path);
+  Checkpoint shard(path, recipe, options);
+  const RenderStats stats = render_with_store(scene, recipe.frame, nowhere, shard, options);
+  shard.finish();
+  return stats;
+}
 
 }  // namespace
 
 RenderStats render_to_files(const Scene& scene, const std::vector<std::filesystem::path>& files,
-                            const RenderOptions& options) {
-  FileSink sink(scene, files);
-  const RenderStats stats = render(scene, sink, options);
+                            const FileOptions& options) {
+  validate(scene);
+  const Recipe recipe = Recipe::of(scene, options);
+  if (options.shard) {
+    if (files.size() != 1) throw Error("a shard is one file: name the pictures when you merge");
+    return render_shard(scene, recipe, files.front(), options);
+  }
+  if (!scene.image.passes.empty() && std::none_of(files.begin(), files.end(), ImageFile::holds_passes)) {
+    throw Error("only an EXR can hold passes: add an output that ends in .exr");
+  }
+  const auto is_complete = [&](const auto& file) { return ImageFile::is_complete(file, recipe); };
+  if (options.skip_if_complete && std::all_of(files.begin(), files.end(), is_complete))
+    return skipped_render();
+
+  FileSink sink(recipe, files, options);
+  Checkpoint checkpoint(files.front(), recipe, options);
+  const RenderStats stats = render_with_store(scene, recipe.frame, sink.input(), checkpoint, options);
   sink.commit();
+  checkpoint.finish();
   return stats;
 }
 

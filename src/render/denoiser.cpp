@@ -17,10 +17,8 @@ constexpr int halo_rows = 128;
 
 class Denoiser final : public TileSink {
  public:
-  Denoiser(const Scene& scene, int threads, const std::atomic<bool>* cancel, TileSink& next)
-      : plan_(scene),
-        planes_(static_cast<std::size_t>(plan_.planes)),
-        brightness_(static_cast<float>(std::exp2(scene.image.exposure))),
+  Denoiser(double exposure, int threads, const std::atomic<bool>* cancel, TileSink& next)
+      : brightness_(static_cast<float>(std::exp2(exposure))),
         cancel_(cancel),
         next_(next),
         device_(oidn::newDevice(oidn::DeviceType::CPU)) {
@@ -32,6 +30,7 @@ class Denoiser final : public TileSink {
 
   void begin(const Frame& frame) override {
     frame_ = frame;
+    planes_ = frame.channels.size() + PassPlan::guide_planes;
     held_top_ = done_until_ = frame.window.y;
     bands_.emplace(frame.window, planes_ * sizeof(float), [this](int top, int bottom, const std::byte* rows) {
       const auto* first = reinterpret_cast<const float*>(rows);
@@ -45,7 +44,8 @@ class Denoiser final : public TileSink {
   void write(const Tile& tile) override {
     const Rect area = tile.area.overlap(frame_.window);
     bands_->add(area, [&](std::byte* first_pixel, std::size_t row_bytes) {
-      tile.interleave(area, plan_.planes, reinterpret_cast<float*>(first_pixel), row_bytes / sizeof(float));
+      tile.interleave(area, static_cast<int>(planes_), reinterpret_cast<float*>(first_pixel),
+                      row_bytes / sizeof(float));
     });
   }
 
@@ -70,14 +70,14 @@ class Denoiser final : public TileSink {
   void finish_strip(int end, int held_bottom) {
     std::vector<float> cleaned = held_;
     oidn::FilterRef filter = device_.newFilter("RT");
-    const auto set_image = [&](const char* name, std::vector<float>& values, int plane) {
+    const auto set_image = [&](const char* name, std::vector<float>& values, std::size_t plane) {
       filter.setImage(name, values.data() + plane, oidn::Format::Float3,
                       static_cast<std::size_t>(frame_.window.width),
                       static_cast<std::size_t>(held_bottom - held_top_), 0, planes_ * sizeof(float));
     };
     set_image("color", held_, 0);
-    set_image("albedo", held_, plan_.guides);
-    set_image("normal", held_, plan_.guides + 3);
+    set_image("albedo", held_, frame_.channels.size());
+    set_image("normal", held_, frame_.channels.size() + 3);
     set_image("output", cleaned, 0);
     filter.set("hdr", true);
     // Left to itself it would expose each strip differently.
@@ -102,7 +102,7 @@ class Denoiser final : public TileSink {
   void hand_on(const std::vector<float>& values, const Rect& strip) {
     const TileGrid grid({frame_.size, strip, frame_.tile_size}, strip);
     const std::ptrdiff_t side = frame_.tile_size;
-    std::vector<float> planar(plan_.channels.size() * static_cast<std::size_t>(side * side));
+    std::vector<float> planar(frame_.channels.size() * static_cast<std::size_t>(side * side));
     for (std::size_t index = 0; index < grid.size(); ++index) {
       const Rect area = grid[index].overlap(strip);
       for (int y = 0; y < area.height; ++y) {
@@ -111,7 +111,7 @@ class Denoiser final : public TileSink {
         for (int x = 0; x < area.width; ++x, pixel += planes_) {
           float* to = planar.data() + y * side + x;
           // Where nothing was seen, nothing may be smeared in.
-          for (std::size_t plane = 0; plane < plan_.channels.size(); ++plane, to += side * side)
+          for (std::size_t plane = 0; plane < frame_.channels.size(); ++plane, to += side * side)
             *to = plane < 3 && pixel[3] == 0 ? 0 : pixel[plane];
         }
       }
@@ -119,8 +119,7 @@ class Denoiser final : public TileSink {
     }
   }
 
-  PassPlan plan_;
-  std::size_t planes_;
+  std::size_t planes_ = 0;
   float brightness_;
   const std::atomic<bool>* cancel_;
   TileSink& next_;
@@ -134,9 +133,9 @@ class Denoiser final : public TileSink {
 
 }  // namespace
 
-std::unique_ptr<TileSink> new_denoiser(const Scene& scene, int threads, const std::atomic<bool>* cancel,
+std::unique_ptr<TileSink> new_denoiser(double exposure, int threads, const std::atomic<bool>* cancel,
                                        TileSink& next) {
-  return std::make_unique<Denoiser>(scene, threads, cancel, next);
+  return std::make_unique<Denoiser>(exposure, threads, cancel, next);
 }
 
 }  // namespace octaray

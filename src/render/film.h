@@ -13,9 +13,23 @@ inline Vec2<Word> place_in_block(std::size_t packet) {
   return {ray & std::uint32_t{block_side - 1}, ray >> std::countr_zero(unsigned{block_side})};
 }
 
+/// Adds packets of floats to others or, with `replaces`, copies them.
+template <class Packet>
+void add_floats(const std::vector<Packet>& values, std::vector<Packet>& totals, bool replaces) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    combine_members(values[i], totals[i], [&](Word from, Word& to) {
+      to = replaces ? from : as_word(as_float(from) + as_float(to));
+    });
+  }
+}
+
 /// Sums the samples of one tile, block by block.
 class Film {
  public:
+  struct Sums : Wave::Result {
+    Float brightness_squared;
+  };
+
   Film(int tile_size, int planes);
 
   /// Adds a block's `samples` results, which follow each other, to the `taken` that it has.
@@ -30,13 +44,10 @@ class Film {
   /// Sets the pixels of a block's packet in one plane.
   void store(std::size_t block, std::size_t packet, int plane, Float values);
 
+  [[nodiscard]] std::vector<Sums>& sums() { return sums_; }
   [[nodiscard]] Tile pixels(const Rect& area) const;
 
  private:
-  struct Sums : Wave::Result {
-    Float brightness_squared;
-  };
-
   int tile_size_;
   std::vector<Sums> sums_;
   std::vector<float> pixels_;

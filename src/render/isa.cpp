@@ -50,6 +50,10 @@ std::vector<Isa> supported_isas() {
   return isas;
 }
 
+Isa chosen_isa(const RenderOptions& options) {
+  return options.isa.value_or(choices().empty() ? Isa::sse42 : choices().back().isa);
+}
+
 const Kernels& kernels_for(Isa isa) {
   for (const Choice& choice : choices()) {
     if (choice.isa == isa) return *choice.kernels;

@@ -28,6 +28,13 @@ void Mattes::add(std::size_t block, std::size_t packet, const HitPacket& hit, Ma
   add_share(surfaces[1], weights[1]);
 }
 
+void Mattes::add_counts(const std::vector<Count>& counts) {
+  for (const auto& [surface, samples] : counts) {
+    Count& total = find_or_add(by_surface_[0], surface);
+    for (std::size_t i = 0; i < block_packets; ++i) total.samples[i] = total.samples[i] + samples[i];
+  }
+}
+
 void Mattes::develop(std::size_t block, int taken, const std::array<Float, block_packets>& shadow,
                      Film& film) {
   for (std::size_t kind = 0; kind < matte_layers.size(); ++kind) {

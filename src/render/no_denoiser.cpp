@@ -2,7 +2,7 @@
 
 namespace octaray {
 
-std::unique_ptr<TileSink> new_denoiser(const Scene& /*scene*/, int /*threads*/,
+std::unique_ptr<TileSink> new_denoiser(double /*exposure*/, int /*threads*/,
                                        const std::atomic<bool>* /*cancel*/, TileSink& /*next*/) {
   throw Error(
       "this build has no denoiser. Install Open Image Denoise 2 and build again:\n"

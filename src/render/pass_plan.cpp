@@ -67,7 +67,7 @@ PassPlan::PassPlan(const Scene& scene) {
   }
 
   planes = static_cast<int>(channels.size());
-  if (image.denoise) guides = std::exchange(planes, planes + 6);
+  if (image.denoise) guides = std::exchange(planes, planes + guide_planes);
   has_plates = std::any_of(scene.objects.begin(), scene.objects.end(), [](const Object& object) {
     return object.camera == Visibility::holdout || object.camera == Visibility::shadow_catcher;
   });

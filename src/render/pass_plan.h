@@ -35,6 +35,7 @@ struct Channel {
 struct PassPlan {
   static constexpr int absent = -1;
   static constexpr int matte_ranks = 6;
+  static constexpr int guide_planes = 6;
   static constexpr std::size_t most_light_groups = 64;
 
   /// Throws `SceneError`.

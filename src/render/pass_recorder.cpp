@@ -8,7 +8,7 @@
 namespace octaray {
 namespace {
 
-constexpr int guide_planes = 6;
+constexpr int guide_planes = PassPlan::guide_planes;
 constexpr float depth_of_miss = 1e10F;
 
 }  // namespace

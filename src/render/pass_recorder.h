@@ -22,6 +22,19 @@ class PassRecorder {
   /// Before the film develops the block.
   void develop(std::size_t block, int taken);
 
+  /// For a tile of one block, whose samples several workers share.
+  struct Sums {
+    std::vector<Float> planes;
+    std::vector<Mattes::Count> mattes;
+  };
+  Sums take_sums() {
+    return {sums_.totals(), mattes_ ? mattes_->take_counts() : std::vector<Mattes::Count>()};
+  }
+  void add_sums(const Sums& sums, bool is_first) {
+    add_floats(sums.planes, sums_.totals(), is_first);
+    if (mattes_) mattes_->add_counts(sums.mattes);
+  }
+
  private:
   void cut_out_plates(Wave& wave);
   void record_surfaces(const Wave& wave);

@@ -54,6 +54,8 @@ class PassSums {
     return totals_[index(block, packet, plane)];
   }
 
+  [[nodiscard]] std::vector<Float>& totals() { return totals_; }
+
  private:
   [[nodiscard]] std::size_t index(std::size_t block, std::size_t packet, int plane) const {
     return (block * block_packets + packet) * planes_ + static_cast<std::size_t>(plane);

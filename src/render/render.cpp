@@ -1,60 +1,18 @@
 #include "octaray/render.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <chrono>
-#include <mutex>
+#include <numeric>
 
 #include "parallel/parallel.h"
-#include "ray/limits.h"
+#include "parallel/stopwatch.h"
 #include "render/denoiser.h"
 #include "render/kernels.h"
+#include "render/scheduler.h"
 #include "render/tile_grid.h"
+#include "render/tile_store.h"
 #include "scene/validate.h"
 
 namespace octaray {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-/// Smaller tiles spread the work over more threads, as long as each is still worth a task. The number of
-/// threads has no say, since the pixels must not depend on it.
-int tile_size_for(const ImageSettings& image) {
-  constexpr double plenty_of_tiles = 8192;
-  constexpr double fewest_samples = 4096;
-  constexpr double most_samples = 1 << 18;
-  int size = 64;
-  const auto samples_in = [&](int side) { return 1.0 * side * side * image.samples; };
-  while (size > block_side && samples_in(size / 2) >= fewest_samples &&
-         (1.0 * image.size.x * image.size.y / square(size) < plenty_of_tiles ||
-          samples_in(size) > most_samples)) {
-    size /= 2;
-  }
-  return size;
-}
-
-Rect with_overscan(const ImageSettings& image) {
-  return {-image.overscan, -image.overscan, image.size.x + 2 * image.overscan,
-          image.size.y + 2 * image.overscan};
-}
-
-Frame frame_for(const Scene& scene, const std::optional<Rect>& crop) {
-  const Rect whole = with_overscan(scene.image);
-  const Rect window = crop.value_or(whole);
-  if (window.x < whole.x || window.y < whole.y || window.width < 1 || window.height < 1 ||
-      window.x > whole.right() - window.width || window.y > whole.bottom() - window.height) {
-    throw Error(fmt::format("the crop {},{},{},{} is not inside the {}x{} image", window.x, window.y,
-                            window.width, window.height, scene.image.size.x, scene.image.size.y));
-  }
-  Frame frame{scene.image.size, window, tile_size_for(scene.image)};
-  for (const Channel& channel : PassPlan(scene).channels) frame.channels.push_back(channel.name);
-  return frame;
-}
 
 void add(RayCounts& total, const RayCounts& part) {
   total.samples += part.samples;
@@ -68,99 +26,108 @@ void add(RayCounts& total, const RayCounts& part) {
   }
 }
 
-void render_tiles(const PreparedScene& prepared, const Frame& frame, const Rect& whole, TileSink& sink,
-                  const RenderOptions& options, RenderStats& stats) {
-  static const std::atomic<bool> never{false};
-  const TileGrid grid(frame, whole);
-  std::vector<std::unique_ptr<TileWorker>> workers(static_cast<std::size_t>(stats.threads));
-  std::atomic<std::size_t> started = 0;
-  std::atomic<std::size_t> finished = 0;
-  std::mutex reporting;
-  // A task takes the next tile, not the one of its own index, so that writers get rows in order.
-  parallel_for(grid.size(), [&](std::size_t /*task*/) {
-    try {
-      auto& worker = workers[thread_number()];
-      if (!worker)
-        worker = prepared.new_worker(frame.tile_size, options.cancel != nullptr ? *options.cancel : never);
-      sink.write(worker->render(grid[started++]));
-      if (!options.on_progress) return;
-      ++finished;
-      if (const std::unique_lock lock(reporting, std::try_to_lock); lock) {
-        options.on_progress(static_cast<double>(finished) / static_cast<double>(grid.size()));
-      }
-    } catch (...) {
-      sink.abandon();
-      throw;
-    }
-  });
-  if (options.on_progress) options.on_progress(1);
-  for (const auto& worker : workers) {
-    if (worker) add(stats, worker->counts());
-  }
-}
-
-class MemorySink final : public TileSink {
+/// A worker for each thread, made when the thread first needs it.
+class Crew {
  public:
-  explicit MemorySink(Picture& picture) : picture_(picture) {}
+  Crew(const PreparedScene& prepared, const ImageSettings& image, int tile_size, int threads,
+       const std::atomic<bool>* cancel)
+      : prepared_(prepared),
+        samples_(image.samples),
+        slices_(static_cast<std::size_t>(slices_per_tile(image))),
+        tile_size_(tile_size),
+        cancel_(cancel != nullptr ? *cancel : never_),
+        workers_(static_cast<std::size_t>(threads)) {}
 
-  void begin(const Frame& frame) override {
-    picture_.frame = frame;
-    picture_.values.resize(picture_.offset(frame.window.x, frame.window.bottom()));
+  Tile render(const Rect& area) {
+    if (slices_ == 1) return worker().render(area);
+    std::vector<std::unique_ptr<TileSlice>> slices(slices_);
+    const auto first_sample = [&](std::size_t slice) {
+      return static_cast<int>(static_cast<std::size_t>(samples_) * slice / slices_);
+    };
+    parallel_for(slices_, [&](std::size_t slice) {
+      slices[slice] = worker().render_slice(area, first_sample(slice), first_sample(slice + 1));
+    });
+    // A loop that another task's exception has cancelled returns with work undone.
+    if (std::find(slices.begin(), slices.end(), nullptr) != slices.end()) throw Cancelled();
+    return worker().join_slices(area, slices);
   }
 
-  void write(const Tile& tile) override {
-    const Rect area = tile.area.overlap(picture_.frame.window);
-    const Rect& window = picture_.frame.window;
-    tile.interleave(area, static_cast<int>(picture_.frame.channels.size()),
-                    &picture_.values[picture_.offset(area.x, area.y)],
-                    picture_.offset(window.x, window.y + 1));
+  void add_counts(RayCounts& total) const {
+    for (const auto& worker : workers_) {
+      if (worker) add(total, worker->counts());
+    }
   }
 
  private:
-  Picture& picture_;
+  TileWorker& worker() {
+    auto& own = workers_[thread_number()];
+    if (!own) own = prepared_.new_worker(tile_size_, cancel_);
+    return *own;
+  }
+
+  const PreparedScene& prepared_;
+  int samples_;
+  std::size_t slices_;
+  int tile_size_;
+  std::atomic<bool> never_ = false;
+  const std::atomic<bool>& cancel_;
+  std::vector<std::unique_ptr<TileWorker>> workers_;
 };
 
 }  // namespace
 
 void check(const Scene& scene) {
   validate(scene);
-  PassPlan{scene};
+  frame_for(scene, {});
   SurfaceTable surfaces(scene.objects);
   compile_fields(scene, Viewpoint(scene), surfaces);
 }
 
-RenderStats render(const Scene& scene, TileSink& sink, const RenderOptions& options) {
+RenderStats render_with_store(const Scene& scene, const Frame& frame, TileSink& sink, TileStore& store,
+                              const RenderOptions& options) {
   RenderStats stats;
-  const std::vector<Isa> isas = supported_isas();
-  stats.isa = options.isa.value_or(isas.empty() ? Isa::sse42 : isas.back());
-  stats.threads = options.threads ? *options.threads : available_cpus();
-  if (stats.threads < 1 || stats.threads > RenderOptions::most_threads) {
-    throw Error(fmt::format("the number of threads must be between 1 and {}", RenderOptions::most_threads));
-  }
+  stats.isa = chosen_isa(options);
+  stats.threads = thread_count(options);
   const Kernels& kernels = kernels_for(stats.isa);
-  validate(scene);
-  const Frame frame = frame_for(scene, options.crop);
-  const std::unique_ptr<TileSink> denoiser =
-      scene.image.denoise ? new_denoiser(scene, stats.threads, options.cancel, sink) : nullptr;
-  TileSink& first_sink = denoiser ? *denoiser : sink;
-  first_sink.begin(frame);
+  const TileGrid grid(frame, with_overscan(scene.image));
+  std::vector<std::size_t> tiles(grid.size());
+  std::iota(tiles.begin(), tiles.end(), 0);
+  std::erase_if(tiles, [&](std::size_t index) { return !store.wants(index); });
+  stats.tiles = tiles.size();
+  sink.begin(frame);
 
   run_on_threads(stats.threads, [&] {
-    const auto start = Clock::now();
+    const Stopwatch clock;
     Stage stage(scene, kernels.lanes);
     const auto prepared = kernels.prepare(stage);
-    stats.prepare_seconds = seconds_since(start);
-    render_tiles(*prepared, frame, with_overscan(scene.image), first_sink, options, stats);
-    stats.render_seconds = seconds_since(start) - stats.prepare_seconds;
+    stats.prepare_seconds = clock.seconds();
+    Crew crew(*prepared, scene.image, frame.tile_size, stats.threads, options.cancel);
+    std::atomic<std::size_t> resumed = 0;
+    run_in_order(tiles.size(), sink, options, [&](std::size_t turn) {
+      const std::size_t index = tiles[turn];
+      std::vector<float> stored;
+      if (const std::optional<Tile> tile = store.load(index, grid[index], stored)) {
+        ++resumed;
+        return sink.write(*tile);
+      }
+      const Stopwatch tile_clock;
+      const Tile tile = crew.render(grid[index]);
+      store.save(index, tile, tile_clock.seconds());
+      sink.write(tile);
+    });
+    stats.render_seconds = clock.seconds() - stats.prepare_seconds;
+    stats.resumed_tiles = resumed;
+    crew.add_counts(stats);
   });
   return stats;
 }
 
-Picture render_to_memory(const Scene& scene, const RenderOptions& options) {
-  Picture picture;
-  MemorySink sink(picture);
-  picture.stats = render(scene, sink, options);
-  return picture;
+RenderStats render(const Scene& scene, TileSink& sink, const RenderOptions& options) {
+  validate(scene);
+  TileStore nothing;
+  const auto denoiser = denoiser_for(scene.image, options, sink);
+  return render_with_store(scene, frame_for(scene, options.crop), denoiser ? *denoiser : sink, nothing,
+                           options);
 }
 
 }  // namespace octaray

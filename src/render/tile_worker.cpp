@@ -42,14 +42,7 @@ class Worker final : public TileWorker {
 
   Tile render(const Rect& area) override {
     const FlushDenormals flush;
-    area_ = area;
-    unfinished_.clear();
-    // In Morton's order, blocks that follow each other are close together.
-    for (int code = 0; code < square(blocks_across_); ++code) {
-      const auto [x, y] = Vec2{even_bits(code), even_bits(code >> 1)};
-      if (x * block_side < area.width && y * block_side < area.height)
-        unfinished_.push_back(static_cast<std::size_t>(y * blocks_across_ + x));
-    }
+    begin_tile(area, 0);
     if (stage_.passes.has_centre_ray) record_centres();
     for (int taken = 0; !unfinished_.empty();) {
       const int goal = next_goal(taken);
@@ -58,17 +51,61 @@ class Worker final : public TileWorker {
       std::erase_if(unfinished_, [&](std::size_t block) {
         const bool is_done = taken == image_.samples ||
                              film_.is_smooth(block, taken, static_cast<float>(*image_.noise_threshold));
-        if (is_done && recorder_) recorder_->develop(block, taken);
-        if (is_done) film_.develop(block, taken);
+        if (is_done) develop(block, taken);
         return is_done;
       });
     }
     return film_.pixels(area);
   }
 
+  std::unique_ptr<TileSlice> render_slice(const Rect& area, int first_sample, int end_sample) override {
+    const FlushDenormals flush;
+    begin_tile(area, first_sample);
+    take_samples(first_sample, end_sample);
+    auto slice = std::make_unique<Slice>();
+    slice->beauty = film_.sums();
+    if (recorder_) slice->passes = recorder_->take_sums();
+    return slice;
+  }
+
+  Tile join_slices(const Rect& area, const std::vector<std::unique_ptr<TileSlice>>& slices) override {
+    const FlushDenormals flush;
+    begin_tile(area, 0);
+    if (stage_.passes.has_centre_ray) record_centres();
+    for (const auto& part : slices) {
+      const auto& slice = static_cast<const Slice&>(*part);
+      add_floats(slice.beauty, film_.sums(), part == slices.front());
+      if (recorder_) recorder_->add_sums(slice.passes, part == slices.front());
+    }
+    develop(0, image_.samples);
+    return film_.pixels(area);
+  }
+
   [[nodiscard]] const RayCounts& counts() const override { return tracer_.counts(); }
 
  private:
+  struct Slice : TileSlice {
+    std::vector<Film::Sums> beauty;
+    PassRecorder::Sums passes;
+  };
+
+  void begin_tile(const Rect& area, int first_sample) {
+    area_ = area;
+    first_sample_ = first_sample;
+    unfinished_.clear();
+    // In Morton's order, blocks that follow each other are close together.
+    for (int code = 0; code < square(blocks_across_); ++code) {
+      const auto [x, y] = Vec2{even_bits(code), even_bits(code >> 1)};
+      if (x * block_side < area.width && y * block_side < area.height)
+        unfinished_.push_back(static_cast<std::size_t>(y * blocks_across_ + x));
+    }
+  }
+
+  void develop(std::size_t block, int taken) {
+    if (recorder_) recorder_->develop(block, taken);
+    film_.develop(block, taken);
+  }
+
   /// Fewer than the first goal can all miss a small feature. Later ones keep to Sobol's best counts.
   [[nodiscard]] int next_goal(int taken) const {
     if (!image_.noise_threshold) return image_.samples;
@@ -104,7 +141,7 @@ class Worker final : public TileWorker {
       wave_.results[i] = {splat<Float>(0.0F),
                           image_.transparent ? select(wave_.hits[i].found(), 1.0F, 0.0F) : 1.0F};
     }
-    if (recorder_) recorder_->begin_wave(wave_, blocks, taken, samples);
+    if (recorder_) recorder_->begin_wave(wave_, blocks, taken - first_sample_, samples);
     for (std::size_t i = 0; i < wave_.rays.size() && !image_.transparent; ++i) {
       const Mask missed = ~wave_.hits[i].found();
       if (none(missed)) continue;
@@ -115,7 +152,7 @@ class Worker final : public TileWorker {
     shader_->shade(wave_);
     if (recorder_) recorder_->end_wave();
     for (std::size_t i = 0; i < blocks.size(); ++i)
-      film_.add(blocks[i], taken, samples, &wave_.results[i * packets_per_block]);
+      film_.add(blocks[i], taken - first_sample_, samples, &wave_.results[i * packets_per_block]);
   }
 
   struct Pixels {
@@ -172,6 +209,7 @@ class Worker final : public TileWorker {
   std::optional<PassRecorder> recorder_;
   Wave wave_;
   Rect area_;
+  int first_sample_ = 0;
   std::vector<std::size_t> unfinished_;
 };
 

@@ -46,6 +46,13 @@ Viewpoint::Viewpoint(const Scene& scene)
     const double narrower = std::atan(half_height * min(1.0, 1.0 * size.x / size.y));
     position = subject - forward * (1.25 * radius / std::sin(narrower));
   }
+  if (camera.turntable != 0) {
+    const Transform upright = aim_y(camera.up);
+    const Transform turn =
+        upright * rotation({0, 360 * (scene.image.frame - 1.0) / camera.turntable, 0}) * inverse(upright);
+    position = subject + turn.vector(position - subject);
+    for (Vector* axis : {&right, &up, &forward}) *axis = turn.vector(*axis);
+  }
   const double distance = length(subject - position);
   focus_distance = camera.focus_distance.value_or(distance);
   pixel_size = 2 * half_height / size.y;

@@ -9,6 +9,7 @@
 
 #include "octaray/error.h"
 #include "scene/bitmap.h"
+#include "scene/keyframes.h"
 #include "scene/ply.h"
 #include "scene/scalars.h"
 #include "scene/suggest.h"
@@ -18,9 +19,36 @@ namespace {
 
 using Kind = YamlNode::Kind;
 
+/// Which types can be keyframed, and which of those are whole numbers.
+template <class T>
+struct Animated {
+  static constexpr bool value = std::is_same_v<T, double> || std::is_same_v<T, int> ||
+                                std::is_same_v<T, Color> || std::is_same_v<T, Texture>;
+  static constexpr bool whole = std::is_same_v<T, int>;
+};
+template <class T>
+struct Animated<Vec2<T>> : Animated<T> {};
+template <class T>
+struct Animated<Vec3<T>> : Animated<T> {};
+template <class T>
+struct Animated<PerAxis<T>> : Animated<T> {};
+template <class T>
+struct Animated<std::optional<T>> : Animated<T> {};
+template <class T, std::size_t size>
+struct Animated<std::array<T, size>> : Animated<T> {};
+
 class Reader {
  public:
-  explicit Reader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  Reader(const Moment& moment, Assets& assets)
+      : moment_(moment), assets_(assets), earlier_(std::exchange(assets, {assets.folder})) {}
+
+  /// As `read`, where keyframes may stand in for the value.
+  template <class T>
+  void read_animated(const YamlNode& node, T& value) {
+    if (Animated<T>::value && has_keyframes(node))
+      return read(value_at(node, moment_, Animated<T>::whole), value);
+    read(node, value);
+  }
 
   template <class T>
   void read(const YamlNode& node, T& value) {
@@ -47,7 +75,7 @@ class Reader {
     }
 
     void operator()(std::string_view name, auto& value, std::string_view /*meaning*/, Range /*range*/ = {}) {
-      if (const YamlNode* node = take(name)) reader_.read(*node, value);
+      if (const YamlNode* node = take(name)) reader_.read_animated(*node, value);
     }
 
     template <class... Forms>
@@ -121,7 +149,7 @@ class Reader {
   void read_numbers(const YamlNode& node, auto&... numbers) {
     expect_numbers(node, sizeof...(numbers));
     auto entry = node.entries.begin();
-    (read(*(entry++)->value, numbers), ...);
+    (read_animated(*(entry++)->value, numbers), ...);
   }
 
   template <class T>
@@ -155,7 +183,7 @@ class Reader {
     if (stands_alone) return read(node, items.emplace_back());
     if (node.kind != Kind::list && node.kind != Kind::nothing) fail_expecting(node, "a list");
     items.assign(node.entries.size(), T{});
-    for (std::size_t i = 0; i < items.size(); ++i) read(*node.entries[i].value, items[i]);
+    for (std::size_t i = 0; i < items.size(); ++i) read_animated(*node.entries[i].value, items[i]);
   }
 
   template <class T>
@@ -167,7 +195,8 @@ class Reader {
   void read(const YamlNode& node, std::filesystem::path& file) {
     std::string name;
     read(node, name);
-    file = folder_ / name;
+    file = name.empty() ? "" : assets_.folder / name;
+    if (name.find("##") != std::string::npos) file = with_frame_number(file, moment_.frame);
   }
 
   void read(const YamlNode& node, Texture& value) {
@@ -175,26 +204,44 @@ class Reader {
     read(node, value.form.emplace<texture::Pattern>());
   }
 
-  // A file that is named many times is held once.
-  void load(const std::filesystem::path& file, std::shared_ptr<const Bitmap>& loaded) {
-    auto& cached = bitmaps_[file];
-    loaded = cached = cached ? cached : std::make_shared<const Bitmap>(read_bitmap(file));
-  }
-  void load(const std::filesystem::path& file, std::shared_ptr<const object::Particles>& loaded) {
-    auto& cached = clouds_[file];
-    loaded = cached = cached ? cached : std::make_shared<const object::Particles>(read_ply(file));
+  void read(const YamlNode& node, Color& value) {
+    if (node.kind != Kind::list) return read_scalar(node, value);
+    read_numbers(node, value.r, value.g, value.b);
   }
 
-  std::filesystem::path folder_;
-  std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps_;
-  std::map<std::filesystem::path, std::shared_ptr<const object::Particles>> clouds_;
+  static auto cached(auto& cache, auto& earlier, const std::filesystem::path& file, auto read_file) {
+    auto& asset = cache[file];
+    if (!asset) asset = earlier[file];
+    if (!asset) asset = std::make_shared<const decltype(read_file(file))>(read_file(file));
+    return asset;
+  }
+  void load(const std::filesystem::path& file, std::shared_ptr<const Bitmap>& loaded) {
+    loaded = cached(assets_.bitmaps, earlier_.bitmaps, file, read_bitmap);
+  }
+  void load(const std::filesystem::path& file, std::shared_ptr<const object::Particles>& loaded) {
+    loaded = cached(assets_.clouds, earlier_.clouds, file, [](const auto& path) { return read_ply(path); });
+  }
+
+  Moment moment_;
+  Assets& assets_;
+  Assets earlier_;
 };
+
+/// Keyframes need it before anything else is read.
+Moment moment_of(const YamlNode& root) {
+  Moment moment{ImageSettings().frame, ImageSettings().fps};
+  if (const auto* image = root.find("image")) {
+    if (const auto* frame = image->value->find("frame")) read_scalar(*frame->value, moment.frame);
+    if (const auto* fps = image->value->find("fps")) read_scalar(*fps->value, moment.fps);
+  }
+  return moment;
+}
 
 }  // namespace
 
-Scene read_scene(const YamlNode& root, const std::filesystem::path& folder) {
+Scene read_scene(const YamlNode& root, Assets& assets) {
   Scene scene;
-  Reader(folder).read(root, scene);
+  Reader(moment_of(root), assets).read(root, scene);
   return scene;
 }
 

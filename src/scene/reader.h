@@ -1,13 +1,21 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 
 #include "scene/document.h"
 
 namespace octaray {
 
-/// Fills a scene from its keys and loads the files that it names, relative to `folder`. It checks
-/// spelling and types, and leaves the values to `find_fault`.
-Scene read_scene(const YamlNode& root, const std::filesystem::path& folder);
+/// The files that a scene names. Each is held once, and for as long as frames go on naming it.
+struct Assets {
+  std::filesystem::path folder;
+  std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps{};
+  std::map<std::filesystem::path, std::shared_ptr<const object::Particles>> clouds{};
+};
+
+/// Fills a scene from its keys and loads the files that it names. It checks spelling and types, and leaves
+/// the values to `find_fault`.
+Scene read_scene(const YamlNode& root, Assets& assets);
 
 }  // namespace octaray

@@ -65,13 +65,6 @@ void read_scalar(const YamlNode& node, std::string& value) {
 }
 
 void read_scalar(const YamlNode& node, Color& value) {
-  if (node.kind == Kind::list) {
-    expect_numbers(node, 3);
-    read_scalar(*node.entries[0].value, value.r);
-    read_scalar(*node.entries[1].value, value.g);
-    read_scalar(*node.entries[2].value, value.b);
-    return;
-  }
   if (node.kind == Kind::plain && parse_whole(node.text, value.r) && std::isfinite(value.r)) {
     value.g = value.b = value.r;
     return;

@@ -15,7 +15,7 @@ void read_scalar(const YamlNode& node, double& value);
 void read_scalar(const YamlNode& node, int& value);
 void read_scalar(const YamlNode& node, bool& value);
 void read_scalar(const YamlNode& node, std::string& value);
-/// Three linear numbers, one for a grey, or "#rrggbb" in sRGB.
+/// One linear number for a grey, or "#rrggbb" in sRGB.
 void read_scalar(const YamlNode& node, Color& value);
 
 /// The position in `names` of the node's word.

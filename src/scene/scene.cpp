@@ -33,6 +33,17 @@ const YamlNode& nearest_node(const YamlNode& root, const std::vector<std::string
   return *node;
 }
 
+/// Stops just past the limit, which the parser then reports.
+std::string read_text(const std::filesystem::path& file) {
+  std::ifstream stream = open_input(file);
+  std::string text;
+  std::array<char, 1 << 16> chunk{};
+  while (stream && text.size() <= limits::scene_bytes) {
+    text.append(chunk.data(), static_cast<std::size_t>(stream.read(chunk.data(), chunk.size()).gcount()));
+  }
+  return text;
+}
+
 }  // namespace
 
 SceneError::SceneError(const Location& location, const std::string& cause)
@@ -48,24 +59,45 @@ bool Camera::looks_along_up() const {
   return !(length(cross(direction(), up)) > 1e-9 * length(direction()) * length(up));
 }
 
-Scene parse_scene(const std::string& text, const std::filesystem::path& file,
-                  const std::vector<Override>& overrides) {
-  YamlNode::Pointer root = parse_yaml(text, file.string());
+struct SceneFile::Contents {
+  YamlNode::Pointer root;
+  Assets assets;
+};
+
+SceneFile::SceneFile(const std::filesystem::path& file, const std::vector<Override>& overrides)
+    : SceneFile(read_text(file), file, overrides) {}
+
+SceneFile::SceneFile(const std::string& text, const std::filesystem::path& file,
+                     const std::vector<Override>& overrides)
+    : contents_(std::make_shared<Contents>(Contents{parse_yaml(text, file.string()), {file.parent_path()}})) {
+  YamlNode::Pointer& root = contents_->root;
   if (root->kind == YamlNode::Kind::nothing) root->fail("the scene is empty");
   for (const Override& change : overrides) root = with_override(root, change);
-  Scene scene = read_scene(*root, file.parent_path());
+}
+
+Scene SceneFile::at_frame(std::optional<int> frame) {
+  const YamlNode::Pointer root =
+      frame ? with_override(contents_->root, {"image.frame", std::to_string(*frame)}) : contents_->root;
+  Scene scene = read_scene(*root, contents_->assets);
   if (const auto fault = find_fault(scene)) nearest_node(*root, fault->path).fail(fault->cause);
   return scene;
 }
 
+std::filesystem::path with_frame_number(const std::filesystem::path& pattern, int frame) {
+  std::string name = pattern.filename().string();
+  const std::size_t end = name.rfind('#') + 1;
+  if (end == 0) return pattern;
+  const std::size_t start = name.find_last_not_of('#', end - 1) + 1;
+  return pattern.parent_path() / name.replace(start, end - start, fmt::format("{:0{}}", frame, end - start));
+}
+
+Scene parse_scene(const std::string& text, const std::filesystem::path& file,
+                  const std::vector<Override>& overrides) {
+  return SceneFile(text, file, overrides).at_frame();
+}
+
 Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides) {
-  std::ifstream stream = open_input(file);
-  std::string text;
-  std::array<char, 1 << 16> chunk{};
-  while (stream && text.size() <= limits::scene_bytes) {
-    text.append(chunk.data(), static_cast<std::size_t>(stream.read(chunk.data(), chunk.size()).gcount()));
-  }
-  return parse_scene(text, file, overrides);
+  return SceneFile(file, overrides).at_frame();
 }
 
 }  // namespace octaray

@@ -78,7 +78,8 @@ struct Mandelbulb {
     }
     const Vec3<F> z = Vec3{polar.y * azimuth.y, polar.x, polar.y * azimuth.x} + p;
     // Near the poles, space is stretched more around the axis than along the radius.
-    return {z, orbit.w, length_squared(z), power * max(growth, abs(polar.y) * inverse) * orbit.stretch + 1.0F};
+    return {z, orbit.w, length_squared(z),
+            power * max(growth, abs(polar.y) * inverse) * orbit.stretch + 1.0F};
   }
 
   template <class F>

@@ -1,5 +1,7 @@
 #include "sdf/pruner.h"
 
+#include <algorithm>
+
 #include "ray/limits.h"
 
 namespace octaray::sdf {
@@ -104,12 +106,13 @@ void Pruner::mark(Mask chosen) {
     }
     if (any(kept)) kept_.push_back({number, bits(kept)});
   }
+  std::reverse(kept_.begin(), kept_.end());
 }
 
 void Pruner::prune_for_all(Mask chosen, Program& pruned) {
   mark<true>(chosen);
   pruned.code.clear();
-  for (auto kept = kept_.rbegin(); kept != kept_.rend(); ++kept) pruned.code.push_back(kept->node);
+  for (const Kept& kept : kept_) pruned.code.push_back(kept.node);
   pruned.summarize(nodes_);
 }
 
@@ -118,9 +121,9 @@ void Pruner::prune_for_each(Mask chosen, std::span<Program> pruned) {
   std::vector<std::uint32_t> code(kept_.size());
   for_each_lane(chosen, [&](int region) {
     std::size_t size = 0;
-    for (auto kept = kept_.rbegin(); kept != kept_.rend(); ++kept) {
-      code[size] = kept->node;
-      size += kept->lanes >> region & 1U;
+    for (const Kept& kept : kept_) {
+      code[size] = kept.node;
+      size += kept.lanes >> region & 1U;
     }
     Program& program = pruned[static_cast<std::size_t>(region)];
     program.code.assign(code.data(), code.data() + size);

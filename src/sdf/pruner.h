@@ -53,7 +53,7 @@ class Pruner {
   const Program* program_ = nullptr;
   Float reach_ = 0.0F;
   std::vector<Demand> demands_;
-  std::vector<Kept> kept_;  ///< Last instruction first.
+  std::vector<Kept> kept_;
 };
 
 }  // namespace octaray::sdf

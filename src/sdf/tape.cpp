@@ -29,7 +29,7 @@ void Tape::resize(const Program& program) {
 }
 
 void Tape::link(Role role, std::size_t position) {
-  std::uint32_t start = static_cast<std::uint32_t>(position);
+  auto start = static_cast<std::uint32_t>(position);
   if (role == Role::combiner) start = starts_[first_operand(position)];
   if (role == Role::modifier) start = starts_[position - 1];
   if (role == Role::leave) start = starts_[position - 1] - 1;

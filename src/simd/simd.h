@@ -65,8 +65,8 @@ struct [[gnu::may_alias]] Word {
   native::Words batch;
 
   Word() = default;
-  Word(std::same_as<std::uint32_t> auto value)
-      : batch(value) {}  // NOLINT(google-explicit-constructor): as for Float
+  // NOLINTNEXTLINE(google-explicit-constructor): as for Float
+  Word(std::same_as<std::uint32_t> auto value) : batch(value) {}
   explicit Word(native::Words value) : batch(value) {}
 
   friend Word operator+(Word a, Word b) { return Word(a.batch + b.batch); }

@@ -111,7 +111,57 @@ TEST_F(Program, ASignalLeavesTheOldFile) {
               status);
     EXPECT_EQ(read_bytes(folder / "a.exr"), "old");
   }
-  EXPECT_THAT(folder.names(), testing::ElementsAre("a.exr", "ball.yaml"));
+  EXPECT_THAT(folder.names(), testing::IsSubsetOf({"a.exr", "a.exr.checkpoint", "ball.yaml"}));
+}
+
+TEST_F(Program, GoesOnAfterBeingKilled) {
+  const std::string render = "\"$0\" render ball.yaml --size 160x120 --spp 64 -t 1 -o ";
+  // Stopping it again and again makes the render long on any machine.
+  ASSERT_EQ(run(render +
+                "a.exr &\nuntil [ -s a.exr.checkpoint ] && [ $(stat -c %s a.exr.checkpoint) -gt 3000 ]; do\n"
+                "  kill -CONT $! || break; sleep 0.002; kill -STOP $!; ls -l /proc/$!/fd | grep -qE "
+                "\"$PWD/(#|.octaray)\" && sleep 0.4\n"
+                "done; kill -KILL $!; wait $!"),
+            137);
+  ASSERT_EQ(run(render + "a.exr"), 0);
+  EXPECT_THAT(messages, HasSubstr(", resumed "));
+  EXPECT_EQ(run(render + "b.exr && cmp a.exr b.exr"), 0);
+}
+
+TEST_F(Program, RendersOnlyTheFramesThatAreMissingOrStale) {
+  for (const std::string extension : {"exr", "png", "tif", "jpg"}) {
+    const std::string sequence =
+        "render ball.yaml --set camera.turntable=8 -o 'shot.###." + extension + "' --frames ";
+    ASSERT_EQ(octaray(sequence + "9-11"), 0) << messages;
+    EXPECT_NE(read_bytes(folder / ("shot.009." + extension)), read_bytes(folder / ("shot.010." + extension)));
+    folder.write("shot.010." + extension,
+                 read_bytes(folder / ("shot.010." + extension)).substr(0, extension == "jpg" ? 9 : 900));
+    ASSERT_EQ(octaray(sequence + "9-11,13"), 0);
+    EXPECT_THAT(messages,
+                testing::ContainsRegex("009.{4}: already complete\n.*010.{4}: 64x48[^\n]*\n[^\n]*011.{4}: "
+                                       "already complete\n[^\n]*013.{4}: 64x48"));
+    ASSERT_EQ(octaray(sequence + "9 --spp 3"), 0);
+    EXPECT_THAT(messages, HasSubstr("3 spp"));
+  }
+  EXPECT_EQ(octaray("render ball.yaml --frames 1-2 -o a.exr"), 2);
+}
+
+TEST_F(Program, RendersShardsAndMergesThem) {
+  ASSERT_EQ(run("for i in 1 2; do \"$0\" render ball.yaml --spp 64 --shard $i/2 || exit; done; \"$0\" merge "
+                "ball.*.shard -o a.exr"),
+            0)
+      << messages;
+  EXPECT_EQ(run("\"$0\" render ball.yaml --spp 64 -t 256 -o b.exr && cmp a.exr b.exr"), 0);
+  EXPECT_EQ(octaray("merge ball.2of2.shard -o a.exr"), 1);
+  EXPECT_EQ(octaray("render ball.yaml --shard 3/2"), 2);
+}
+
+TEST_F(Program, BenchSweepsThreadsAndInstructionSets) {
+  ASSERT_EQ(octaray("bench ball.yaml --json --sweep -t 3"), 0);
+  const auto sweep = nlohmann::json::parse(printed)["sweep"];
+  ASSERT_EQ(sweep.size(), 2 + supported_isas().size());
+  EXPECT_EQ(sweep[0]["efficiency"], 1);
+  EXPECT_EQ(sweep[2]["threads"], 3);
 }
 
 // The sanitizers' shadow memory does not fit under qemu.

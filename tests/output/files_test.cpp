@@ -42,7 +42,7 @@ TEST(Files, AnUnwritableOutputIsFoundBeforeRenderingAndHarmsNoOther) {
     bool started = false;
     const auto attempt = [&, name = name] {
       render_to_files(parse_scene(small_scene), {folder / "old.png", folder / name},
-                      {.on_progress = [&](double) { started = true; }});
+                      {{.on_progress = [&](double) { started = true; }}});
     };
     EXPECT_THAT(error_from(attempt), HasSubstr(cause));
     EXPECT_FALSE(started);

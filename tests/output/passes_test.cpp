@@ -152,7 +152,7 @@ TEST(Cryptomatte, CoverageIsRankedSumsToAlphaAndIsNamedInTheManifest) {
   EXPECT_EQ(image.spec.get_string_attribute("cryptomatte/3ae39a5/name"), "CryptoObject");
   EXPECT_EQ(image.spec.get_string_attribute("cryptomatte/3ae39a5/hash"), "MurmurHash3_32");
   const std::map<std::string, std::set<std::string>> expected{
-      {"CryptoObject", {"disk#1", "sphere#1", "mädchen", "a \"b\".c\\d", "cube"}},
+      {"CryptoObject", {"disk#1", "sphere#1", "mädchen", R"(a "b".c\d)", "cube"}},
       {"CryptoMaterial", {"default", "glass", "lamp", "paint"}}};
   for (const auto& entry : expected) {
     const auto manifest =

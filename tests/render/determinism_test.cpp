@@ -1,5 +1,6 @@
 #include <atomic>
 
+#include "render/scheduler.h"
 #include "support/scenes.h"
 
 namespace octaray::test {
@@ -50,6 +51,23 @@ TEST_P(Determinism, EveryInstructionSetDrawsTheSamePicture) {
     EXPECT_LT(share_differing(picture, other, 0.02), 0.03) << integrator;
     EXPECT_LT(length(mean_color(picture) - mean_color(other)), 0.002) << integrator;
   }
+}
+
+TEST(Rendering, ASmallImageIsCutIntoSlicesThatAddUpToTheSamePixels) {
+  Scene scene = busy_scene("path", 300);
+  scene.image.size = {20, 12};
+  scene.image.passes = {Pass::depth, Pass::light, Pass::cryptomatte, Pass::samples};
+  scene.objects[0].camera = Visibility::shadow_catcher;
+  EXPECT_EQ(slices_per_tile(scene.image), 4);
+  const Picture sliced = render_to_memory(scene, {.threads = 256});
+  EXPECT_TRUE(render_to_memory(scene, {.threads = 1}).values == sliced.values);
+  // A threshold that is never met takes all the samples in one task.
+  scene.image.noise_threshold = 1e-6;
+  const Picture whole = render_to_memory(scene);
+  for_each_pixel({8, 0, 8, 8}, [&](int x, int y) {
+    for (int channel = 0; channel <= channel_number(whole, "CryptoObject00.g"); ++channel)
+      ASSERT_NEAR(sliced.at(x, y, channel), whole.at(x, y, channel), 0.01);
+  });
 }
 
 TEST(Rendering, TheSeedChangesTheNoiseAndPassesDoNot) {

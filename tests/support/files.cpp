@@ -54,7 +54,7 @@ StoredImage::StoredImage(const std::filesystem::path& file) {
 StoredImage render_and_read(const std::string& yaml, const std::string& extension,
                             const std::vector<Override>& overrides, const RenderOptions& options) {
   const Scratch folder;
-  render_to_files(parse_scene(yaml, "scene.yaml", overrides), {folder / ("picture" + extension)}, options);
+  render_to_files(parse_scene(yaml, "scene.yaml", overrides), {folder / ("picture" + extension)}, {options});
   return StoredImage(folder / ("picture" + extension));
 }
 

@@ -19,8 +19,8 @@ class Scratch {
   Scratch& operator=(const Scratch&) = delete;
 
   std::filesystem::path operator/(const std::string& name) const { return folder_ / name; }
-  std::filesystem::path write(const std::string& name,
-                              const std::string& bytes) const;  // NOLINT(*-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard): the path is only a convenience
+  std::filesystem::path write(const std::string& name, const std::string& bytes) const;
   /// Hidden ones too, in order.
   [[nodiscard]] std::vector<std::string> names() const;
 

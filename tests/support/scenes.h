@@ -28,9 +28,11 @@ class OnEachIsa : public testing::TestWithParam<Isa> {
                                 bool as_shadows = false);
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define ON_EACH_ISA(Suite)           \
   class Suite : public OnEachIsa {}; \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(supported_isas()))
+// NOLINTEND(bugprone-macro-parentheses)
 
 Picture draw(const std::string& yaml, const std::vector<Override>& overrides = {});
 Scene scene_at_origin(const std::string& yaml);

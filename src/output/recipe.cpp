@@ -1,0 +1,98 @@
+#include "output/recipe.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "math/digest.h"
+#include "render/kernels.h"
+#include "render/scheduler.h"
+#include "scene/input_file.h"
+#include "scene/writer.h"
+
+namespace octaray {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rect, x, y, width, height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, index, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Channel, name, kind)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExrHeader, texts, matrices)
+
+std::uint64_t build_digest() {
+  static const std::uint64_t own = [] {
+    std::ostringstream program;
+    program << open_input("/proc/self/exe").rdbuf();
+    return digest(program.str());
+  }();
+  return own;
+}
+
+Recipe Recipe::of(const Scene& scene, const FileOptions& options) {
+  const Shard shard = options.shard.value_or(Shard{});
+  if (shard.index < 1 || shard.index > shard.count || shard.count > Shard::most) {
+    throw Error(fmt::format("there is no shard {} of {}", shard.index, shard.count));
+  }
+  return {scene.image,
+          frame_for(scene, options.crop),
+          PassPlan(scene).channels,
+          exr_header(scene),
+          fingerprint(scene),
+          name_of(chosen_isa(options)),
+          0,
+          shard};
+}
+
+std::string Recipe::to_json() const {
+  const nlohmann::json fields{{"settings", to_scene_text(image)},
+                              {"window", frame.window},
+                              {"tile_size", frame.tile_size},
+                              {"channels", channels},
+                              {"header", header},
+                              {"scene", scene_digest},
+                              {"isa", isa},
+                              {"build", build},
+                              {"shard", shard}};
+  return fields.dump();
+}
+
+Recipe Recipe::from_json(const std::string& text) try {
+  const auto fields = nlohmann::json::parse(text);
+  const Scene settings = parse_scene(fields.at("settings"), "settings");
+  Recipe recipe{settings.image,        frame_for(settings, fields.at("window").get<Rect>()),
+                fields.at("channels"), fields.at("header"),
+                fields.at("scene"),    fields.at("isa"),
+                fields.at("build"),    fields.at("shard")};
+  // The stored layout holds, whatever this version would choose.
+  recipe.frame.tile_size = fields.at("tile_size");
+  recipe.frame.channels.clear();
+  for (const Channel& channel : recipe.channels) recipe.frame.channels.push_back(channel.name);
+  const auto side = static_cast<unsigned>(recipe.frame.tile_size);
+  if (!std::has_single_bit(side) || side > 64 || recipe.channels.size() < 4 || recipe.shard.index < 1 ||
+      recipe.shard.index > recipe.shard.count || recipe.shard.count > Shard::most) {
+    throw Error("its layout is impossible");
+  }
+  return recipe;
+} catch (const nlohmann::json::exception& error) {
+  throw Error(error.what());
+}
+
+TileGrid Recipe::grid() const { return {frame, with_overscan(image)}; }
+
+int Recipe::shard_of(std::size_t tile) const {
+  const auto count = static_cast<std::uint64_t>(shard.count);
+  return static_cast<int>((tile + digest(std::array{std::uint64_t{tile / count}}) % count) % count) + 1;
+}
+
+std::uint64_t Recipe::picture_digest() const { return digest(std::array{frame.window}, scene_digest); }
+
+std::string Recipe::difference_from(const Recipe& other) const {
+  if (picture_digest() != other.picture_digest()) return "another scene, frame or setting";
+  if (isa != other.isa) return fmt::format("another instruction set ({}, not {}; see --isa)", isa, other.isa);
+  if (build != other.build) return "another build of octaray";
+  if (shard.count != other.shard.count)
+    return fmt::format("another number of shards ({}, not {})", shard.count, other.shard.count);
+  return "";
+}
+
+}  // namespace octaray

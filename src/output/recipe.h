@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "octaray/render.h"
+#include "output/exr_header.h"
+#include "render/pass_plan.h"
+#include "render/tile_grid.h"
+
+namespace octaray {
+
+/// All that it takes to turn a render's tiles into files without its scene, and to tell whose they are.
+struct Recipe {
+  ImageSettings image;
+  Frame frame;
+  std::vector<Channel> channels;
+  ExrHeader header;
+  std::uint64_t scene_digest = 0;
+  std::string isa;
+  std::uint64_t build = 0;  ///< Set only once tiles are stored.
+  Shard shard;
+
+  /// For a valid scene.
+  static Recipe of(const Scene& scene, const FileOptions& options);
+  /// Throws `Error`.
+  static Recipe from_json(const std::string& text);
+  [[nodiscard]] std::string to_json() const;
+
+  [[nodiscard]] int planes() const {
+    return static_cast<int>(channels.size()) + (image.denoise ? PassPlan::guide_planes : 0);
+  }
+  [[nodiscard]] TileGrid grid() const;
+  /// The shard that a tile belongs to, from 1. Each run of tiles is dealt out afresh, so that every shard
+  /// has a sample of the whole picture and about the same cost.
+  [[nodiscard]] int shard_of(std::size_t tile) const;
+  /// Of the scene and the crop.
+  [[nodiscard]] std::uint64_t picture_digest() const;
+  /// Why tiles made for the two cannot be mixed, such as "another build"; empty if they can.
+  [[nodiscard]] std::string difference_from(const Recipe& other) const;
+};
+
+/// Tells this program from any other.
+std::uint64_t build_digest();
+
+}  // namespace octaray
