@@ -33,6 +33,7 @@ OSPWorld build_world(const std::vector<Marble>& marbles) {
   OSPGeometricModel model = ospNewGeometricModel(committed(spheres));
   ospSetObject(model, "material", committed(white));
   static std::vector<std::array<float, 4>> colors;
+  colors.reserve(marbles.size());
   for (const auto& [sphere, color] : marbles) colors.push_back({color.x, color.y, color.z, 1});
   ospSetObject(model, "color", ospNewSharedData(colors.data(), OSP_VEC4F, colors.size()));
   OSPGroup group = ospNewGroup();

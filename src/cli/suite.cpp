@@ -78,15 +78,21 @@ std::vector<SuiteScene> suite_scenes() {
       "2}]\n";
   const std::string near = "camera: {position: [0.5, 0.7, 3.3]}\n";
   return {
-      {"march-blend", with(full + near + "integrator: {type: normals}", {blend(500)}), {}},
+      {"march-blend",
+       with(full + near + "integrator: {type: normals}", {blend(500)}),
+       {0.36848, 0.36912, 0.31315, 0.34283}},
       {"march-fractal",
        with(full + near + "integrator: {type: phong}", {{object::Sdf{{shape::Mandelbulb{}}}}}),
-       {}},
+       {0.32447, 0.31358, 0.32457, 0.30859}},
       {"quadric-cloud",
        with(full + "camera: {position: [0.8, 1.2, 5.2]}\nintegrator: {type: phong}", {cloud(100'000)}),
-       {}},
-      {"path-marbles", with(half + "camera: {position: [9, 2.5, 3], fov: 30}", marbles()), {}},
-      {"path-blend", with(half + near + "integrator: {max_bounces: 4}", {blend(100)}), {}},
+       {0.22898, 0.23719, 0.25001, 0.23512}},
+      {"path-marbles",
+       with(half + "camera: {position: [9, 2.5, 3], fov: 30}", marbles()),
+       {0.70946, 0.70379, 0.66058, 0.67280}},
+      {"path-blend",
+       with(half + near + "integrator: {max_bounces: 4}", {blend(100)}),
+       {0.59342, 0.55237, 0.59811, 0.57156}},
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "sdf/pruner.h"
 
@@ -18,7 +19,7 @@ constexpr int finest_grid_level = 6;
 /// A cone may use the program of a cell that is not a leaf if it costs no more than this.
 constexpr int dearest_for_cones = 120;
 /// With fewer, the rays of one cell fill packets well enough.
-constexpr std::size_t fewest_cells_for_chains = 100;
+constexpr std::size_t fewest_programs_for_chains = 40;
 
 std::uint32_t leaf_link(std::size_t cell, int level, const Program& program) {
   return static_cast<std::uint32_t>(cell) << number_shift | static_cast<std::uint32_t>(level) |
@@ -74,13 +75,20 @@ CellTree::CellTree(FieldCode field, const MarchLimits& limits)
   corner_ = core_.center() - splat(size_ / 2);
   CellDraft top = draft_cells(field_, limits.tolerance, core_.center(), size_,
                               instruction_budget(field_.whole.code.size()));
+  // Leaves with the same program go by one number, so that their rays share packets.
+  const auto code_order = [this](std::size_t a, std::size_t b) {
+    return programs_[a].code < programs_[b].code;
+  };
+  std::set<std::size_t, decltype(code_order)> distinct_leaves(code_order);
   std::vector<std::pair<CellDraft*, int>> cells{{nullptr, 0}, {&top, 0}};
   for (std::size_t number = root; number < cells.size(); ++number) {
     const auto [cell, level] = cells[number];
     const std::uint32_t first_child = static_cast<std::uint32_t>(cells.size()) << number_shift;
-    links_.push_back(cell->children.empty() ? leaf_link(number, level, cell->program)
-                                            : first_child | has_children);
     programs_.push_back(std::move(cell->program));
+    const bool shares = cell->children.empty() && limits.has_scattered_rays;
+    const std::size_t twin = shares ? *distinct_leaves.insert(number).first : number;
+    links_.push_back(cell->children.empty() ? leaf_link(twin, level, programs_.back())
+                                            : first_child | has_children);
     for (CellDraft& child : cell->children) cells.emplace_back(&child, level + 1);
   }
   while (grid_level_ < std::min(finest_grid_level, cells.back().second) &&
@@ -90,10 +98,9 @@ CellTree::CellTree(FieldCode field, const MarchLimits& limits)
   grid_.resize(std::size_t{1} << 3 * grid_level_);
   index_top_levels(links_[root], 0, {});
 
-  if (!limits.has_scattered_rays || cells.size() < fewest_cells_for_chains) return;
+  if (distinct_leaves.size() < fewest_programs_for_chains) return;
   std::vector<bool> is_leaf(cells.size());
-  for (std::size_t cell = root; cell < cells.size(); ++cell)
-    is_leaf[cell] = (links_[cell] & (has_children | is_empty)) == 0;
+  for (const std::size_t leaf : distinct_leaves) is_leaf[leaf] = !programs_[leaf].code.empty();
   chains_ = Chains(field_.nodes, programs_, is_leaf);
 }
 

@@ -22,6 +22,7 @@ struct Context {
   bool warped = false;
   int depth = 0;
   const Shape* shape = nullptr;
+  double copies = 1;  ///< How many times the repeats above place this shape.
 
   [[nodiscard]] double scale() const { return abs(gain); }
   [[noreturn]] void fail(const std::string& cause) const { throw SceneError(shape->location, cause); }
@@ -283,10 +284,32 @@ class Compiler {
     return swirl(bend, true, bend.rate, context);
   }
 
+  Extent unite_grid(const Vec3<int>& size, const Context& context, auto add_at) {
+    return fold(Boolean::unite, 0, 0, static_cast<std::size_t>(size.x) * size.y * size.z, context,
+                [&](std::size_t index, const Context& inner) {
+                  const int n = static_cast<int>(index);
+                  return add_at(Vec3{n % size.x, n / size.x % size.y, n / (size.x * size.y)}, inner);
+                });
+  }
+
   Extent add_form(const shape::Repeat& repeat, const Context& context) {
     constexpr double most_lattices = 4096;
-    const Inside inside = compile_inside(repeat, context);
+    constexpr double most_placed_copies = 256;
     const Vec3<int> count = repeat.count.value_or(PerAxis<int>{});
+    const Vec3<int> copies = each(Vec3{0, 1, 2}, [&](int axis) {
+      return component(repeat.spacing, axis) > 0 ? component(count, axis) : 1;
+    });
+    const double total = 1.0 * copies.x * copies.y * copies.z;
+    // A few copies are faster as shapes of their own, which can be pruned one by one.
+    if (total > 0 && total * context.copies <= most_placed_copies && !context.warped) {
+      return unite_grid(copies, context, [&](const Vec3<int>& place, Context inner) {
+        inner.copies *= total;
+        const Vector offset = (cast<double>(place) - cast<double>(copies - splat(1)) * 0.5) * repeat.spacing;
+        return add_operands(repeat, inner.moved(translation(offset), 1, 1));
+      });
+    }
+
+    const Inside inside = compile_inside(repeat, context);
     const Vector needed = lattices_needed(inside.extent, repeat.spacing, count, inside.reach);
     const double lattices = needed.x * needed.y * needed.z;
     if (!(lattices <= most_lattices)) {
@@ -296,12 +319,9 @@ class Compiler {
                       most_lattices));
     }
     const Vec3<int> stride = cast<int>(needed);
-    return fold(Boolean::unite, 0, 0, static_cast<std::size_t>(lattices), context,
-                [&](std::size_t index, const Context& inner) {
-                  const int n = static_cast<int>(index);
-                  const Vec3<int> phase{n % stride.x, n / stride.x % stride.y, n / (stride.x * stride.y)};
-                  return warp(inside, repeated(inside.extent, repeat.spacing, count, stride, phase), inner);
-                });
+    return unite_grid(stride, context, [&](const Vec3<int>& phase, const Context& inner) {
+      return warp(inside, repeated(inside.extent, repeat.spacing, count, stride, phase), inner);
+    });
   }
 
   const Scene& scene_;

@@ -92,7 +92,7 @@ struct Ellipsoid {
     const auto q = max(each(folded, [](const F& x) { return value_of(x); }), splat(1e-5F * smallest(radii)));
     const Vec3<float> excess = radii * radii - splat(square(smallest(radii)));
     auto multiplier = largest(q * radii - excess);
-    for (int step = 0; step < 4; ++step) {
+    for (int step = 0; step < 3; ++step) {
       const auto inverse = splat(1.0F) / (excess + splat(multiplier));
       const auto on_unit_sphere = q * radii * inverse;
       const auto norm_squared = length_squared(on_unit_sphere);

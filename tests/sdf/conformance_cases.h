@@ -228,6 +228,8 @@ inline std::vector<ConformanceCase> operator_cases() {
       {"type: repeat, spacing: [2, 0, 0.9], " + brick, bound, [](P p) { return in_copies(p, 4, 2, -4); }},
       {"type: repeat, spacing: [0.7, 0, 0.9], count: [4, 1, 0], " + brick, bound,
        [](P p) { return in_copies(p, 3, 0.7, -1.05); }},
+      {"type: repeat, spacing: [0.7, 0, 0.9], count: [4, 1, 9], " + brick, bound,
+       [](P p) { return in_copies(p, 3, 0.7, -1.05); }},
       {"type: polar_repeat, count: 3, " + brick, exact_outside,
        [](P p) {
          return in_brick(p) || in_brick(rotation({0, 120, 0}).point(p)) ||

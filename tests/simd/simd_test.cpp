@@ -29,7 +29,7 @@ TEST_P(Packets, AgreeWithScalarArithmetic) {
     EXPECT_NEAR(got.atan2, std::atan2(a, b), 1e-6);
     EXPECT_NEAR(got.cosine, std::cos(radians(360.0 * a)), 4e-7);
     EXPECT_NEAR(got.sine, std::sin(radians(360.0 * a)), 4e-7);
-    std::uint32_t word = std::bit_cast<std::uint32_t>(a);
+    auto word = std::bit_cast<std::uint32_t>(a);
     word = (word ^ word >> 16) * 0x7feb352dU;
     word = (word ^ word >> 15) * 0x846ca68bU;
     EXPECT_EQ(got.hashed, word ^ word >> 16);
