@@ -33,11 +33,12 @@ target_link_libraries(octaray_tests PRIVATE octaray fmt::fmt nlohmann_json::nloh
 # Tests spend their time in the library, and compile far faster like this.
 target_compile_options(octaray_tests PRIVATE -O1)
 set_target_properties(octaray_tests PROPERTIES UNITY_BUILD "${OCTARAY_UNITY}" UNITY_BUILD_BATCH_SIZE 6)
+string(REGEX REPLACE ",.*" "" first_sanitizer "${OCTARAY_SANITIZE}")
 target_compile_definitions(octaray_tests PRIVATE
   OCTARAY_PROGRAM="$<TARGET_FILE:octaray_cli>"
   OCTARAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   OCTARAY_HAS_DENOISER=$<BOOL:${OpenImageDenoise_FOUND}>
-  OCTARAY_SANITIZED=$<BOOL:${OCTARAY_SANITIZE}>)
+  OCTARAY_SANITIZED=$<BOOL:${first_sanitizer}>)
 add_dependencies(octaray_tests octaray_cli)
 add_test(NAME octaray_tests COMMAND octaray_tests)
 

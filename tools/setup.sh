@@ -7,7 +7,9 @@ build_packages=(g++ cmake ninja-build pkg-config libtbb-dev libxsimd-dev libopen
   libcli11-dev libyaml-cpp-dev libfmt-dev libopencolorio-dev nlohmann-json3-dev libzstd-dev)
 test_packages=(libgtest-dev libgmock-dev qemu-user)
 bench_packages=(libbenchmark-dev libegl-dev libgl-dev python3-numpy)
-conda_prefix=${OCTARAY_CONDA_PREFIX:-$root/build/conda}
+# The denoiser has a prefix of its own, or the peers' libraries would hide the system's from the program.
+peers_prefix=${OCTARAY_PEERS_PREFIX:-$root/build/conda/peers}
+denoiser_prefix=${OCTARAY_DENOISER_PREFIX:-$root/build/conda/denoiser}
 
 # Installs those of the named Debian packages that are missing.
 need_packages() {
@@ -26,17 +28,18 @@ need_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Installs those of the named conda-forge packages that are missing in $conda_prefix. Fails without micromamba.
+# need_conda_packages PREFIX PACKAGE...: installs those that are missing from conda-forge. Fails without micromamba.
 need_conda_packages() {
-  local package missing=() action=install
+  local prefix=$1 package missing=() action=install
+  shift
   for package in "$@"; do
-    compgen -G "$conda_prefix/conda-meta/$package-[0-9]*" >/dev/null || missing+=("$package")
+    compgen -G "$prefix/conda-meta/$package-[0-9]*" >/dev/null || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   command -v micromamba >/dev/null || { echo "octaray: there is no micromamba to install ${missing[*]} with" >&2; return 1; }
-  echo "octaray: installing ${missing[*]} from conda-forge in $conda_prefix" >&2
-  [ -d "$conda_prefix/conda-meta" ] || action=create
-  micromamba "$action" -y -q -p "$conda_prefix" -c conda-forge "${missing[@]}" >&2
+  echo "octaray: installing ${missing[*]} from conda-forge in $prefix" >&2
+  [ -d "$prefix/conda-meta" ] || action=create
+  micromamba "$action" -y -q -p "$prefix" -c conda-forge "${missing[@]}" >&2
 }
 
 # configure PRESET [-DNAME=VALUE]...

@@ -27,7 +27,7 @@ struct Camera {
   Projection type = Projection::perspective;
   std::optional<Vector> position{};
   std::optional<Vector> look_at{};
-  Vector up{0, 1, 0};
+  std::optional<Vector> up{};
   double fov = 45;
   std::optional<double> height{};
   double aperture = 0;
@@ -36,13 +36,14 @@ struct Camera {
 
   /// From `position` towards `look_at`, or the default for whichever is left out.
   [[nodiscard]] Vector direction() const;
-  [[nodiscard]] bool looks_along_up() const;
+  /// `up` or its default, or nothing if the camera looks along the one that it was given.
+  [[nodiscard]] std::optional<Vector> upward() const;
 
   static void declare(auto& self, auto& key) {
     key("type", self.type, "Projection.");
     key("position", self.position, "Left out, the camera stands back until everything is in view.");
     key("look_at", self.look_at, "Left out, it is the origin, or the middle of what is framed.");
-    key("up", self.up, "Which way is up in the picture.");
+    key("up", self.up, "Which way is up in the picture. Left out, +Y, or -Z when looking along Y.");
     key("fov", self.fov, "Vertical field of view, in degrees.", Range{1e-3, 179});
     key("height", self.height, "Of an orthographic view. Left out, it is what `fov` spans at `look_at`.",
         positive);
@@ -51,7 +52,7 @@ struct Camera {
     key("turntable", self.turntable,
         "Frames for one turn about `look_at`, from frame 1. Negative turns clockwise.");
     key.require(self.direction() != Vector{}, "look_at", "must differ from 'position'");
-    key.require(!self.looks_along_up(), "up", "must not be zero or parallel to the direction of view");
+    key.require(self.upward().has_value(), "up", "must not be zero or parallel to the direction of view");
     key.require(self.aperture == 0 || self.type != Projection::equirectangular, "aperture",
                 "must be 0 for an equirectangular camera");
   }

@@ -197,6 +197,13 @@ class Parser {
     add_text(command, "--passes", "LIST",
              fmt::format("Extra EXR layers, from: {}", fmt::join(names_of(Pass{}), ", ")),
              [this](const std::string& list) {
+               static constexpr auto passes = names_of(Pass{});
+               for (const std::string& name : CLI::detail::split(list, ',')) {
+                 if (std::find(passes.begin(), passes.end(), CLI::detail::trim_copy(name)) != passes.end())
+                   continue;
+                 throw CLI::ValidationError("--passes", fmt::format("unknown pass '{}'; expected one of: {}",
+                                                                    name, fmt::join(passes, ", ")));
+               }
                arguments_.overrides.push_back({"image.passes", "[" + list + "]"});
              });
     command.add_flag_callback(

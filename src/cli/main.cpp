@@ -67,7 +67,10 @@ void write_files(const Arguments& arguments, const std::vector<std::filesystem::
 void render_frame(const Arguments& arguments, SceneFile& file, std::optional<int> frame) {
   const Scene scene = file.at_frame(frame);
   std::vector<std::filesystem::path> outputs = arguments.outputs;
-  for (auto& output : outputs) output = frame ? with_frame_number(output, *frame) : output;
+  for (auto& output : outputs) {
+    if (frame || output.filename().string().find("##") != std::string::npos)
+      output = with_frame_number(output, scene.image.frame);
+  }
   write_files(arguments, outputs, arguments.options, [&](FileOptions& options) {
     options.skip_if_complete = frame.has_value();
     options.on_notice = [](const std::string& notice) { fmt::print(stderr, "octaray: {}\n", notice); };

@@ -22,7 +22,7 @@ constexpr double seconds_worth_keeping = 60;
 }  // namespace
 
 Checkpoint::Checkpoint(const fs::path& output, Recipe recipe, const FileOptions& options)
-    : output_(output), path_(output.string() + ".checkpoint"), recipe_(std::move(recipe)), options_(options) {
+    : output_(output), path_(path_for(output)), recipe_(std::move(recipe)), options_(options) {
   std::error_code missing;
   if (options.shard || fs::exists(path_, missing) || fs::exists(spare_path(recipe_), missing)) {
     open();
@@ -42,7 +42,8 @@ fs::path Checkpoint::spare_path(const Recipe& recipe) const {
 }
 
 bool Checkpoint::fits(const TileLog& log) const {
-  return log.recipe() && log.recipe()->difference_from(recipe_).empty() &&
+  const bool same_files = log.recipe() && log.recipe()->file_digest() == recipe_.file_digest();
+  return log.recipe() && log.recipe()->difference_from(recipe_).empty() && (same_files || !options_.shard) &&
          log.recipe()->shard.index == recipe_.shard.index;
 }
 
@@ -69,7 +70,8 @@ void Checkpoint::make_way() {
   const std::optional<Recipe>& other = log_->recipe();
   const std::string difference = other ? other->difference_from(recipe_) : "";
   const std::string cause =
-      other ? "was made from " + (difference.empty() ? "another shard" : difference) : log_->problem();
+      other ? "was made from " + (difference.empty() ? "another shard or setting" : difference)
+            : log_->problem();
   if (other && log_->work_seconds() < seconds_worth_keeping) {
     return notify(fmt::format("the checkpoint '{}' {}: dropping its {:.0f} s of work", path.string(), cause,
                               log_->work_seconds()));

@@ -17,6 +17,10 @@ class Checkpoint final : public TileStore {
   /// A shard is a checkpoint that holds every tile of its share, and ends by taking the output's name.
   Checkpoint(const std::filesystem::path& output, Recipe recipe, const FileOptions& options);
 
+  static std::filesystem::path path_for(const std::filesystem::path& output) {
+    return output.string() + ".checkpoint";
+  }
+
   [[nodiscard]] bool wants(std::size_t index) const override {
     return recipe_.shard_of(index) == recipe_.shard.index;
   }

@@ -19,9 +19,7 @@ std::string format_of(const std::filesystem::path& path) {
   return found->second;
 }
 
-std::string stamp(const Recipe& recipe) {
-  return fmt::format("octaray scene {:016x}", recipe.picture_digest());
-}
+std::string stamp(const Recipe& recipe) { return fmt::format("octaray scene {:016x}", recipe.file_digest()); }
 
 /// OpenImageIO loses write errors, and can hang after one. So it is told that every write worked, and the
 /// file is asked instead.

@@ -86,8 +86,12 @@ int Recipe::shard_of(std::size_t tile) const {
 
 std::uint64_t Recipe::picture_digest() const { return digest(std::array{frame.window}, scene_digest); }
 
+std::uint64_t Recipe::file_digest() const { return digest(to_scene_text(image), picture_digest()); }
+
 std::string Recipe::difference_from(const Recipe& other) const {
   if (picture_digest() != other.picture_digest()) return "another scene, frame or setting";
+  // A shard decides how the merged files are encoded, and a checkpoint does not.
+  if (shard.count > 1 && file_digest() != other.file_digest()) return "another setting";
   if (isa != other.isa) return fmt::format("another instruction set ({}, not {}; see --isa)", isa, other.isa);
   if (build != other.build) return "another build of octaray";
   if (shard.count != other.shard.count)

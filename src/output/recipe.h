@@ -37,6 +37,8 @@ struct Recipe {
   [[nodiscard]] int shard_of(std::size_t tile) const;
   /// Of the scene and the crop.
   [[nodiscard]] std::uint64_t picture_digest() const;
+  /// Of the encoding too.
+  [[nodiscard]] std::uint64_t file_digest() const;
   /// Why tiles made for the two cannot be mixed, such as "another build"; empty if they can.
   [[nodiscard]] std::string difference_from(const Recipe& other) const;
 };

@@ -56,7 +56,10 @@ RenderStats render_to_files(const Scene& scene, const std::vector<std::filesyste
     return skipped_render();
 
   FileSink sink(recipe, files, options);
-  Checkpoint checkpoint(files.front(), recipe, options);
+  const auto resumable = std::find_if(files.begin(), files.end(), [](const auto& file) {
+    return std::filesystem::exists(Checkpoint::path_for(file));
+  });
+  Checkpoint checkpoint(resumable != files.end() ? *resumable : files.front(), recipe, options);
   const RenderStats stats = render_with_store(scene, recipe.frame, sink.input(), checkpoint, options);
   sink.commit();
   checkpoint.finish();

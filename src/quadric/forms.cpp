@@ -7,6 +7,8 @@ namespace {
 
 /// Keeps the clipping box off a round side.
 constexpr double side_room = 1.01;
+/// To a camera within this share of its radius from the surface, a sphere is a planet.
+constexpr double planet_height = 2e-3;
 
 double widest_radius(const object::Cone& cone) { return max(cone.radius, cone.top_radius); }
 
@@ -30,8 +32,14 @@ Analytic revolved(const Transform& unit_to_render, double a, double b, double c,
 Analytic ellipsoid(const Transform& unit_to_render) {
   const double radius = uniform_scale(unit_to_render);
   if (radius == 0) return clipped(unit_to_render, splat(side_room), {}, -1, false);
-  return {Ball{cast<float>(unit_to_render.offset), static_cast<float>(radius)},
-          cast<float>(Bounds<double>::around(unit_to_render.offset, splat(radius)))};
+  const Bounds<float> bounds = cast<float>(Bounds<double>::around(unit_to_render.offset, splat(radius)));
+  const Vector center = unit_to_render.offset / radius;
+  if (abs(length(center) - 1) > planet_height)
+    return {Ball{cast<float>(unit_to_render.offset), static_cast<float>(radius)}, bounds};
+  // Written about the camera, its errors follow the distance from there and not the radius.
+  return {clipped(scaling(splat(radius)), splat(3.0), translation(-center), length_squared(center) - 1, false)
+              .form,
+          bounds};
 }
 
 Analytic general(const object::Quadric& quadric, const Transform& unit_to_render) {

@@ -8,6 +8,11 @@
 namespace octaray {
 namespace {
 
+bool fills_space(const sdf::FieldCode& field) {
+  return !field.whole.convex && largest(field.bounds.low) == -infinity &&
+         smallest(field.bounds.high) == infinity;
+}
+
 LightTable light_table(const Stage& stage) {
   std::map<std::uint32_t, Bounds<double>> field_surfaces;
   if (stage.materials.any_emits()) {
@@ -16,11 +21,15 @@ LightTable light_table(const Stage& stage) {
   }
   const Viewpoint& view = stage.view;
   const Vector over_left_shoulder = view.up * 0.8 - view.right * 0.6 - view.forward * 0.8;
-  return {stage.scene, stage.materials, {view.position, view.subject, over_left_shoulder, field_surfaces}};
+  return {stage.scene,
+          stage.materials,
+          {view.position, view.subject, over_left_shoulder, field_surfaces,
+           std::any_of(stage.fields.begin(), stage.fields.end(), fills_space)}};
 }
 
 /// One field is far faster than many, but a union hides whatever is inside its parts. So a field that can
-/// be seen into, being glass or around the camera, is united only with others that it stays clear of.
+/// be seen into, being glass or around the camera, or that is too large to be precise, is united only with
+/// others that it stays clear of.
 void add_grouped(std::vector<sdf::FieldCode> fields, const MaterialTable& materials,
                  std::vector<sdf::FieldCode>& united) {
   std::vector<sdf::FieldCode> opaque;
@@ -29,7 +38,8 @@ void add_grouped(std::vector<sdf::FieldCode> fields, const MaterialTable& materi
     const bool transmits =
         std::any_of(field.surface_bounds.begin(), field.surface_bounds.end(),
                     [&](const auto& entry) { return materials[entry.first].material->transmits(); });
-    if (!transmits && field.bounds.finite() && !field.bounds.contains({})) {
+    if (!transmits && field.bounds.finite() && !field.bounds.contains({}) &&
+        field.whole.error < field.reach) {
       opaque.push_back(std::move(field));
       continue;
     }

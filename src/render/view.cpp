@@ -33,7 +33,7 @@ Viewpoint::Viewpoint(const Scene& scene)
     : projection(scene.camera.type), size(scene.image.size), lens_radius(scene.camera.aperture / 2) {
   const Camera& camera = scene.camera;
   forward = normalize(camera.direction());
-  right = normalize(cross(forward, camera.up));
+  right = normalize(cross(forward, *camera.upward()));
   up = cross(right, forward);
   const double half_height = std::tan(radians(camera.fov / 2));
   if (camera.position) {
@@ -47,7 +47,7 @@ Viewpoint::Viewpoint(const Scene& scene)
     position = subject - forward * (1.25 * radius / std::sin(narrower));
   }
   if (camera.turntable != 0) {
-    const Transform upright = aim_y(camera.up);
+    const Transform upright = aim_y(*camera.upward());
     const Transform turn =
         upright * rotation({0, 360 * (scene.image.frame - 1.0) / camera.turntable, 0}) * inverse(upright);
     position = subject + turn.vector(position - subject);

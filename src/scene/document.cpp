@@ -39,6 +39,26 @@ void refuse_deep_brackets(std::string_view text, const std::string& source) {
   }
 }
 
+/// JSON writes a character beyond the first 65,536 as two escapes, which yaml-cpp refuses.
+std::string with_surrogates_joined(const std::string& text) {
+  const auto half_at = [&](std::size_t at, unsigned first) {
+    unsigned code = 0;
+    if (at + 6 <= text.size() && text.compare(at, 2, "\\u") == 0)
+      std::from_chars(&text[at + 2], &text[at + 6], code, 16);
+    return code - first;
+  };
+  std::string joined;
+  std::size_t copied = 0;
+  for (std::size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
+    const unsigned high = half_at(at, 0xd800);
+    const unsigned low = half_at(at + 6, 0xdc00);
+    if (high >= 0x400 || low >= 0x400) continue;
+    joined.append(text, copied, at - copied).append(fmt::format("\\U{:08x}", 0x10000 + (high << 10 | low)));
+    copied = at + 12;
+  }
+  return joined.append(text, copied);
+}
+
 void refuse_repeated_keys(const YamlNode& map) {
   std::vector<const YamlNode*> keys;
   keys.reserve(map.entries.size());
@@ -225,14 +245,16 @@ YamlNode::Pointer parse_yaml(const std::string& text, const std::string& source)
                      fmt::format("a scene file may be at most {} MiB", limits::scene_bytes >> 20));
   }
   refuse_deep_brackets(text, source);
-  std::istringstream stream(text);
+  std::istringstream stream(with_surrogates_joined(text));
   TreeBuilder builder(source);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    throw SceneError({source, error.mark.line + 1, error.mark.column + 1}, "invalid YAML: " + error.msg);
+    const std::string hint = text.find("\n\t") != std::string::npos ? " (indent with spaces, not tabs)" : "";
+    throw SceneError({source, error.mark.line + 1, error.mark.column + 1},
+                     "invalid YAML: " + error.msg + hint);
   }
   return builder.root();
 }

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "math/vector.h"
 #include "octaray/error.h"
 #include "scene/document.h"
 #include "scene/input_file.h"
+#include "scene/keyframes.h"
 #include "scene/reader.h"
 #include "scene/validate.h"
 
@@ -33,6 +35,30 @@ const YamlNode& nearest_node(const YamlNode& root, const std::vector<std::string
   return *node;
 }
 
+bool is_animated(const YamlNode* node) {
+  if (node == nullptr) return false;
+  const auto* file = node->kind == YamlNode::Kind::map ? node->find("file") : nullptr;
+  if (has_keyframes(*node) || (file != nullptr && file->value->text.find("##") != std::string::npos))
+    return true;
+  return std::any_of(node->entries.begin(), node->entries.end(),
+                     [](const auto& entry) { return is_animated(entry.value.get()); });
+}
+
+/// These defaults adapt to the scene in each frame, and so would undo the movement.
+void refuse_defaults_that_follow(const YamlNode& root, const Scene& scene) {
+  const auto child = [](const YamlNode& node, std::string_view key) {
+    return node.find(key) != nullptr ? node.find(key)->value.get() : nullptr;
+  };
+  if (!scene.camera.position && (is_animated(child(root, "objects")) || is_animated(child(root, "shapes")))) {
+    nearest_node(root, {"camera"}).fail("a scene with moving objects needs a camera 'position'");
+  }
+  for (std::size_t i = 0; i < scene.lights.size(); ++i) {
+    const YamlNode& light = nearest_node(root, {"lights", std::to_string(i)});
+    if (!scene.lights[i].intensity && is_animated(child(light, "position")))
+      light.fail("a moving light needs an 'intensity'");
+  }
+}
+
 /// Stops just past the limit, which the parser then reports.
 std::string read_text(const std::filesystem::path& file) {
   std::ifstream stream = open_input(file);
@@ -55,8 +81,10 @@ Vector Camera::direction() const {
   return look_at.value_or(Vector{}) - *position;
 }
 
-bool Camera::looks_along_up() const {
-  return !(length(cross(direction(), up)) > 1e-9 * length(direction()) * length(up));
+std::optional<Vector> Camera::upward() const {
+  const Vector wanted = up.value_or(Vector{0, 1, 0});
+  if (length(cross(direction(), wanted)) > 1e-9 * length(direction()) * length(wanted)) return wanted;
+  return up ? std::nullopt : std::optional(Vector{0, 0, -1});
 }
 
 struct SceneFile::Contents {
@@ -80,6 +108,7 @@ Scene SceneFile::at_frame(std::optional<int> frame) {
       frame ? with_override(contents_->root, {"image.frame", std::to_string(*frame)}) : contents_->root;
   Scene scene = read_scene(*root, contents_->assets);
   if (const auto fault = find_fault(scene)) nearest_node(*root, fault->path).fail(fault->cause);
+  refuse_defaults_that_follow(*root, scene);
   return scene;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iterator>
 #include <nlohmann/json.hpp>
 
@@ -14,12 +15,13 @@ namespace {
 class Writer {
  public:
   std::string text;
+  std::vector<std::string_view> left_out{"file"};
 
   void operator()(std::string_view name, const auto& value, std::string_view /*meaning*/ = {},
                   Range /*range*/ = {}) {
     if constexpr (requires { value.has_value(); }) {
       if (value) (*this)(name, *value);
-    } else if (name != "file") {
+    } else if (std::find(left_out.begin(), left_out.end(), name) == left_out.end()) {
       print("{}: ", name);
       write(value);
       text += ", ";
@@ -109,6 +111,7 @@ std::string to_scene_text(const ImageSettings& image) {
 
 std::uint64_t fingerprint(const Scene& scene) {
   Writer writer;
+  writer.left_out = {"file", "exr_type", "compression", "exposure", "view", "ocio", "bit_depth"};
   writer.write(scene);
   return digest(writer.text);
 }

@@ -10,7 +10,8 @@ namespace octaray {
 /// A scene of these settings alone, which `parse_scene` reads back exactly.
 std::string to_scene_text(const ImageSettings& image);
 
-/// Changes with any value of the scene and with the contents of its files, but not with where they are.
+/// Changes with anything that could change the rendered tiles, the contents of files included, but not with
+/// where those are or with how the picture is encoded.
 std::uint64_t fingerprint(const Scene& scene);
 
 }  // namespace octaray

@@ -56,8 +56,9 @@ CellTree::CellTree(FieldCode field, const MarchLimits& limits)
     max_distance_ = static_cast<float>(min(1e5 * scene_scale_ + 2 * core_reach, double{unlimited}));
   }
   const auto with_tolerance = [&](const Bounds<double>& exact) {
-    return cast<float>(exact.grown(
-        3 * field_.slack * limits.tolerance.at(exact.finite() ? length(exact.reach()) : scene_scale_)));
+    const double tolerance =
+        field_.whole.error + limits.tolerance.at(exact.finite() ? length(exact.reach()) : scene_scale_);
+    return cast<float>(exact.grown(3 * field_.slack * tolerance));
   };
   bounds_ = with_tolerance(field_.bounds);
   core_ = bounds_.finite() ? bounds_ : with_tolerance(field_.core).overlap(bounds_);
@@ -100,7 +101,9 @@ CellTree::CellTree(FieldCode field, const MarchLimits& limits)
 
   if (distinct_leaves.size() < fewest_programs_for_chains) return;
   std::vector<bool> is_leaf(cells.size());
-  for (const std::size_t leaf : distinct_leaves) is_leaf[leaf] = !programs_[leaf].code.empty();
+  for (const std::size_t leaf : distinct_leaves) {
+    is_leaf[leaf] = !programs_[leaf].code.empty() && programs_[leaf].error < field_.reach;
+  }
   chains_ = Chains(field_.nodes, programs_, is_leaf);
 }
 

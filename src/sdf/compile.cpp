@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "octaray/error.h"
+#include "ray/limits.h"
 #include "sdf/extent.h"
 #include "sdf/lower.h"
 
@@ -59,6 +60,7 @@ class Compiler {
 
  private:
   Extent add(const Shape& shape, const Context& above) {
+    if (const std::optional<Shape> even = without_uneven_scale(shape)) return add(*even, above);
     Context context = above.placed(shape.placement);
     context.shape = &shape;
     context.surface = surfaces_.refine(above.surface, shape.material, shape.name);
@@ -85,6 +87,7 @@ class Compiler {
         },
         node.kernel);
     if (node.role != Role::combiner) node.to_local = cast<float>(inverse(context.to_frame));
+    if (!context.warped) node.error = 2 * rounding_error * length(node.to_local.offset) * abs(node.gain);
     field_.nodes.push_back(std::move(node));
     return static_cast<std::uint32_t>(field_.nodes.size() - 1);
   }

@@ -10,7 +10,7 @@ struct Machine {
   int packets;
 
   template <class K>
-  [[gnu::flatten]] void execute(const K& kernel, const Node& node) {
+  OCTARAY_INLINE_ALL void execute(const K& kernel, const Node& node) {
     const int count = packets;
     if constexpr (role_of<K> == Role::primitive) {
       primitive_distances(kernel, node, points->data(), (free_values++)->data(), count);

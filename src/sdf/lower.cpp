@@ -63,6 +63,36 @@ Primitive from_polygon(const shape::Polygon& polygon, const Vector& center, bool
 
 }  // namespace
 
+std::optional<Shape> without_uneven_scale(const Shape& shape) {
+  const Vector scale = abs(shape.placement.scale);
+  if (smallest(scale) == largest(scale)) return std::nullopt;
+  const auto column = [&](const shape::Column& form) {
+    return shape::Column{form.radius * scale.x, form.height * scale.y};
+  };
+  const auto as = [&](shape::Form form) {
+    Shape even{std::move(form), shape.placement, shape.material, shape.name, shape.location};
+    even.placement.center = even.placement.center * scale;
+    even.placement.scale = {even.placement.scale / scale};
+    return std::optional(even);
+  };
+  const std::optional<Shape> impossible;
+  return std::visit(
+      Overloaded{
+          [&](const shape::Sphere& form) { return as(shape::Ellipsoid{{scale * form.radius}}); },
+          [&](const shape::Ellipsoid& form) { return as(shape::Ellipsoid{{scale * form.radii}}); },
+          [&](const shape::Box& form) {
+            return form.rounding == 0 ? as(shape::Box{{scale * form.size}}) : impossible;
+          },
+          [&](const shape::Cylinder& form) {
+            return form.rounding == 0 && scale.x == scale.z ? as(shape::Cylinder{column(form)}) : impossible;
+          },
+          [&](const shape::Cone& form) {
+            return scale.x == scale.z ? as(shape::Cone{column(form), form.top_radius * scale.x}) : impossible;
+          },
+          [&](const auto& /*other*/) { return std::optional<Shape>(); }},
+      shape.form);
+}
+
 Primitive lower(const shape::Sphere& sphere) { return solid_slab({}, 0, sphere.radius); }
 
 Primitive lower(const shape::Plane& plane) {

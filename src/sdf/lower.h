@@ -1,6 +1,8 @@
 #pragma once
 
-#include "octaray/shapes.h"
+#include <optional>
+
+#include "octaray/operators.h"
 #include "sdf/program.h"
 
 /// From each shape of a scene to the kernel that computes it, with what the compiler must know about it.
@@ -14,6 +16,10 @@ struct Primitive {
   double lipschitz = 1;
   int extra_cost = 0;
 };
+
+/// The same shape with an uneven scale worked into its own measures, where that is possible. Its distances
+/// then stay exact, which `round`, `shell` and smooth joins show.
+std::optional<Shape> without_uneven_scale(const Shape& shape);
 
 Primitive lower(const shape::Sphere& sphere);
 Primitive lower(const shape::Plane& plane);

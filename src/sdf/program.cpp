@@ -6,11 +6,13 @@ void Program::summarize(std::span<const Node> nodes) {
   float slope = tiny;
   bool has_surface = false;
   cost = 0;
+  error = 0;
   convex = true;
   needs_paint = false;
   for (const std::uint32_t number : code) {
     const Node& node = nodes[number];
     cost += node.cost;
+    error = max(error, node.error);
     slope = max(slope, node.slope);
     convex = convex && node.convex;
     if (node.role != Role::primitive) continue;

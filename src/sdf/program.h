@@ -58,6 +58,8 @@ struct Node {
   float local_slope = 1;
   float slope = 0;        ///< The Lipschitz bound of all that the node computes, or 0 under a warp.
   float beyond_core = 0;  ///< Outside the field's core the value is past this; 0 if unknown.
+  /// A bound on its rounding error near the camera, which matters if its own origin is far away.
+  float error = 0;
   std::uint32_t surface = 0;
   std::uint16_t cost = 0;
   Role role = Role::primitive;
@@ -71,6 +73,7 @@ struct Program {
   std::vector<std::uint32_t> code{};
   int cost = 0;
   float inverse_slope = 1;
+  float error = 0;  ///< The tolerance is never finer than this.
   bool convex = true;
   bool needs_paint = false;   ///< Whether it has several surfaces, or an orbit.
   std::uint32_t surface = 0;  ///< Otherwise, the only one.

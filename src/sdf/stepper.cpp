@@ -15,13 +15,15 @@ constexpr float aim_share = 0.3F;
 /// unless the new empty ball meets the old one, the ray goes back to the edge of the old. Outside a convex
 /// field the line through two values is a lower bound, so there the guess is safe all the way to its root.
 [[gnu::always_inline]] inline int Stepper::advance(WalkerPacket& packet, const Float3& p, Float value,
-                                                   float inverse_slope, bool is_convex) {
+                                                   const Program& traits) {
+  const float inverse_slope = traits.inverse_slope;
   counts_.busy_lanes += static_cast<std::uint64_t>(count(packet.walking));
   counts_.issued_lanes += lanes;
   Walkers& w = packet.walkers;
   const Float from_camera = largest(abs(p));
-  const Float tolerance = limits_.tolerance.at(from_camera);
-  const Float depth = min((1 - aim_share) * tolerance, limits_.landing_band.at(from_camera));
+  const Float tolerance = max(limits_.tolerance.at(from_camera), traits.error);
+  const Float depth =
+      min((1 - aim_share) * tolerance, max(limits_.landing_band.at(from_camera), traits.error));
   const Float band = depth * inverse_slope;
   const Mask is_first = equal(w.side, 0.0F);
   const Float side = select(is_first, times_sign(1.0F, value), w.side);
@@ -33,10 +35,11 @@ constexpr float aim_share = 0.3F;
   // A ray that sets out within the tolerance of a surface does not hit it on the way out.
   const Mask approaching =
       (is_first & (w.t > 0.0F)) |
-      (~is_first & ((w.last_gap >= band) | (gained > 0.25F * rounding_error * from_camera)));
+      (~is_first &
+       ((w.last_gap >= band) | (gained > 0.25F * rounding_error * from_camera + 0.125F * traits.error)));
   const Mask arrived = sound & approaching & (gap < band);
 
-  const Mask convex = Mask(is_convex) & (side > 0.0F);
+  const Mask convex = Mask(traits.convex) & (side > 0.0F);
   const Float stride = max(gap, 0.25F * band);
   const Float stretch = travelled / max(select(convex, gained, (gained + travelled) * (1 / 1.9F)),
                                         max(travelled * select(convex, 1e-3F, 0.16F), tiny));
@@ -70,16 +73,16 @@ int Stepper::step(std::span<const Node> nodes, const Program& program, std::span
   }
   const Float* values = distances_.run(nodes, program, issued);
   int walking = 0;
-  for (int i = 0; i < issued; ++i)
-    walking += advance(*live[i], points[i], values[i], program.inverse_slope, program.convex);
+  for (int i = 0; i < issued; ++i) walking += advance(*live[i], points[i], values[i], program);
   return walking;
 }
 
 int Stepper::step(std::span<const ChainPacket> chains, std::span<WalkerPacket> packets) {
+  const Program any_chain{.convex = false};
   int walking = 0;
   for (std::size_t i = 0; i < packets.size(); ++i) {
     const Walkers& walkers = packets[i].walkers;
-    walking += advance(packets[i], walkers.position(), chains[i].distance(walkers.t), 1, false);
+    walking += advance(packets[i], walkers.position(), chains[i].distance(walkers.t), any_chain);
   }
   return walking;
 }
@@ -94,9 +97,11 @@ void Stepper::describe(std::span<const Node> nodes, const Program& program, cons
   hit.normal = select(has_normal, gradient / steepness, -rays.direction);
 
   // The field shows how far it is safe to lift a new ray, even where another surface is close by.
-  const Float room = min(abs(value), limits_.tolerance.at(largest(abs(p))));
-  hit.height = room * select(has_normal, 1.0F / max(steepness, 0.01F), 1.0F);
-  hit.clearance = max(0.9F * room * program.inverse_slope, 0.25F * rounding_error * largest(abs(p)));
+  const Float tolerance = max(limits_.tolerance.at(largest(abs(p))), program.error);
+  const Float room = clamp(times_sign(value, -dot(hit.normal, rays.direction)), -tolerance, tolerance);
+  hit.height = max(room, 0.0F) * select(has_normal, 1.0F / max(steepness, 0.01F), 1.0F);
+  // A ray that has ended on or beyond the surface has no such room, and is lifted back out.
+  hit.clearance = max(0.9F * room * program.inverse_slope, 0.5F * tolerance - 2.0F * room);
 
   hit.particle = 0U;
   if (program.needs_paint) {

@@ -77,7 +77,7 @@ class Stepper {
   MarchCounts take_counts() { return std::exchange(counts_, {}); }
 
  private:
-  int advance(WalkerPacket& packet, const Float3& p, Float value, float inverse_slope, bool is_convex);
+  int advance(WalkerPacket& packet, const Float3& p, Float value, const Program& traits);
 
   MarchLimits limits_;
   Evaluator<Float> distances_;

@@ -37,7 +37,7 @@ void Tape::link(Role role, std::size_t position) {
 }
 
 template <class K>
-[[gnu::flatten]] Interval Tape::range_of(const K& kernel, const Node& node, std::size_t position) {
+OCTARAY_INLINE_ALL Interval Tape::range_of(const K& kernel, const Node& node, std::size_t position) {
   link(role_of<K>, position);
   if constexpr (role_of<K> == Role::leave) --frame_;
   const auto& [center, radius] = frames_[frame_];
@@ -52,7 +52,7 @@ template <class K>
     return node.gain > 0 ? Interval{value - radius, value + room} : Interval{value - room, value + radius};
   } else if constexpr (role_of<K> == Role::primitive) {
     primitive_distances(kernel, node, &center, &value, 1);
-    return around(value, radius * node.local_slope);
+    return around(value, select(radius > 0.0F, radius * node.local_slope + node.error, 0.0F));
   } else if constexpr (role_of<K> == Role::combiner) {
     return combined(kernel, ranges_[first_operand(position)], ranges_[position - 1]);
   } else if constexpr (role_of<K> == Role::modifier) {

@@ -101,6 +101,10 @@ LightTable::LightTable(const Scene& scene, const MaterialTable& materials, const
                {1, 0.96, 0.9},
                2.5},
               0, scene.integrator, setting);
+    if (setting.sky_is_hidden) {
+      const double reach = length(setting.subject - setting.origin) / 4;
+      add_light({light::Point{setting.origin}, {1, 1, 1}, square(reach)}, 0, scene.integrator, setting);
+    }
     background = to_floats(scene.background.value_or(Color{0.3, 0.36, 0.46}));
   }
   if (method == Method::path) add_emitters(scene, materials, setting);

@@ -59,6 +59,7 @@ struct LightTable {
     Vector subject;  ///< Lamps of no stated intensity light this point fully.
     Vector towards_default_sun;
     const std::map<std::uint32_t, Bounds<double>>& field_surfaces;
+    bool sky_is_hidden;
   };
   LightTable(const Scene& scene, const MaterialTable& materials, const Setting& setting);
 

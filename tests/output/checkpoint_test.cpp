@@ -54,6 +54,7 @@ TEST_F(Checkpoints, AnInterruptedRenderCanBeLookedAtAndGoesOnToTheSameBytes) {
   EXPECT_EQ(StoredImage(previews / "a.png").at(0, 0, 3), 1);
   EXPECT_EQ(StoredImage(previews / "a.png").at(0, 47, 3), 0);
 
+  scene.image.compression = Compression::piz;
   const RenderStats stats = finish(scene);
   EXPECT_EQ(stats.resumed_tiles, stats.tiles / 2);
   EXPECT_EQ(stats.samples, 64 * 24 * 100);

@@ -170,6 +170,24 @@ TEST_P(PathTracing, NoAcneAndNoLeaksAtAnyScaleOrPlace) {
   }
 }
 
+TEST_P(PathTracing, AHugeSphereIsLitLikeAFloor) {
+  const auto on_ground = [](const std::string& ground) {
+    return draw(
+        "image: {size: [32, 24], samples: 64}\ncamera: {position: [1, 3, 3], look_at: [0, -1, 0]}\nobjects: "
+        "[{type: sphere}, {" +
+        ground + "}]");
+  };
+  const Picture flat = on_ground("type: plane, point: [0, -1, 0]");
+  EXPECT_LT(share_differing(on_ground("type: sphere, radius: 6e6, center: [0, -6000001, 0]"), flat, 0.03),
+            0.01);
+  for (const std::string shape : {"type: sphere, radius: 1e4", "type: box, size: 2e4"}) {
+    EXPECT_LT(length(mean_color(on_ground("type: sdf, shape: {center: [0, -10001, 0], " + shape + "}")) -
+                     mean_color(flat)),
+              0.01)
+        << shape;
+  }
+}
+
 TEST(AdaptiveSampling, SpendsWhereTheNoiseIs) {
   const std::string yaml =
       "image: {size: [64, 64], samples: 1024, passes: samples}\ncamera: {position: [0, 0, 6]}\nbackground: "

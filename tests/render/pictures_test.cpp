@@ -148,6 +148,12 @@ TEST_P(Pictures, OneObjectAloneIsFramedAndLit) {
            {{"image.size", "[32, 32]"}, {"image.transparent", "true"}});
   EXPECT_GT(smallest(color_at(picture, 14, 14)), 0.3);
   EXPECT_EQ(picture.at(0, 16, 3), 0);
+  for (const std::string scene :
+       {"objects: [{type: sdf, shape: {type: gyroid}}]",
+        "camera: {position: [0, 5, 0]}\nobjects: [{type: plane}]",
+        "camera: {position: [0, 0, 5]}\nobjects: [{type: sdf, shape: {type: plane}}]"}) {
+    EXPECT_GT(draw(scene, {{"image.size", "[32, 32]"}}).at(16, 24, 0), 0.15) << scene;
+  }
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ Scene at_frame(const std::string& yaml, int frame) { return SceneFile(yaml, "s.y
 
 TEST(Keyframes, InterpolateNumbersVectorsAndColoursAndHoldAtTheEnds) {
   const std::string yaml = R"(
+camera: {position: [0, 0, 5]}
 image: {fps: 10, samples: {keys: {1: 1, 11: 4}}}
 background: {keys: {1: "#ff0000", 1s: 0.5}}
 objects:
@@ -47,6 +48,14 @@ TEST(Keyframes, MistakesAreLocated) {
   EXPECT_THAT(complaint_about("{keys: {}}"), HasSubstr("s.yaml:1:27: expected a map from frames"));
   EXPECT_THAT(complaint_about("{keys: {1: [1, 2, 3]}, interpolation: smoth}"),
               HasSubstr("did you mean 'smooth'?"));
+}
+
+TEST(Keyframes, DefaultsThatWouldFollowTheMovementAreRefused) {
+  const auto complaint_about = [](const std::string& yaml) { return error_from([&] { at_frame(yaml, 1); }); };
+  EXPECT_THAT(complaint_about("objects: [{type: sphere, radius: {keys: {1: 1}}}]"),
+              HasSubstr("needs a camera 'position'"));
+  EXPECT_THAT(complaint_about("lights: [{type: point, position: {keys: {1: [0, 1, 0]}}}]"),
+              HasSubstr("s.yaml:1:10: a moving light needs"));
 }
 
 TEST(Keyframes, ATurntableCirclesTheSubject) {

@@ -54,7 +54,8 @@ TEST(Loader, SaysWhereAndWhy) {
       {"background: #ff0000\nobjects: []", "s.yaml:1:1: expected a colour"},
       {"camera: {position: [1, 2, 3], look_at: [1, 2, 3]}",
        "s.yaml:1:40: 'look_at' must differ from 'position'"},
-      {"camera: {position: [0, 5, 0]}", "s.yaml:1:9: 'up' must not be zero or parallel"},
+      {"image:\n\tsamples: 1", "indent with spaces, not tabs"},
+      {"camera: {position: [0, 5, 0], up: [0, 1, 0]}", "s.yaml:1:35: 'up' must not be zero or parallel"},
       {"camera: {fov: 180}", "s.yaml:1:15: 'fov' must be between"},
       {"objects: [{type: sdf, shape: {type: round, of: {type: box, size: -1}}}]",
        "s.yaml:1:66: 'size' must be positive"},
@@ -96,6 +97,11 @@ TEST(Loader, TakesFilesAsEditorsSaveThem) {
         "image: {<<: {samples: 7, seed: 1}, seed: 2}\nlights:\n"}) {
     EXPECT_EQ(parse_scene(yaml).image.samples, 7) << yaml;
   }
+}
+
+TEST(Loader, ReadsTheEscapesThatJsonWritersUse) {
+  EXPECT_EQ(parse_scene(R"({"objects": [{"type": "box", "name": "\u00e4\ud83e\udd8a"}]})").objects[0].name,
+            "ä🦊");
 }
 
 TEST(Loader, OverridesOneValueByItsPath) {

@@ -214,6 +214,10 @@ inline std::vector<ConformanceCase> operator_cases() {
        [](P p) {
          return to_box(p / 1.5 - Vector{0.3, 0, 0}, {0.6, 0.4, 0.2}) < 0.2;
        }},
+      {"type: round, radius: 0.3, of: {type: box, scale: [2, 0.2, -1], center: [0, 0, 0.2]}", exact_outside,
+       [](P p) {
+         return to_box(p + Vector{0, 0, 0.2}, {1, 0.1, 0.5}) < 0.3;
+       }},
       {"type: shell, thickness: 0.2, of: {type: sphere}", exact_outside,
        [](P p) { return abs(length(p) - 1) < 0.1; }},
       {"type: displace, amplitude: 0.3, frequency: 3, octaves: 2, of: {type: sphere}", bound, nullptr},
