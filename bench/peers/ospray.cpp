@@ -23,18 +23,23 @@ Object committed(Object object) {
 }
 
 OSPWorld build_world(const std::vector<Marble>& marbles) {
+  // OSPRay shares these arrays, and reads the first two without a stride.
+  static std::vector<peer::Vector> centers(marbles.size());
+  static std::vector<float> radii(marbles.size());
+  static std::vector<std::array<float, 4>> colors(marbles.size());
+  for (std::size_t i = 0; i < marbles.size(); ++i) {
+    const auto& [sphere, color] = marbles[i];
+    centers[i] = sphere.center;
+    radii[i] = sphere.radius;
+    colors[i] = {color.x, color.y, color.z, 1};
+  }
   OSPGeometry spheres = ospNewGeometry("sphere");
-  ospSetObject(spheres, "sphere.position",
-               ospNewSharedData(&marbles[0].sphere.center, OSP_VEC3F, marbles.size(), sizeof(Marble)));
-  ospSetObject(spheres, "sphere.radius",
-               ospNewSharedData(&marbles[0].sphere.radius, OSP_FLOAT, marbles.size(), sizeof(Marble)));
+  ospSetObject(spheres, "sphere.position", ospNewSharedData(centers.data(), OSP_VEC3F, centers.size()));
+  ospSetObject(spheres, "sphere.radius", ospNewSharedData(radii.data(), OSP_FLOAT, radii.size()));
   OSPMaterial white = ospNewMaterial("obj");
   ospSetVec3f(white, "kd", 1, 1, 1);
   OSPGeometricModel model = ospNewGeometricModel(committed(spheres));
   ospSetObject(model, "material", committed(white));
-  static std::vector<std::array<float, 4>> colors;
-  colors.reserve(marbles.size());
-  for (const auto& [sphere, color] : marbles) colors.push_back({color.x, color.y, color.z, 1});
   ospSetObject(model, "color", ospNewSharedData(colors.data(), OSP_VEC4F, colors.size()));
   OSPGroup group = ospNewGroup();
   ospSetObjectAsData(group, "geometry", OSP_GEOMETRIC_MODEL, committed(model));

@@ -91,7 +91,8 @@ void Tracer::meet_entry(const Query& blocks, std::size_t first, std::size_t end,
 }
 
 /// The hull walks the tree, and each block's own cone picks from the leaves. False if it gave up.
-bool Tracer::trace_together(const Query& blocks, const Sheaf& sheaf, const Cone& hull, unsigned members) {
+OCTARAY_INLINE_ALL bool Tracer::trace_together(const Query& blocks, const Sheaf& sheaf, const Cone& hull,
+                                               unsigned members) {
   std::array<float, sheaf_blocks> fars{};
   for_each_bit(members, [&](int member) { fars[member] = farthest(blocks.block(member).rays); });
   float far = *std::max_element(fars.begin(), fars.end());

@@ -54,7 +54,7 @@ struct Sheaf {
   Cone hull{};
 
   Sheaf() = default;
-  explicit Sheaf(const Query& blocks) {
+  OCTARAY_INLINE_ALL explicit Sheaf(const Query& blocks) {
     for (std::size_t block = 0; block < blocks.blocks(); ++block) {
       const auto& cone = cones[block] = enclose(blocks.block(block).rays);
       if (!cone) continue;

@@ -8,7 +8,7 @@ namespace octaray {
 Film::Film(int tile_size, int planes)
     : tile_size_(tile_size),
       sums_(static_cast<std::size_t>(square(tile_size) / lanes)),
-      pixels_(static_cast<std::size_t>(square(tile_size) * planes)) {}
+      pixels_(static_cast<std::size_t>(plane_size() * planes)) {}
 
 void Film::add(std::size_t block, int taken, int samples, const Wave::Result* results) {
   for (std::size_t packet = 0; packet < block_packets; ++packet) {
@@ -53,12 +53,12 @@ void Film::store(std::size_t block, std::size_t packet, int plane, Float values)
   const int left = static_cast<int>(block) * block_side & (tile_size_ - 1);
   for (int first = 0; first < lanes; first += run) {
     const int ray = static_cast<int>(packet) * lanes + first;
-    const int pixel = (plane * tile_size_ + top + ray / block_side) * tile_size_ + left + ray % block_side;
+    const int pixel = plane * plane_size() + (top + ray / block_side) * tile_size_ + left + ray % block_side;
     std::memcpy(pixels_.data() + pixel, reinterpret_cast<const float*>(&values) + first, run * sizeof(float));
   }
 }
 
-void Film::develop(std::size_t block, int taken) {
+OCTARAY_INLINE_ALL void Film::develop(std::size_t block, int taken) {
   const Float samples = static_cast<float>(taken);
   for (std::size_t packet = 0; packet < block_packets; ++packet) {
     const Sums& sums = sums_[block * block_packets + packet];
@@ -72,6 +72,6 @@ void Film::develop(std::size_t block, int taken) {
   }
 }
 
-Tile Film::pixels(const Rect& area) const { return {area, pixels_.data(), tile_size_, square(tile_size_)}; }
+Tile Film::pixels(const Rect& area) const { return {area, pixels_.data(), tile_size_, plane_size()}; }
 
 }  // namespace octaray

@@ -48,6 +48,9 @@ class Film {
   [[nodiscard]] Tile pixels(const Rect& area) const;
 
  private:
+  /// The padding keeps the planes out of each other's cache sets.
+  [[nodiscard]] int plane_size() const { return square(tile_size_) + 16; }
+
   int tile_size_;
   std::vector<Sums> sums_;
   std::vector<float> pixels_;

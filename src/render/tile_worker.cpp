@@ -142,7 +142,9 @@ class Worker final : public TileWorker {
                           image_.transparent ? select(wave_.hits[i].found(), 1.0F, 0.0F) : 1.0F};
     }
     if (recorder_) recorder_->begin_wave(wave_, blocks, taken - first_sample_, samples);
-    for (std::size_t i = 0; i < wave_.rays.size() && !image_.transparent; ++i) {
+    const bool shows_backdrop =
+        !image_.transparent && (largest(stage_.lights.background) > 0 || !stage_.lights.environments.empty());
+    for (std::size_t i = 0; i < wave_.rays.size() && shows_backdrop; ++i) {
       const Mask missed = ~wave_.hits[i].found();
       if (none(missed)) continue;
       for_each_backdrop(stage_.lights, wave_.rays[i].direction, [&](const Float3& radiance, float group) {
@@ -171,7 +173,7 @@ class Worker final : public TileWorker {
                 (to_float(y) < static_cast<float>(area_.bottom()))};
   }
 
-  void make_rays(std::size_t block, int taken, int samples, std::size_t first_packet) {
+  OCTARAY_INLINE_ALL void make_rays(std::size_t block, int taken, int samples, std::size_t first_packet) {
     const bool is_random = image_.samples > 1 || stage_.view.lens_radius > 0 || recorder_ ||
                            stage_.scene.integrator.type == Method::path ||
                            stage_.scene.integrator.type == Method::phong;

@@ -6,13 +6,6 @@
 #include "simd/dual.h"
 #include "simd/hash.h"
 
-// Each instruction is compiled as one piece. With sanitizers that would take the compiler many minutes.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define OCTARAY_INLINE_ALL
-#else
-#define OCTARAY_INLINE_ALL [[gnu::flatten]]
-#endif
-
 namespace octaray::sdf {
 
 /// The most packets that one instruction is run on.

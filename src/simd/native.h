@@ -53,9 +53,6 @@ inline void exchange(Words& a, Words& b, unsigned span) {
 
 inline unsigned bits(Flags flags) { return static_cast<unsigned>(_mm256_movemask_ps(flags)); }
 inline Words permute(Words values, Words lanes) { return _mm256_permutevar8x32_epi32(values, lanes); }
-inline Words gather(const void* table, Words index) {
-  return _mm256_i32gather_epi32(static_cast<const int*>(table), index, 4);
-}
 
 #else
 
@@ -74,14 +71,15 @@ inline Words permute(Words values, Words lanes) {
 }
 #endif
 
+#endif
+
+/// AVX2's own gather is no faster on most processors, and qemu 7 gets it wrong.
 inline Words gather(const void* table, Words index) {
   auto lanes = std::bit_cast<std::array<std::uint32_t, width>>(index);
   for (std::uint32_t& lane : lanes)
     __builtin_memcpy(&lane, static_cast<const std::uint32_t*>(table) + lane, 4);
   return std::bit_cast<Words>(lanes);
 }
-
-#endif
 
 inline Words set_lanes_first(Flags flags) {
   static constexpr auto table = [] {

@@ -8,6 +8,13 @@
 #include "math/vector.h"
 #include "simd/native.h"
 
+// Compiles a hot function as one piece. With sanitizers that would take the compiler many minutes.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define OCTARAY_INLINE_ALL
+#else
+#define OCTARAY_INLINE_ALL [[gnu::flatten]]
+#endif
+
 /// Packets of floats, words and flags. They offer only the parts of xsimd that agree between its versions
 /// and instruction sets. `min` and `max` make no promise about NaN: compare and `select` where one can occur.
 namespace octaray {
