@@ -106,7 +106,8 @@ class Bench:
             "camera { location <%f, %f, %f>" % work.camera,
             f"  right -x * {width / height} up y direction z * {focal} look_at 0 }}",
             "light_source { <%f, %f, %f> rgb 1 }" % LAMP,
-            f"#default {{ pigment {{ rgb {ALBEDO} }} finish {{ ambient {AMBIENT} diffuse 1 phong 0.5 phong_size 30 }} }}",
+            f"#default {{ pigment {{ rgb {ALBEDO} }}",
+            f"  finish {{ ambient {AMBIENT} diffuse 1 phong 0.5 phong_size 30 }} }}",
             *("sphere { <%.7f, %.7f, %.7f>, %.7f }" % tuple(row) for row in np.asarray(work.spheres)),
         ]
         (self.folder / "scene.pov").write_text("\n".join(lines))

@@ -9,7 +9,7 @@ materials:
     type: principled
     base_color: {type: checker, size: 0.8, colors: ["#2c2c30", "#9a948a"]}
     specular_roughness: {type: noise, frequency: 1.2, octaves: 5, colors: [0.15, 0.3]}
-  wall: {color: {type: gradient, from: [0, 0, 0], to: [0, 2.6, 0], colors: ["#c9b79a", "#51707a", "#1c2c38"]}}
+  wall: {color: {type: gradient, from: [0, -4, 0], to: [0, -0.5, 0], colors: ["#c9b79a", "#51707a", "#1c2c38"]}}
   crystal: &glass {type: principled, transmission_weight: 1, specular_roughness: 0}
   amber: {<<: *glass, transmission_color: [0.95, 0.5, 0.08], transmission_depth: 0.6}
   sea_glass: {<<: *glass, specular_roughness: 0.25, transmission_color: [0.35, 0.8, 0.85], transmission_depth: 0.8}
