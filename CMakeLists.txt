@@ -35,6 +35,7 @@ find_package(TBB CONFIG REQUIRED)
 find_package(xsimd CONFIG REQUIRED)
 pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp)
 
+include(tools/cmake/glsl_tools.cmake)
 include(tools/cmake/kernels.cmake)
 add_subdirectory(src)
 if(OCTARAY_TESTS)

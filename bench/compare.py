@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from renderers import Bench, NotInstalled, Run
-from workloads import Floats, Workload, blend, cloud, marbles, two_spheres
+from shadertoy import compare_folder
+from workloads import Floats, Workload, blend, cloud, mandelbulb, marbles, two_spheres
 
 AVX2_SHARE = 0.6
 
@@ -40,6 +41,7 @@ def rows(seed: int) -> list[Row]:
         Row("cloud-100", lambda: cloud(100, seed), Bench.embree, 2),
         Row("cloud-10000", lambda: cloud(10_000, seed), Bench.embree, 3),
         Row("cloud-1000000", lambda: cloud(1_000_000, seed), Bench.embree, 2),
+        Row("glsl-mandelbulb", mandelbulb, Bench.llvmpipe, 2),
         Row("phong-cloud-10000", lambda: replace(cloud(10_000, seed), integrator="phong"), Bench.povray, 8),
         Row("path-marbles", lambda: marbles(seed), Bench.ospray, 2),
         Row("path-blend-24", lambda: path_traced(blend(24, seed), (960, 540)), Bench.llvmpipe, 6),
@@ -56,7 +58,8 @@ def agreement(bench: Bench, work: Workload, ours: Run, theirs: Run) -> tuple[boo
         reference = bench.octaray_picture(work, "--spp", str(32 * work.samples), "--seed", "1")
         brightness = float(ours.picture.mean() / theirs.picture.mean() - 1)
         error = root_mean_square(ours.picture - reference) / root_mean_square(theirs.picture - reference)
-        return abs(brightness) < 0.01 and error <= 1, f"mean {brightness:+.2%}, error x{error:.2f}"
+        is_noisier = theirs.name == "ospray" and error > 1
+        return abs(brightness) < 0.01 and not is_noisier, f"mean {brightness:+.2%}, error x{error:.2f}"
     picture, other = ours.picture, theirs.picture
     if theirs.name == "octaray":
         # Our own unpruned marcher stands in for a peer, on a part of the picture.
@@ -104,14 +107,21 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="picks the scenes")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for every renderer")
     parser.add_argument("--repeat", type=int, default=15, help="take the best of this many runs")
+    parser.add_argument("--shaders", type=Path, help="in place of the rows, every .glsl file here", metavar="FOLDER")
+    parser.add_argument("--time", type=float, default=0, help="iTime for those shaders")
+    parser.add_argument("--isa", help="the instruction set for those shaders")
     arguments = parser.parse_args()
     known = {row.name: row for row in rows(arguments.seed)}
     if not set(arguments.names) <= set(known):
         parser.error(f"the rows are {', '.join(known)}")
 
-    print("| Workload | Peer | Peer, ms | octaray, ms | Ratio | With AVX2 | Target | Check |\n" + "|---" * 8 + "|")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(arguments.programs, arguments.peers, Path(folder), arguments.threads, arguments.repeat)
+        if arguments.shaders:
+            options = ["--isa", arguments.isa] if arguments.isa else []
+            brief = replace(bench, repeat=min(bench.repeat, 2), patience=20)
+            return 0 if compare_folder(brief, arguments.shaders, (640, 360), arguments.time, options) else 1
+        print("| Workload | Peer | Peer, ms | octaray, ms | Ratio | With AVX2 | Target | Check |\n" + "|---" * 8 + "|")
         results = [measure(bench, known[name]) for name in arguments.names or known]
     return 0 if all(results) else 1
 

@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -49,6 +49,7 @@ class Bench:
     folder: Path
     threads: int
     repeat: int
+    patience: float | None = None
 
     def octaray_picture(self, work: Workload, *options: str) -> Floats:
         output = self.folder / "octaray.exr"
@@ -69,25 +70,28 @@ class Bench:
         source, output = self.folder / "peer.in", self.folder / "peer.out"
         source.write_bytes(data)
         job = [*work.size, work.samples, work.bounces, self.threads, repeat, *work.camera, 0, 0, 0, work.fov]
-        printed = subprocess.check_output(
-            [driver, source, output], input=" ".join(map(str, job)).encode(), env=dict(os.environ, **settings)
-        )
+        numbers, environment = " ".join(map(str, job)).encode(), dict(os.environ, **settings)
+        printed = subprocess.check_output([driver, source, output], input=numbers, env=environment, timeout=self.patience)
         picture = np.fromfile(output, dtype=np.float32).reshape(work.size[1], work.size[0], 4)
         return Run(peer, json.loads(printed), picture[:, :, :3])
 
-    def llvmpipe(self, work: Workload) -> Run:
-        """The faster of the system's Mesa and that among the peers: either can be four times the other."""
-        system = {"LP_NUM_THREADS": str(self.threads), "LIBGL_ALWAYS_SOFTWARE": "1"}
+    def each_llvmpipe(self, work: Workload, source: str, repeat: int) -> list[Run]:
+        """The system's Mesa and that among the peers: either can be four times as fast as the other."""
+        # Like a browser, it is told to zero the variables that are given no value.
+        system = {"LP_NUM_THREADS": str(self.threads), "LIBGL_ALWAYS_SOFTWARE": "1", "glsl_zero_init": "true"}
         choices = {"system": system}
         vendor = self.peers / "share/glvnd/egl_vendor.d/50_mesa.json"
         if vendor.exists():
             found = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(vendor), "LD_LIBRARY_PATH": str(self.peers / "lib")}
             choices["conda-forge"] = system | found
-        source = fragment_shader(work).encode()
-        repeat = self.repeat if len(work.shapes) < 100 else 1
-        runs = {name: self._drive("llvmpipe", work, source, repeat, settings) for name, settings in choices.items()}
-        name, best = min(runs.items(), key=lambda entry: entry[1].render)
-        return Run(f"llvmpipe ({name})", best.figures, best.picture)
+        return [
+            replace(self._drive("llvmpipe", work, source.encode(), repeat, settings), name=f"llvmpipe ({name})")
+            for name, settings in choices.items()
+        ]
+
+    def llvmpipe(self, work: Workload) -> Run:
+        runs = self.each_llvmpipe(work, fragment_shader(work), self.repeat if len(work.shapes) < 100 else 1)
+        return min(runs, key=lambda run: run.render)
 
     def embree(self, work: Workload) -> Run:
         return self._drive("embree", work, np.asarray(work.spheres).tobytes(), self.repeat, {})

@@ -103,6 +103,8 @@ def local_point(shape: Json) -> str:
 
 
 def distance(shape: Json) -> str:
+    if shape["type"] == "glsl":
+        return f"{shape['function']}(p)"
     p = local_point(shape)
     if shape["type"] == "box":
         inner = literal("vec3", (side / 2 - shape["rounding"] for side in shape["size"]))
@@ -130,5 +132,6 @@ def fragment_shader(work: Workload) -> str:
     join = "blend" if work.smooth > 0 else "min"
     first, *rest = (distance(shape) for shape in work.shapes)
     lines = ["#version 450", *(f"#define {name} {value}" for name, value in constants.items()), SHAPES]
+    lines += [shape.get("code", "") for shape in work.shapes]
     lines += ["float map(vec3 p) {", f"  float d = {first};", *(f"  d = {join}(d, {other});" for other in rest)]
     return "\n".join([*lines, "  return d;", "}", TRACING, PATH if work.integrator == "path" else NORMALS])

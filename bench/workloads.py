@@ -20,6 +20,20 @@ FAR = 100.0
 ALBEDO = 0.7
 LAMP: Point = (4.0, 7.0, 8.0)
 AMBIENT = 0.1
+MANDELBULB = """
+float bulb(vec3 p) {
+  vec3 z = p;
+  float stretch = 1.0, r = 0.0;
+  for (int i = 0; i < 8; ++i) {
+    r = length(z);
+    if (r > 2.0) break;
+    float polar = 8.0 * acos(z.y / r), azimuth = 8.0 * atan(z.x, z.z);
+    stretch = 8.0 * pow(r, 7.0) * stretch + 1.0;
+    z = pow(r, 8.0) * vec3(sin(polar) * sin(azimuth), cos(polar), sin(polar) * cos(azimuth)) + p;
+  }
+  return 0.5 * log(r) * r / stretch;
+}
+"""
 
 
 @dataclass
@@ -68,6 +82,10 @@ class Workload:
 def two_spheres() -> Workload:
     shapes: list[Json] = [{"type": "sphere", "radius": 1, "translate": at} for at in ([0, 0, 0], [1, 1, 0])]
     return Workload(camera=(0, 0, 5), shapes=shapes)
+
+
+def mandelbulb() -> Workload:
+    return Workload(camera=(1.2, 1.0, 2.4), shapes=[{"type": "glsl", "code": MANDELBULB, "function": "bulb"}])
 
 
 def blend(count: int, seed: int) -> Workload:

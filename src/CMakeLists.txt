@@ -1,4 +1,26 @@
 add_library(octaray STATIC
+  glsl/arithmetic.cpp
+  glsl/assembler.cpp
+  glsl/channel.cpp
+  glsl/emitter.cpp
+  glsl/entry.cpp
+  glsl/expressions.cpp
+  glsl/flow.cpp
+  glsl/front_end.cpp
+  glsl/functions.cpp
+  glsl/graph.cpp
+  glsl/inliner.cpp
+  glsl/machine_code.cpp
+  glsl/operation.cpp
+  glsl/operators.cpp
+  glsl/plan.cpp
+  glsl/routine.cpp
+  glsl/source.cpp
+  glsl/spirv.cpp
+  glsl/storage.cpp
+  glsl/uniforms.cpp
+  glsl/values.cpp
+  glsl/zeroed_locals.cpp
   math/affine.cpp
   output/checkpoint.cpp
   output/color.cpp
@@ -41,6 +63,7 @@ add_library(octaray STATIC
   sdf/chains.cpp
   sdf/compile.cpp
   sdf/extent.cpp
+  sdf/glsl_field.cpp
   sdf/lower.cpp
   sdf/program.cpp
   shading/environment.cpp
@@ -50,8 +73,10 @@ add_library(octaray::octaray ALIAS octaray)
 target_compile_features(octaray PUBLIC cxx_std_20)
 target_include_directories(octaray PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 target_link_libraries(octaray PRIVATE fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb
-  PkgConfig::OpenColorIO PkgConfig::Zstd nlohmann_json::nlohmann_json)
+  PkgConfig::OpenColorIO PkgConfig::Zstd nlohmann_json::nlohmann_json octaray_glsl_tools)
 set_source_files_properties(output/exr_header.cpp PROPERTIES COMPILE_DEFINITIONS OCTARAY_VERSION="${PROJECT_VERSION}")
+# glslang is built without it.
+set_source_files_properties(glsl/front_end.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 
 if(OpenImageDenoise_FOUND)
   target_sources(octaray PRIVATE render/denoiser.cpp)
@@ -64,6 +89,7 @@ set(kernel_sources
   quadric/tracer.cpp
   render/camera.cpp
   render/film.cpp
+  render/image_shader.cpp
   render/mattes.cpp
   render/pass_recorder.cpp
   render/pass_sums.cpp

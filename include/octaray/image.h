@@ -83,6 +83,7 @@ struct ImageSettings {
   std::optional<double> ao_distance{};
   int frame = 1;
   double fps = 24;
+  double time = 0;
   Primaries color_space = Primaries::rec709;
   ExrType exr_type = ExrType::half;
   Compression compression = Compression::zip;
@@ -90,6 +91,7 @@ struct ImageSettings {
   View view = View::srgb;
   std::optional<OcioView> ocio{};
   int bit_depth = 8;
+  bool dither = true;
 
   [[nodiscard]] bool has(Pass pass) const {
     const bool is_light = pass >= Pass::diffuse && pass <= Pass::background;
@@ -113,6 +115,7 @@ struct ImageSettings {
         "Reach of the `ao` pass. Left out, a quarter of the way to `look_at`.", positive);
     key("frame", self.frame, "The frame of an animation to render.");
     key("fps", self.fps, "Frames per second, for keyframes that are given in seconds.", Range{0.001, 1e6});
+    key("time", self.time, "GLSL's `iTime` at frame 1, in seconds.");
     key("color_space", self.color_space, "Primaries of an EXR.");
     key("exr_type", self.exr_type, "Type of an EXR's colour channels.");
     key("compression", self.compression, "Of an EXR.");
@@ -120,6 +123,7 @@ struct ImageSettings {
     key("view", self.view, "How display formats encode the picture.");
     key("ocio", self.ocio, "In place of `view`, one from an OpenColorIO config.");
     key("bit_depth", self.bit_depth, "8 or 16 bits for each channel of a PNG or TIFF.");
+    key("dither", self.dither, "Whether gradients in 8 bits are dithered.");
     key.require(self.bit_depth == 8 || self.bit_depth == 16, "bit_depth", "must be 8 or 16");
     const bool has_data = std::any_of(self.passes.begin(), self.passes.end(),
                                       [](Pass pass) { return pass <= Pass::cryptomatte; });

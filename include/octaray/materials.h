@@ -18,6 +18,7 @@ struct Bitmap {
   int height = 0;
   std::vector<Vec3<float>> pixels;
   bool srgb_encoded = false;  ///< Whether the values need decoding when they stand for colours.
+  std::vector<float> alphas{};  ///< Empty if it has none.
 };
 
 enum class ColorSpace { automatic, srgb, linear };

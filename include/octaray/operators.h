@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "octaray/glsl.h"
 #include "octaray/shapes.h"
 
 namespace octaray {
@@ -173,7 +174,7 @@ struct Use {
 
 using Form = std::variant<Sphere, Plane, Ellipsoid, Box, BoxFrame, Torus, CappedTorus, Link, Capsule,
                           RoundCone, Cylinder, Cone, Prism, Octahedron, Pyramid, Gyroid, Extrude, Revolve,
-                          Mandelbulb, Mandelbox, Menger, Julia, Union, Intersection, Difference, Morph, Round,
+                          Mandelbulb, Mandelbox, Menger, Julia, Glsl, Union, Intersection, Difference, Morph, Round,
                           Shell, Displace, Elongate, Mirror, Repeat, PolarRepeat, Twist, Bend, Use>;
 
 }  // namespace octaray::shape

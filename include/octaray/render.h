@@ -79,6 +79,7 @@ struct RayCounts {
 struct RenderStats : RayCounts {
   Isa isa{};
   int threads = 0;
+  double compile_seconds = 0;
   double prepare_seconds = 0;
   double render_seconds = 0;
   std::size_t tiles = 0;

@@ -118,6 +118,9 @@ struct Scene {
   std::map<std::string, Material> materials{};
   std::map<std::string, Shape> shapes{};
   std::vector<Object> objects{};
+  std::optional<GlslSource> shader{};
+  /// Compiled GLSL, which copies of the scene and the frames of a file share.
+  std::shared_ptr<glsl::Cache> glsl_cache = glsl::new_cache();
 
   static void declare(auto& self, auto& key) {
     key("image", self.image, "Size, sampling and encoding.");
@@ -130,6 +133,10 @@ struct Scene {
     key("materials", self.materials, "Materials by name.");
     key("shapes", self.shapes, "Distance fields by name, for `use` to place.");
     key("objects", self.objects, "What is seen.");
+    key("shader", self.shader, "In place of objects, a Shadertoy `mainImage`.");
+    key.require(!self.shader || self.objects.empty(), "objects", "cannot be combined with 'shader'");
+    key.require(!self.shader || (self.image.passes.empty() && !self.image.denoise && !self.image.transparent),
+                "shader", "gives only an opaque colour, so it has no passes, denoising or transparency");
   }
 };
 
@@ -139,7 +146,7 @@ struct Override {
   std::string value;
 };
 
-/// A scene file that is parsed once, for any number of frames. Everything here throws `Error`.
+/// A scene file or a shader, parsed once for any number of frames. Everything here throws `Error`.
 class SceneFile {
  public:
   explicit SceneFile(const std::filesystem::path& file, const std::vector<Override>& overrides = {});
@@ -154,6 +161,12 @@ class SceneFile {
   struct Contents;
   std::shared_ptr<Contents> contents_;
 };
+
+/// Whether the name ends in .glsl or .frag.
+bool is_shader_file(const std::filesystem::path& file);
+
+/// Any text as the value of an `Override`.
+std::string yaml_string(const std::string& text);
 
 /// The path with the last run of # in its file name replaced by the frame, padded with zeros to that length.
 std::filesystem::path with_frame_number(const std::filesystem::path& pattern, int frame);

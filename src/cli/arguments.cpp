@@ -59,6 +59,7 @@ class Parser {
         "  octaray render scene.yaml --frames 1-120 -o shot.####.exr\n"
         "  octaray render scene.yaml --shard 1/2 -o a.shard; ...; octaray merge a.shard b.shard -o "
         "picture.exr\n"
+        "  octaray render toy.glsl --size 7680x4320 --spp 16 --time 12.5 -o print.exr\n"
         "  octaray bench scene.yaml --repeat 5 --json");
 
     CLI::App& render = add_command(Arguments::Command::render, "render", "Render a scene to files");
@@ -134,6 +135,7 @@ class Parser {
   /// Fills in defaults, and checks the options against each other.
   void complete() {
     arguments_.scene = scene_;
+    add_shader_files();
     arguments_.parts.assign(parts_.begin(), parts_.end());
     arguments_.outputs.assign(outputs_.begin(), outputs_.end());
     const std::optional<Shard>& shard = arguments_.options.shard;
@@ -156,7 +158,7 @@ class Parser {
   CLI::App& add_command(Arguments::Command kind, const std::string& name, const std::string& help) {
     CLI::App& command = *app_.add_subcommand(name, help);
     command.callback([this, kind] { arguments_.command = kind; });
-    command.add_option("SCENE", scene_, "A YAML or JSON file")->type_name("")->required();
+    command.add_option("SCENE", scene_, "A YAML or JSON file, or a Shadertoy shader in a .glsl file")->type_name("")->required();
     command
         .add_option_function<std::vector<std::string>>(
             "--set", [this](const std::vector<std::string>& changes) { add_overrides(changes); },
@@ -164,7 +166,37 @@ class Parser {
         ->type_name("PATH=VALUE")
         ->allow_extra_args(false);
     command.add_flag("-q,--quiet", arguments_.quiet, "No progress bar and no summary");
+    add_shader_options(command);
     return command;
+  }
+
+  void add_shader_options(CLI::App& command) {
+    command
+        .add_option_function<double>(
+            "--time", [this](double seconds) { arguments_.overrides.push_back({"image.time", fmt::format("{}", seconds)}); },
+            "GLSL's iTime at frame 1")
+        ->type_name("SECONDS")
+        ->take_last();
+    add_text(command, "--common", "FILE", "A shader's Common tab", [this](const std::string& file) { common_ = file; });
+    for (std::size_t i = 0; i < channels_.size(); ++i) {
+      add_text(command, fmt::format("--channel{}", i), "FILE", fmt::format("The image for a shader's iChannel{}", i),
+               [this, i](const std::string& file) { channels_[i] = file; });
+    }
+  }
+
+  /// They come first, so that `--set` can refine them.
+  void add_shader_files() {
+    const auto as_value = [](const std::string& file) { return yaml_string(std::filesystem::absolute(file)); };
+    std::vector<Override> files;
+    if (!common_.empty()) files.push_back({"shader.common", as_value(common_)});
+    if (channels_ != decltype(channels_){}) {
+      std::string list;
+      for (const std::string& file : channels_) list += file.empty() ? "{}, " : "{file: " + as_value(file) + "}, ";
+      files.push_back({"shader.channels", "[" + list + "]"});
+    }
+    if (!files.empty() && !is_shader_file(scene_))
+      throw CLI::ValidationError("--common and --channel are for a .glsl file; a scene has keys for them");
+    arguments_.overrides.insert(arguments_.overrides.begin(), files.begin(), files.end());
   }
 
   void add_overrides(const std::vector<std::string>& changes) {
@@ -224,6 +256,8 @@ class Parser {
   CLI::App app_{"A CPU renderer for distance fields and quadrics.", "octaray"};
   Arguments arguments_;
   std::string scene_;
+  std::string common_;
+  std::array<std::string, 4> channels_;
   std::vector<std::string> outputs_;
   std::vector<std::string> parts_;
 };

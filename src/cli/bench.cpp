@@ -36,6 +36,7 @@ std::string cpu_name() {
 /// Loads and renders afresh for each repeat, and takes the best time of each stage.
 Figures measure(const std::function<Scene()>& load, const RenderOptions& options, int repeat) {
   std::vector<double> loads;
+  std::vector<double> compiles;
   std::vector<double> prepares;
   std::vector<double> renders;
   RenderStats stats;
@@ -45,14 +46,15 @@ Figures measure(const std::function<Scene()>& load, const RenderOptions& options
     loads.push_back(clock.seconds());
     TileSink discard;
     stats = render(scene, discard, options);
+    compiles.push_back(stats.compile_seconds);
     prepares.push_back(stats.prepare_seconds);
     renders.push_back(stats.render_seconds);
   }
-  for (auto* times : {&loads, &prepares, &renders}) std::sort(times->begin(), times->end());
+  for (auto* times : {&loads, &compiles, &prepares, &renders}) std::sort(times->begin(), times->end());
   return {{"isa", name_of(stats.isa)},
           {"threads", stats.threads},
           {"load_seconds", loads.front()},
-          {"compile_seconds", 0.0},
+          {"compile_seconds", compiles.front()},
           {"prepare_seconds", prepares.front()},
           {"render_seconds", renders.front()},
           {"spread", renders.back() / renders.front() - 1},

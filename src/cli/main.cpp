@@ -34,10 +34,10 @@ std::string summary(const Scene& scene, const RenderOptions& options, const Rend
   if (stats.skipped) return "already complete";
   const Rect window = options.crop.value_or(Rect{0, 0, scene.image.size.x, scene.image.size.y});
   std::string line =
-      fmt::format("{}x{}, {}{} spp, {} ({:.1f} M rays/s, {}, {} thread{})", window.width, window.height,
+      fmt::format("{}x{}, {}{} spp, {} ({:.1f} M {}/s, {}, {} thread{})", window.width, window.height,
                   scene.image.noise_threshold ? "up to " : "", scene.image.samples,
-                  format_duration(stats.prepare_seconds + stats.render_seconds),
-                  static_cast<double>(stats.rays) / stats.render_seconds / 1e6, name_of(stats.isa),
+                  format_duration(stats.compile_seconds + stats.prepare_seconds + stats.render_seconds),
+ static_cast<double>(scene.shader ? stats.samples : stats.rays) / stats.render_seconds / 1e6, scene.shader ? "samples" : "rays", name_of(stats.isa),
                   stats.threads, stats.threads == 1 ? "" : "s");
   if (stats.resumed_tiles > 0)
     line += fmt::format(", resumed {} of {} tiles", stats.resumed_tiles, stats.tiles);

@@ -16,6 +16,9 @@ float dither_threshold(int x, int y) {
   return (static_cast<float>((mixed & 1) << 3 | (y & 1) << 2 | (mixed & 2) | (y & 2) >> 1) + 0.5F) / 16;
 }
 
+/// A shade over a half, so that a shader's 0.5 is still 128 after it has been to linear light and back.
+constexpr float nearest = 0.501F;
+
 class DisplayEncoding final : public Encoding {
  public:
   DisplayEncoding(const ImageSettings& image, const Frame& frame, const std::string& format)
@@ -23,7 +26,7 @@ class DisplayEncoding final : public Encoding {
         gain_(static_cast<float>(std::exp2(image.exposure))),
         has_alpha_(format != "jpeg"),
         is_deep_(image.bit_depth == 16 && format != "jpeg"),
-        dithers_(!is_deep_ && format != "jpeg" && (image.ocio || image.view != View::raw)),
+        dithers_(image.dither && !is_deep_ && format != "jpeg" && (image.ocio || image.view != View::raw)),
         window_(frame.window.overlap({0, 0, frame.size.x, frame.size.y})),
         spec_(window_.width, window_.height, has_alpha_ ? 4 : 3,
               is_deep_ ? OIIO::TypeUInt16 : OIIO::TypeUInt8) {
@@ -83,7 +86,7 @@ class DisplayEncoding final : public Encoding {
       // A flat colour has no bands to hide.
       const bool varies = color_at(tile, x, y) !=
                           color_at(tile, std::clamp(x ^ 1, tile.area.x, tile.area.right() - 1), other_y);
-      const float threshold = dithers_ && varies ? dither_threshold(x, y) : 0.5F;
+      const float threshold = dithers_ && varies ? dither_threshold(x, y) : nearest;
       const auto level = [](float value, float rounding) {
         return static_cast<Level>(clamp(value, 0.0F, 1.0F) * top_level + rounding);
       };

@@ -8,6 +8,9 @@ namespace octaray {
 inline constexpr int block_side = 8;
 inline constexpr int block_rays = block_side * block_side;
 
+/// The width of the narrowest kernels, which every CPU can run.
+inline constexpr int fewest_lanes = 4;
+
 /// Blocks that follow each other share the broad part of their search.
 inline constexpr int sheaf_blocks = 4;
 

@@ -30,11 +30,12 @@ struct Contact {
   Word particle;
 };
 
-/// What only a distance field adds: the other surfaces of a smooth join, and a fractal's orbit.
+/// What only a distance field adds: the other surfaces of a smooth join, a fractal's orbit and GLSL's colour.
 struct FieldPaint {
   std::array<Word, 2> surfaces;
   std::array<Float, 2> weights;
   Float orbit;
+  Float3 tint;
 };
 
 /// The normal on the side that the ray came from.

@@ -13,6 +13,12 @@ inline Vec2<Word> place_in_block(std::size_t packet) {
   return {ray & std::uint32_t{block_side - 1}, ray >> std::countr_zero(unsigned{block_side})};
 }
 
+/// The place in a square of 8 that comes at this point of Morton's order.
+inline Vec2<int> morton_place(int code) {
+  const auto even_bits = [](int bits) { return (bits & 1) | (bits >> 1 & 2) | (bits >> 2 & 4); };
+  return {even_bits(code), even_bits(code >> 1)};
+}
+
 /// Adds packets of floats to others or, with `replaces`, copies them.
 template <class Packet>
 void add_floats(const std::vector<Packet>& values, std::vector<Packet>& totals, bool replaces) {

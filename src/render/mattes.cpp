@@ -22,7 +22,7 @@ void Mattes::add(std::size_t block, std::size_t packet, const HitPacket& hit, Ma
       samples = select(same, samples + share, samples);
     });
   };
-  const auto& [surfaces, weights, orbit] = hit.paint;
+  const auto& [surfaces, weights, orbit, tint] = hit.paint;
   add_share(hit.surface, 1.0F - weights[0] - weights[1]);
   add_share(surfaces[0], weights[0]);
   add_share(surfaces[1], weights[1]);

@@ -12,7 +12,7 @@ namespace {
 enum class Draw : std::uint32_t { direction, light_position, light_and_lobe, survival_and_surface, count };
 
 /// Paths are long enough by then that ending some at random costs less than it adds noise.
-constexpr int first_roulette_bounce = 3;
+constexpr int first_roulette_bounce = 5;
 
 struct Path {
   Sampler sampler;

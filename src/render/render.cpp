@@ -81,6 +81,7 @@ void check(const Scene& scene) {
   frame_for(scene, {});
   SurfaceTable surfaces(scene.objects);
   compile_fields(scene, Viewpoint(scene), surfaces);
+  compile_shader(scene);
 }
 
 RenderStats render_with_store(const Scene& scene, const Frame& frame, TileSink& sink, TileStore& store,
@@ -98,9 +99,11 @@ RenderStats render_with_store(const Scene& scene, const Frame& frame, TileSink& 
 
   run_on_threads(stats.threads, [&] {
     const Stopwatch clock;
+    const double compiled_before = glsl::compile_seconds(scene);
     Stage stage(scene, kernels.lanes);
     const auto prepared = kernels.prepare(stage);
-    stats.prepare_seconds = clock.seconds();
+    stats.compile_seconds = glsl::compile_seconds(scene) - compiled_before;
+    stats.prepare_seconds = clock.seconds() - stats.compile_seconds;
     Crew crew(*prepared, scene.image, frame.tile_size, stats.threads, options.cancel);
     std::atomic<std::size_t> resumed = 0;
     run_in_order(tiles.size(), sink, options, [&](std::size_t turn) {
@@ -115,7 +118,7 @@ RenderStats render_with_store(const Scene& scene, const Frame& frame, TileSink& 
       store.save(index, tile, tile_clock.seconds());
       sink.write(tile);
     });
-    stats.render_seconds = clock.seconds() - stats.prepare_seconds;
+    stats.render_seconds = clock.seconds() - stats.prepare_seconds - stats.compile_seconds;
     stats.resumed_tiles = resumed;
     crew.add_counts(stats);
   });

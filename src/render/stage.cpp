@@ -59,9 +59,13 @@ void add_grouped(std::vector<sdf::FieldCode> fields, const MaterialTable& materi
 }  // namespace
 
 std::vector<sdf::FieldCode> compile_fields(const Scene& scene, const Viewpoint& view,
-                                           SurfaceTable& surfaces) {
+                                           SurfaceTable& surfaces, int lanes) {
   const sdf::MarchLimits march = view.march_limits(scene);
-  return sdf::compile_fields(scene, view.position, 2 * march.tolerance.at(10 * march.scene_scale), surfaces);
+  return sdf::compile_fields(scene, view.position, 2 * march.tolerance.at(10 * march.scene_scale), surfaces, lanes);
+}
+
+std::optional<glsl::Routine> compile_shader(const Scene& scene, int lanes) {
+  return scene.shader ? std::optional(glsl::compile(scene, *scene.shader, {}, lanes)) : std::nullopt;
 }
 
 Stage::Stage(const Scene& source, int width)
@@ -69,7 +73,8 @@ Stage::Stage(const Scene& source, int width)
       view(scene),
       march(view.march_limits(scene)),
       surfaces(scene.objects),
-      fields(compile_fields(scene, view, surfaces)),
+      fields(compile_fields(scene, view, surfaces, width)),
+      shader(compile_shader(scene, width)),
       materials(scene, surfaces, view.position),
       lights(light_table(*this)),
       passes(scene) {

@@ -23,14 +23,16 @@ class Stage {
   sdf::MarchLimits march;
   SurfaceTable surfaces;
   std::vector<sdf::FieldCode> fields;
+  std::optional<glsl::Routine> shader;
   MaterialTable materials;
   LightTable lights;
   PassPlan passes;
   std::vector<MatteIds> matte_ids;  ///< For each surface, if there is a Cryptomatte.
   std::vector<std::pair<Layer, quadric::QuadricSet>> quadrics;
-  bool has_paint = false;  ///< Whether any field blends materials or has an orbit trap.
+  bool has_paint = false;  ///< Whether any field blends materials, or has a node with paint.
 };
 
-std::vector<sdf::FieldCode> compile_fields(const Scene& scene, const Viewpoint& view, SurfaceTable& surfaces);
+std::vector<sdf::FieldCode> compile_fields(const Scene& scene, const Viewpoint& view, SurfaceTable& surfaces, int lanes = fewest_lanes);
+std::optional<glsl::Routine> compile_shader(const Scene& scene, int lanes = fewest_lanes);
 
 }  // namespace octaray

@@ -2,6 +2,7 @@
 
 #include "render/camera.h"
 #include "render/film.h"
+#include "render/image_shader.h"
 #include "render/kernels.h"
 #include "render/pass_recorder.h"
 #include "shading/lights.h"
@@ -15,8 +16,6 @@ int wave_blocks(const World& world) {
   if (method == Method::path) return 128;
   return method == Method::phong || !world.fields.empty() ? 64 : sheaf_blocks;
 }
-
-int even_bits(int code) { return (code & 1) | (code >> 1 & 2) | (code >> 2 & 4); }
 
 std::unique_ptr<Shader> new_shader(const ShaderContext& context) {
   const Method method = context.world.stage.scene.integrator.type;
@@ -38,6 +37,7 @@ class Worker final : public TileWorker {
         shader_(new_shader(context_)),
         film_(tile_size, stage_.passes.planes) {
     if (stage_.passes.records_hits) recorder_.emplace(context_, film_, square(blocks_across_));
+    if (stage_.shader) image_shader_.emplace(context_);
   }
 
   Tile render(const Rect& area) override {
@@ -95,7 +95,7 @@ class Worker final : public TileWorker {
     unfinished_.clear();
     // In Morton's order, blocks that follow each other are close together.
     for (int code = 0; code < square(blocks_across_); ++code) {
-      const auto [x, y] = Vec2{even_bits(code), even_bits(code >> 1)};
+      const auto [x, y] = morton_place(code);
       if (x * block_side < area.width && y * block_side < area.height)
         unfinished_.push_back(static_cast<std::size_t>(y * blocks_across_ + x));
     }
@@ -134,8 +134,24 @@ class Worker final : public TileWorker {
     context_.stop_if_cancelled();
     const std::size_t packets_per_block = static_cast<std::size_t>(samples) * block_packets;
     wave_.resize(blocks.size() * packets_per_block);
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+      image_shader_ ? run_shader(blocks[i], taken, samples, i * packets_per_block)
+                    : make_rays(blocks[i], taken, samples, i * packets_per_block);
+    }
+    if (!image_shader_) trace_wave(blocks, taken, samples);
     for (std::size_t i = 0; i < blocks.size(); ++i)
-      make_rays(blocks[i], taken, samples, i * packets_per_block);
+      film_.add(blocks[i], taken - first_sample_, samples, &wave_.results[i * packets_per_block]);
+  }
+
+  void run_shader(std::size_t block, int taken, int samples, std::size_t first_packet) {
+    const Vec2<int> corner = corner_of(block);
+    const Rect shown = area_.overlap({corner.x, corner.y, block_side, block_side});
+    tracer_.counts().samples += static_cast<std::uint64_t>(shown.width * shown.height * samples);
+    for (int sample = taken; sample < taken + samples; ++sample, first_packet += block_packets)
+      image_shader_->shade(corner, sample, &wave_.results[first_packet]);
+  }
+
+  void trace_wave(std::span<const std::size_t> blocks, int taken, int samples) {
     tracer_.find_hits(wave_.rays, wave_.hits, RayKind::camera, 0);
     for (std::size_t i = 0; i < wave_.rays.size(); ++i) {
       wave_.results[i] = {splat<Float>(0.0F),
@@ -153,8 +169,11 @@ class Worker final : public TileWorker {
     }
     shader_->shade(wave_);
     if (recorder_) recorder_->end_wave();
-    for (std::size_t i = 0; i < blocks.size(); ++i)
-      film_.add(blocks[i], taken - first_sample_, samples, &wave_.results[i * packets_per_block]);
+  }
+
+  [[nodiscard]] Vec2<int> corner_of(std::size_t block) const {
+    const auto number = static_cast<int>(block);
+    return {area_.x + number % blocks_across_ * block_side, area_.y + number / blocks_across_ * block_side};
   }
 
   struct Pixels {
@@ -164,10 +183,8 @@ class Worker final : public TileWorker {
 
   [[nodiscard]] Pixels pixels_of(std::size_t block, std::size_t packet) const {
     const Vec2<Word> place = place_in_block(packet);
-    const Word x =
-        place.x + static_cast<std::uint32_t>(area_.x + static_cast<int>(block) % blocks_across_ * block_side);
-    const Word y =
-        place.y + static_cast<std::uint32_t>(area_.y + static_cast<int>(block) / blocks_across_ * block_side);
+    const Word x = place.x + static_cast<std::uint32_t>(corner_of(block).x);
+    const Word y = place.y + static_cast<std::uint32_t>(corner_of(block).y);
     return {x, y,
             (to_float(x) < static_cast<float>(area_.right())) &
                 (to_float(y) < static_cast<float>(area_.bottom()))};
@@ -209,6 +226,7 @@ class Worker final : public TileWorker {
   std::unique_ptr<Shader> shader_;
   Film film_;
   std::optional<PassRecorder> recorder_;
+  std::optional<ImageShader> image_shader_;
   Wave wave_;
   Rect area_;
   int first_sample_ = 0;

@@ -35,6 +35,11 @@ Bitmap read_bitmap(const std::filesystem::path& file) {
   if (!input->read_image(0, 0, 0, channels, OIIO::TypeFloat, bitmap.pixels.data(), sizeof(Vec3<float>))) {
     throw unreadable(input->geterror());
   }
+  if (spec.alpha_channel >= 0) {
+    bitmap.alphas.resize(bitmap.pixels.size());
+    if (!input->read_image(0, 0, spec.alpha_channel, spec.alpha_channel + 1, OIIO::TypeFloat, bitmap.alphas.data()))
+      throw unreadable(input->geterror());
+  }
   // A sun that overflowed a half-float file stays the brightest thing in it.
   constexpr float largest_half = 65504;
   const auto usable = [](float value) { return value == infinity ? largest_half : max(value, 0.0F); };

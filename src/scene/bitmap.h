@@ -10,7 +10,7 @@ namespace limits {
 inline constexpr long long bitmap_pixels = 1LL << 28;
 }
 
-/// Grey files become three equal channels, and alpha is dropped. Throws `Error`.
+/// Grey files become three equal channels. Throws `Error`.
 Bitmap read_bitmap(const std::filesystem::path& file);
 
 }  // namespace octaray

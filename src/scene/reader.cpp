@@ -9,6 +9,7 @@
 
 #include "octaray/error.h"
 #include "scene/bitmap.h"
+#include "scene/input_file.h"
 #include "scene/keyframes.h"
 #include "scene/ply.h"
 #include "scene/scalars.h"
@@ -192,6 +193,22 @@ class Reader {
     for (const auto& [key, value] : node.entries) read(*value, items[key->text]);
   }
 
+  void read(const YamlNode& node, std::map<int, std::string>& names) {
+    if (node.kind != Kind::map && node.kind != Kind::nothing) fail_expecting(node, "a map from numbers to names");
+    for (const auto& [key, value] : node.entries) {
+      int number = 0;
+      read(*key, number);
+      read(*value, names[number]);
+    }
+  }
+
+  void read(const YamlNode& node, SourceText& source) {
+    read(node, source.text);
+    source.location = node.location();
+    // A block starts on the line after its `|`.
+    if (source.text.find('\n') != std::string::npos) ++source.location.line;
+  }
+
   void read(const YamlNode& node, std::filesystem::path& file) {
     std::string name;
     read(node, name);
@@ -222,6 +239,12 @@ class Reader {
     loaded = cached(assets_.clouds, earlier_.clouds, file, [](const auto& path) { return read_ply(path); });
   }
 
+  void load(const std::filesystem::path& file, std::shared_ptr<const SourceText>& loaded) {
+    loaded = cached(assets_.sources, earlier_.sources, file, [](const auto& path) {
+      return SourceText{read_text(path), {path.string(), 1, 1}};
+    });
+  }
+
   Moment moment_;
   Assets& assets_;
   Assets earlier_;
@@ -241,6 +264,11 @@ Moment moment_of(const YamlNode& root) {
 
 Scene read_scene(const YamlNode& root, Assets& assets) {
   Scene scene;
+  if (root.find("shader") != nullptr) {
+    // By default, a shader gives just what a browser shows.
+    scene.image.samples = 1;
+    scene.image.dither = false;
+  }
   Reader(moment_of(root), assets).read(root, scene);
   return scene;
 }

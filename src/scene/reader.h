@@ -12,6 +12,7 @@ struct Assets {
   std::filesystem::path folder;
   std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps{};
   std::map<std::filesystem::path, std::shared_ptr<const object::Particles>> clouds{};
+  std::map<std::filesystem::path, std::shared_ptr<const SourceText>> sources{};
 };
 
 /// Fills a scene from its keys and loads the files that it names. It checks spelling and types, and leaves

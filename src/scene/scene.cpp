@@ -1,9 +1,10 @@
 #include "octaray/scene.h"
 
+#include <OpenImageIO/strutil.h>
 #include <fmt/format.h>
+#include <yaml-cpp/emitter.h>
 
 #include <algorithm>
-#include <array>
 
 #include "math/vector.h"
 #include "octaray/error.h"
@@ -59,15 +60,11 @@ void refuse_defaults_that_follow(const YamlNode& root, const Scene& scene) {
   }
 }
 
-/// Stops just past the limit, which the parser then reports.
-std::string read_text(const std::filesystem::path& file) {
-  std::ifstream stream = open_input(file);
-  std::string text;
-  std::array<char, 1 << 16> chunk{};
-  while (stream && text.size() <= limits::scene_bytes) {
-    text.append(chunk.data(), static_cast<std::size_t>(stream.read(chunk.data(), chunk.size()).gcount()));
-  }
-  return text;
+/// A shader stands for the scene that names it.
+std::string scene_text(const std::filesystem::path& file) {
+  if (!is_shader_file(file)) return read_text(file);
+  open_input(file);
+  return "shader: {file: " + yaml_string(file.filename().string()) + "}";
 }
 
 }  // namespace
@@ -90,10 +87,11 @@ std::optional<Vector> Camera::upward() const {
 struct SceneFile::Contents {
   YamlNode::Pointer root;
   Assets assets;
+  std::shared_ptr<glsl::Cache> glsl_cache = glsl::new_cache();
 };
 
 SceneFile::SceneFile(const std::filesystem::path& file, const std::vector<Override>& overrides)
-    : SceneFile(read_text(file), file, overrides) {}
+    : SceneFile(scene_text(file), file, overrides) {}
 
 SceneFile::SceneFile(const std::string& text, const std::filesystem::path& file,
                      const std::vector<Override>& overrides)
@@ -107,9 +105,20 @@ Scene SceneFile::at_frame(std::optional<int> frame) {
   const YamlNode::Pointer root =
       frame ? with_override(contents_->root, {"image.frame", std::to_string(*frame)}) : contents_->root;
   Scene scene = read_scene(*root, contents_->assets);
+  scene.glsl_cache = contents_->glsl_cache;
   if (const auto fault = find_fault(scene)) nearest_node(*root, fault->path).fail(fault->cause);
   refuse_defaults_that_follow(*root, scene);
   return scene;
+}
+
+bool is_shader_file(const std::filesystem::path& file) {
+  const std::string extension = OIIO::Strutil::lower(file.extension().string());
+  return extension == ".glsl" || extension == ".frag";
+}
+
+std::string yaml_string(const std::string& text) {
+  YAML::Emitter quoted;
+  return (quoted << YAML::DoubleQuoted << text).c_str();
 }
 
 std::filesystem::path with_frame_number(const std::filesystem::path& pattern, int frame) {

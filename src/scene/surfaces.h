@@ -15,8 +15,9 @@ struct Surface {
   std::uint32_t object;
   std::string_view material;
   std::string_view node;  ///< The nearest named shape above the hit, inside a distance field.
+  bool is_tinted = false;  ///< By a GLSL function.
 
-  [[nodiscard]] auto key() const { return std::tie(object, material, node); }
+  [[nodiscard]] auto key() const { return std::tie(object, material, node, is_tinted); }
   bool operator<(const Surface& other) const { return key() < other.key(); }
 };
 
@@ -30,10 +31,10 @@ class SurfaceTable {
   }
 
   /// The surface `above`, with the material and the name replaced by those that are not empty.
-  std::uint32_t refine(std::uint32_t above, std::string_view material, std::string_view node) {
+  std::uint32_t refine(std::uint32_t above, std::string_view material, std::string_view node, bool is_tinted = false) {
     const Surface parent = surfaces_[above];
     const Surface surface{parent.object, material.empty() ? parent.material : material,
-                          node.empty() ? parent.node : node};
+                          node.empty() ? parent.node : node, is_tinted};
     if (surface.key() == parent.key()) return above;
     const auto [entry, is_new] = refined_.try_emplace(surface, static_cast<std::uint32_t>(surfaces_.size()));
     if (is_new) surfaces_.push_back(surface);

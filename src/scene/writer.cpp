@@ -15,7 +15,7 @@ namespace {
 class Writer {
  public:
   std::string text;
-  std::vector<std::string_view> left_out{"file"};
+  std::vector<std::string_view> left_out{"file", "common"};
 
   void operator()(std::string_view name, const auto& value, std::string_view /*meaning*/ = {},
                   Range /*range*/ = {}) {
@@ -39,7 +39,11 @@ class Writer {
 
   void asset(std::string_view /*name*/, const std::filesystem::path& /*file*/,
              const std::shared_ptr<const Bitmap>& bitmap) {
-    print("contents: [{}, {}, {}], ", bitmap->width, bitmap->srgb_encoded, digest(bitmap->pixels));
+    print("contents: [{}, {}, {}], ", bitmap->width, bitmap->srgb_encoded, digest(bitmap->pixels, digest(bitmap->alphas)));
+  }
+  void asset(std::string_view name, const std::filesystem::path& /*file*/,
+             const std::shared_ptr<const SourceText>& source) {
+    print("{}: {}, ", name, digest(source->text));
   }
   void asset(std::string_view /*name*/, const std::filesystem::path& /*file*/,
              const std::shared_ptr<const object::Particles>& particles) {
@@ -83,6 +87,7 @@ class Writer {
     fmt::format_to(std::back_inserter(text), format, std::forward<Values>(values)...);
   }
 
+  void write(const SourceText& source) { write(source.text); }
   void write(const Color& color) { write(Vector{color.r, color.g, color.b}); }
   void write(const Texture& texture) {
     std::visit([this](const auto& form) { this->write(form); }, texture.form);
@@ -93,8 +98,8 @@ class Writer {
   void write(const std::filesystem::path& file) {
     write(file.empty() ? "" : std::filesystem::absolute(file).lexically_normal().string());
   }
-  template <class T>
-  void write(const std::pair<const std::string, T>& entry) {
+  template <class Key, class T>
+  void write(const std::pair<const Key, T>& entry) {
     write(entry.first);
     text += ": ";
     write(entry.second);
@@ -111,7 +116,7 @@ std::string to_scene_text(const ImageSettings& image) {
 
 std::uint64_t fingerprint(const Scene& scene) {
   Writer writer;
-  writer.left_out = {"file", "exr_type", "compression", "exposure", "view", "ocio", "bit_depth"};
+  writer.left_out = {"file", "common", "dither", "exr_type", "compression", "exposure", "view", "ocio", "bit_depth"};
   writer.write(scene);
   return digest(writer.text);
 }

@@ -47,7 +47,7 @@ struct Context {
 /// negation are pushed down through the booleans, so they cost nothing when the field runs.
 class Compiler {
  public:
-  Compiler(const Scene& scene, SurfaceTable& surfaces) : scene_(scene), surfaces_(surfaces) {}
+  Compiler(const Scene& scene, SurfaceTable& surfaces, int lanes) : scene_(scene), surfaces_(surfaces), lanes_(lanes) {}
 
   FieldCode compile(const Shape& root, const Context& context) {
     field_ = {.reach = static_cast<float>(context.reach), .object = context.surface};
@@ -83,7 +83,7 @@ class Compiler {
         [&]<class K>(const K& /*kernel*/) {
           node.cost = K::cost;
           node.role = role_of<K>;
-          node.has_orbit = Fractal<K>;
+          node.has_paint = Fractal<K>;
         },
         node.kernel);
     if (node.role != Role::combiner) node.to_local = cast<float>(inverse(context.to_frame));
@@ -109,12 +109,34 @@ class Compiler {
   template <class Form>
   requires requires(Form form) { lower(form); }
   Extent add_form(const Form& form, const Context& above) {
-    const Primitive primitive = lower(form);
+    return add_primitive(lower(form), std::is_same_v<Form, shape::Sphere>, above);
+  }
+
+  Extent add_form(const shape::Glsl& form, Context context) {
+    const GlslShape& shape = glsl_.try_emplace(&form, scene_, form, lanes_).first->second;
+    const auto surface_for = [&](std::string_view material) {
+      return surfaces_.refine(context.surface, material, {}, !form.color.empty());
+    };
+    auto materials = std::make_shared<std::vector<GlslField::Material>>();
+    for (const auto& [number, name] : form.materials) {
+      materials->push_back({static_cast<float>(number), surface_for(name)});
+      field_.surface_bounds[materials->back().surface].include(context.lift({shape.bounds}).bounds);
+    }
+    context.surface = surface_for({});
+    const auto normal_step = static_cast<float>(field_.reach / 8 / context.scale());
+    const Extent extent = add_primitive({.kernel = GlslField{shape.functions, Fence(shape.bounds), normal_step, materials},
+                                         .bounds = shape.bounds,
+                                         .lipschitz = shape.lipschitz}, false, context);
+    field_.nodes.back().has_paint = !form.color.empty() || !materials->empty();
+    return extent;
+  }
+
+  Extent add_primitive(const Primitive& primitive, bool is_ball, const Context& above) {
     const double scale = length(primitive.frame.x);
     const Context context = above.moved(primitive.frame, scale, scale);
     Extent extent = context.lift({primitive.bounds, 1, primitive.lipschitz});
     // A turned ball needs no larger a box.
-    if (std::is_same_v<Form, shape::Sphere> && context.anisotropy == 1) {
+    if (is_ball && context.anisotropy == 1) {
       extent.bounds =
           Bounds<double>::around(context.to_frame.offset, primitive.bounds.high * context.scale());
     }
@@ -329,6 +351,8 @@ class Compiler {
 
   const Scene& scene_;
   SurfaceTable& surfaces_;
+  int lanes_;
+  std::map<const shape::Glsl*, GlslShape> glsl_;
   FieldCode field_;
   std::size_t instructions_ = 0;
   std::vector<std::string_view> in_use_;
@@ -337,8 +361,8 @@ class Compiler {
 }  // namespace
 
 std::vector<FieldCode> compile_fields(const Scene& scene, const Vector& origin, double reach,
-                                      SurfaceTable& surfaces) {
-  Compiler compiler(scene, surfaces);
+                                      SurfaceTable& surfaces, int lanes) {
+  Compiler compiler(scene, surfaces, lanes);
   std::vector<FieldCode> fields;
   for (std::uint32_t index = 0; index < scene.objects.size(); ++index) {
     const Object& object = scene.objects[index];

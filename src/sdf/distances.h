@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sdf/glsl_distances.h"
 #include "sdf/program.h"
 #include "simd/dual.h"
 #include "simd/hash.h"
@@ -42,6 +43,11 @@ void primitive_distances(const K& kernel, const Node& node, const Vec3<F>* __res
                          F* __restrict distances, int packets) {
   if constexpr (Fractal<K>) {
     run_orbits(kernel, node, points, distances, packets, [](const Orbit<F>& /*orbit*/) {});
+  } else if constexpr (std::is_same_v<K, GlslField>) {
+    std::array<Vec3<F>, batch_packets> local;
+    for (int i = 0; i < packets; ++i) local[i] = node.to_local.point(points[i]);
+    glsl_distances<batch_packets>(kernel, local.data(), distances, packets);
+    for (int i = 0; i < packets; ++i) distances[i] = distances[i] * node.gain;
   } else {
     for (int i = 0; i < packets; ++i)
       distances[i] = kernel.distance(node.to_local.point(points[i])) * node.gain;

@@ -44,6 +44,37 @@ class Palette {
   std::array<Entry, 3> entries_;
 };
 
+/// A mean, weighted by shares.
+template <class T>
+struct Mean {
+  T total;
+  Float weight = 0.0F;
+
+  void add(const T& value, Float share) {
+    total = total + value * share;
+    weight = weight + share;
+  }
+  [[nodiscard]] T value() const { return total / max(weight, tiny); }
+};
+
+void paint_glsl(const GlslField& field, const Float3& point, std::uint32_t own_surface, Float share,
+                Palette& palette, Mean<Float3>& tint) {
+  const auto& [distance, material, color] = *field.functions;
+  if (color) {
+    Float3 value;
+    run_on(*color, &point, &value, 1);
+    tint.add(each(value, [](Float x) { return select(x > 0.0F, min(x, unlimited), 0.0F); }), share);
+  }
+  Float number = 0.0F;
+  if (material) run_on(*material, &point, &number, 1);
+  for (const auto& [listed, surface] : *field.materials) {
+    const Mask picks = equal(floor(number + 0.5F), listed);
+    if (any(picks)) palette.add(surface, select(picks, share, 0.0F));
+    share = select(picks, 0.0F, share);
+  }
+  palette.add(own_surface, share);
+}
+
 }  // namespace
 
 /// Each combiner divides its share between its operands, from the result back to the leaves.
@@ -51,8 +82,8 @@ void Painter::paint(std::span<const Node> nodes, const Program& program, const F
                     HitPacket& hit) {
   tape_.record(nodes, program, points, 0.0F);
   Palette palette(program.surface);
-  Float trap = 0.0F;
-  Float trap_share = 0.0F;
+  Mean<Float> trap{0.0F};
+  Mean<Float3> tint{splat<Float>(0.0F)};
   std::size_t pending = 1;
   shares_[0] = 1.0F;
   for (std::size_t position = program.code.size(); position-- > 0;) {
@@ -60,10 +91,12 @@ void Painter::paint(std::span<const Node> nodes, const Program& program, const F
     if (node.role == Role::primitive) {
       const Float share = shares_[--pending];
       if (none(share > 0.0F)) continue;
+      if (const auto* field = std::get_if<GlslField>(&node.kernel)) {
+        paint_glsl(*field, tape_.local_point(position), node.surface, share, palette, tint);
+        continue;
+      }
       palette.add(node.surface, share);
-      if (!node.has_orbit) continue;
-      trap = trap + share * min(tape_.orbit_trap(position), unlimited);
-      trap_share = trap_share + share;
+      if (node.has_paint) trap.add(min(tape_.orbit_trap(position), unlimited), share);
     } else if (node.role == Role::combiner) {
       const Float a = tape_.range(tape_.first_operand(position)).low;
       const Float b = tape_.range(position - 1).low;
@@ -76,7 +109,8 @@ void Painter::paint(std::span<const Node> nodes, const Program& program, const F
     }
   }
   palette.write(hit);
-  hit.paint.orbit = trap / max(trap_share, tiny);
+  hit.paint.orbit = trap.value();
+  hit.paint.tint = tint.value();
 }
 
 }  // namespace octaray::sdf

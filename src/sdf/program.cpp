@@ -16,7 +16,7 @@ void Program::summarize(std::span<const Node> nodes) {
     slope = max(slope, node.slope);
     convex = convex && node.convex;
     if (node.role != Role::primitive) continue;
-    needs_paint = needs_paint || node.has_orbit || (has_surface && surface != node.surface);
+    needs_paint = needs_paint || node.has_paint || (has_surface && surface != node.surface);
     surface = node.surface;
     has_surface = true;
   }

@@ -8,6 +8,7 @@
 
 #include "math/affine.h"
 #include "sdf/fractals.h"
+#include "sdf/glsl_field.h"
 #include "sdf/operators.h"
 #include "sdf/primitives.h"
 
@@ -17,7 +18,7 @@ using Kernel = std::variant<Join, Morph, Inflate, Displace, Enter<Mirror>, Leave
                             Leave<Elongate>, Enter<Swirl>, Leave<Swirl>, Enter<Lattice>, Leave<Lattice>,
                             Slab<float>, HalfSpace, BoxFrame, Ellipsoid, RoundCone, CappedTorus, Octahedron,
                             Pyramid, Gyroid, Menger, ExtrudedPolygon, Revolved<RoundedRectangle>,
-                            Revolved<Polygon>, Mandelbulb, Julia, Mandelbox>;
+                            Revolved<Polygon>, Mandelbulb, Julia, Mandelbox, GlslField>;
 
 /// `std::visit`, with plain branches for the two kinds that most instructions are: a table's are
 /// mispredicted.
@@ -64,7 +65,7 @@ struct Node {
   std::uint16_t cost = 0;
   Role role = Role::primitive;
   bool convex = false;  ///< Whether it keeps a field convex.
-  bool has_orbit = false;
+  bool has_paint = false;  ///< Whether it has an orbit, or GLSL that picks its material or colour.
   Kernel kernel{};
 };
 
@@ -75,7 +76,7 @@ struct Program {
   float inverse_slope = 1;
   float error = 0;  ///< The tolerance is never finer than this.
   bool convex = true;
-  bool needs_paint = false;   ///< Whether it has several surfaces, or an orbit.
+  bool needs_paint = false;   ///< Whether it has several surfaces, or a node with paint.
   std::uint32_t surface = 0;  ///< Otherwise, the only one.
 
   /// Sets the other fields from `code`.

@@ -20,6 +20,12 @@ Interval modified(const auto& modifier, Interval shape, const Interval& offset) 
 
 Interval around(Float value, Float margin) { return {value - margin, value + margin}; }
 
+/// An estimate says how much room is empty, but not how much is solid.
+Interval estimated(Float value, Float margin, const Node& node) {
+  const Float room = select(margin > 0.0F, unlimited, 0.0F);
+  return node.gain > 0 ? Interval{value - margin, value + room} : Interval{value - room, value + margin};
+}
+
 }  // namespace
 
 void Tape::resize(const Program& program) {
@@ -46,10 +52,13 @@ OCTARAY_INLINE_ALL Interval Tape::range_of(const K& kernel, const Node& node, st
     Float nearest = vast;
     run_orbits(kernel, node, &center, &value, 1,
                [&](const Orbit<Float>& orbit) { nearest = min(nearest, orbit.norm_squared); });
-    traps_.push_back({position, nearest});
-    // An estimate says how much room is empty, but not how much is solid.
-    const Float room = select(radius > 0.0F, unlimited, 0.0F);
-    return node.gain > 0 ? Interval{value - radius, value + room} : Interval{value - room, value + radius};
+    notes_.push_back({position, splat(nearest)});
+    return estimated(value, radius, node);
+  } else if constexpr (std::is_same_v<K, GlslField>) {
+    primitive_distances(kernel, node, &center, &value, 1);
+    notes_.push_back({position, node.to_local.point(center)});
+    // Its bound was only sampled, and a region that is wrongly found empty shows far more than a long step.
+    return estimated(value, radius * (2 * node.local_slope), node);
   } else if constexpr (role_of<K> == Role::primitive) {
     primitive_distances(kernel, node, &center, &value, 1);
     return around(value, select(radius > 0.0F, radius * node.local_slope + node.error, 0.0F));
@@ -80,7 +89,7 @@ OCTARAY_INLINE_ALL Interval Tape::range_of(const K& kernel, const Node& node, st
 Interval Tape::record(std::span<const Node> nodes, const Program& program, const Float3& center,
                       Float radius) {
   resize(program);
-  traps_.clear();
+  notes_.clear();
   frames_[0] = {center, radius};
   for (std::size_t position = 0; position < program.code.size(); ++position) {
     const Node& node = nodes[program.code[position]];
@@ -111,8 +120,8 @@ void Tape::record_beyond_core(std::span<const Node> nodes, const Program& progra
   }
 }
 
-Float Tape::orbit_trap(std::size_t position) const {
-  return sqrt(std::ranges::lower_bound(traps_, position, {}, &Trap::position)->nearest);
+const Float3& Tape::note(std::size_t position) const {
+  return std::ranges::lower_bound(notes_, position, {}, &Note::position)->value;
 }
 
 }  // namespace octaray::sdf

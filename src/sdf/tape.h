@@ -36,18 +36,21 @@ class Tape {
   /// For the instruction that enters a warp: the lanes whose region holds several copies of the shape.
   [[nodiscard]] Mask holds_several_copies(std::size_t position) const { return ranges_[position].low > 0.0F; }
   /// For a fractal recorded with no radius: how near its orbit came to the origin.
-  [[nodiscard]] Float orbit_trap(std::size_t position) const;
+  [[nodiscard]] Float orbit_trap(std::size_t position) const { return sqrt(note(position).x); }
+  /// For GLSL: the centre in its own space.
+  [[nodiscard]] const Float3& local_point(std::size_t position) const { return note(position); }
 
  private:
   struct Ball {
     Float3 center;
     Float radius;
   };
-  struct Trap {
+  struct Note {
     std::size_t position;
-    Float nearest;
+    Float3 value;
   };
 
+  [[nodiscard]] const Float3& note(std::size_t position) const;
   void resize(const Program& program);
   void link(Role role, std::size_t position);
   template <class K>
@@ -57,7 +60,7 @@ class Tape {
   std::vector<std::uint32_t> starts_;
   std::vector<Ball> frames_;
   std::size_t frame_ = 0;
-  std::vector<Trap> traps_;
+  std::vector<Note> notes_;
 };
 
 }  // namespace octaray::sdf

@@ -35,7 +35,7 @@ void apply_texture(const TextureBinding& binding, const Float3& color, Mask chos
 void look_up(const MaterialTable& table, Word surfaces, Mask chosen, const Float3& position,
              const HitPacket& hit, Appearance<Float>& look) {
   for_each_distinct(surfaces, chosen, [&](std::uint32_t number, Mask same) {
-    const auto& [object, material, frame, particle_colors] = table[number];
+    const auto& [object, material, frame, particle_colors, is_tinted] = table[number];
     if (table.all_diffuse()) {
       broadcast(same, material->constants, look, diffuse_members);
     } else {
@@ -44,9 +44,9 @@ void look_up(const MaterialTable& table, Word surfaces, Mask chosen, const Float
     for (const TextureBinding& binding : material->textures) {
       apply_texture(binding, evaluate_texture(binding, *frame, position, hit), same, look);
     }
-    if (particle_colors == nullptr) return;
-    const Float3 tint =
-        select(same, gather(particle_colors, select(same, hit.particle, Word(0U))), splat<Float>(1.0F));
+    if (particle_colors == nullptr && !is_tinted) return;
+    const Float3 own = is_tinted ? hit.paint.tint : gather(particle_colors, select(same, hit.particle, Word(0U)));
+    const Float3 tint = select(same, own, splat<Float>(1.0F));
     look.color = look.color * min(tint, splat(1.0F));
     look.emission = look.emission * tint;
   });

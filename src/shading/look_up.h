@@ -16,7 +16,7 @@ void look_up_blended(const MaterialTable& table, Mask chosen, const Float3& posi
 
 /// One of the hit's surfaces, each as often as its share.
 inline Word pick_surface(const HitPacket& hit, Float u) {
-  const auto& [surfaces, weights, orbit] = hit.paint;
+  const auto& [surfaces, weights, orbit, tint] = hit.paint;
   return select(u < weights[0], surfaces[0], select(u < weights[0] + weights[1], surfaces[1], hit.surface));
 }
 

@@ -174,7 +174,7 @@ MaterialTable::MaterialTable(const Scene& scene, const SurfaceTable& surfaces, c
   for (const Surface& surface : surfaces.all()) {
     const Object& object = scene.objects[surface.object];
     const Vec3<float>* colors = particle_colors(object);
-    const Material* unnamed = colors != nullptr ? &white : &grey;
+    const Material* unnamed = colors != nullptr || surface.is_tinted ? &white : &grey;
     const Material* material =
         surface.material.empty() ? unnamed : &scene.materials.at(std::string(surface.material));
     const MaterialData*& data = built[material];
@@ -184,7 +184,7 @@ MaterialTable::MaterialTable(const Scene& scene, const SurfaceTable& surfaces, c
         data->textures.empty()
             ? nullptr
             : frames_.emplace_back(std::make_unique<TextureFrame>(frame_of(object, origin))).get();
-    surfaces_.push_back({surface.object, data, frame, colors});
+    surfaces_.push_back({surface.object, data, frame, colors, surface.is_tinted});
     any_emits_ = any_emits_ || data->emits();
   }
 }

@@ -43,6 +43,7 @@ struct SurfaceData {
   const MaterialData* material;
   const TextureFrame* frame;           ///< Null if the material has no texture.
   const Vec3<float>* particle_colors;  ///< Null if there are none.
+  bool is_tinted;
 };
 
 /// The scene's materials, ready to look up by surface. It points into the scene.

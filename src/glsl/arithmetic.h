@@ -1,0 +1,14 @@
+#pragma once
+
+#include "glsl/assembler.h"
+#include "glsl/operation.h"
+
+namespace octaray::glsl {
+
+/// Writes the instructions of an operation from `add` to `select`, or of a derivative.
+Wide compute(Op op, const std::vector<Wide>& operands);
+
+/// With one rounding where the CPU can.
+Wide multiply_add(const Wide& a, const Wide& b, const Wide& c);
+
+}  // namespace octaray::glsl

@@ -1,0 +1,159 @@
+#include "glsl/routine.h"
+
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include "glsl/entry.h"
+#include "glsl/front_end.h"
+#include "glsl/limits.h"
+#include "glsl/machine_code.h"
+#include "glsl/source.h"
+#include "glsl/uniforms.h"
+#include "parallel/stopwatch.h"
+
+namespace octaray::glsl {
+namespace {
+
+#if defined(__x86_64__)
+constexpr Isa native_baseline = Isa::sse42;
+#else
+constexpr Isa native_baseline = Isa::neon;
+#endif
+
+/// A source that has been parsed, with its images.
+struct Parsed {
+  Parsed(Source joined, const GlslSource& pieces)
+      : source(std::move(joined)), module(to_spirv(source.text())), settings(pieces.channels) {
+    for (std::uint32_t i = 0; i < settings.size(); ++i)
+      channels.push_back(settings[i].bitmap ? std::optional(Channel(settings[i], i)) : std::nullopt);
+  }
+
+  Source source;
+  Module module;
+  std::vector<ShaderChannel> settings;
+  Channels channels;
+};
+
+/// More registers hide more latency, until they no longer fit and the lanes wait for each other.
+std::size_t registers_for(const Plan& plan, Entry::Kind kind, Isa isa) {
+  if (getenv("REGS")) return atoi(getenv("REGS"));
+  const bool is_baseline = isa == native_baseline && kind != Entry::Kind::image;
+  if (kind > Entry::Kind::distance || is_baseline || plan.cost() > 20'000) return 1;
+  return 2;
+}
+
+}  // namespace
+
+struct Compiled {
+  Compiled(std::shared_ptr<const Parsed> from, const Entry& entry, Isa isa)
+      : parsed(std::move(from)),
+        code(code_for(entry, parsed->module, parsed->channels)),
+        plan(code),
+        lanes(static_cast<std::size_t>(lanes_of(isa))),
+        most_operations(entry.kind == Entry::Kind::image ? limits::pixel_operations : limits::distance_operations) {
+    // An image comes in whole blocks, and points in any number of packets.
+    for (std::size_t registers = registers_for(plan, entry.kind, isa); registers > 0; registers /= 2) {
+      Assembler assembler(isa, registers, native_parameters);
+      emit(code, plan, parsed->channels, most_operations, assembler);
+      versions.emplace_back(registers, MachineCode(assembler));
+      if (entry.kind == Entry::Kind::image) break;
+    }
+  }
+
+  [[nodiscard]] std::vector<std::uint32_t> frame_values(const Uniforms& uniforms) const {
+    std::vector<std::uint32_t> values(plan.frame_size());
+    const auto value_of = [&](Id id) { return code.graph.constant(id) ? *code.graph.constant(id) : values[plan.use(id).offset]; };
+    for (const Id id : plan.frame_nodes()) {
+      const auto& [op, is_flag, immediate, operands, rate, earliest] = code.graph[id];
+      std::uint32_t* const to = &values[plan.use(id).offset];
+      if (op == Op::uniform) {
+        *to = uniforms[immediate];
+      } else if (op == Op::table) {
+        std::transform(operands.begin(), operands.end(), to, value_of);
+      } else if (op == Op::look_up) {
+        *to = values[plan.use(operands[0]).offset + value_of(operands[1])];
+      } else {
+        std::array<std::uint32_t, 3> words{};
+        std::transform(operands.begin(), operands.end(), words.begin(), value_of);
+        *to = evaluate(op, words);
+      }
+    }
+    return values;
+  }
+
+  std::shared_ptr<const Parsed> parsed;
+  Code code;
+  Plan plan;
+  std::size_t lanes;
+  std::int64_t most_operations;
+  std::vector<std::pair<std::size_t, MachineCode>> versions;  ///< By their registers, most first.
+};
+
+void Routine::run(const float* inputs, float* outputs, int packets, const std::atomic<bool>* cancel) const {
+  static const std::atomic<bool> never = false;
+  const Compiled& compiled = *compiled_;
+  thread_local std::vector<float> memory;
+  memory.resize(std::max(memory.size(), compiled.plan.memory_size() * compiled.versions[0].first * compiled.lanes));
+  auto left = static_cast<std::size_t>(packets);
+  for (const auto& [registers, version] : compiled.versions) {
+    for (; left >= registers; left -= registers) {
+      const int line = version.function()(inputs, outputs, frame_.data(), memory.data(), cancel != nullptr ? cancel : &never);
+      if (line != 0 && cancel != nullptr && *cancel) throw Cancelled();
+      if (line != 0) {
+        compiled.parsed->source.fail({line, fmt::format("this loop, or one around it, has not ended after {} operations",
+                                                        compiled.most_operations)});
+      }
+      inputs += registers * compiled.code.input_count * compiled.lanes;
+      outputs += registers * compiled.code.outputs.size() * compiled.lanes;
+    }
+  }
+}
+
+
+class Cache {
+ public:
+  std::shared_ptr<const Compiled> get(const GlslSource& pieces, const Entry& entry, Isa isa) {
+    const std::scoped_lock lock(mutex_);
+    const Stopwatch clock;
+    const Source source(pieces);
+    // An image sequence would fill the cache, so a text keeps only the last images that it was given.
+    Slot& slot = slots_[source.text()];
+    try {
+      if (!slot.parsed || slot.parsed->settings != pieces.channels) slot = {std::make_shared<Parsed>(source, pieces)};
+      std::shared_ptr<const Compiled>& compiled = slot.entries[{entry, isa}];
+      if (!compiled) compiled = std::make_shared<Compiled>(slot.parsed, entry, isa);
+      seconds_ += clock.seconds();
+      return compiled;
+    } catch (const Refusal& refusal) {
+      source.fail(refusal);
+    }
+  }
+
+  double seconds() {
+    const std::scoped_lock lock(mutex_);
+    return seconds_;
+  }
+
+ private:
+  struct Slot {
+    std::shared_ptr<const Parsed> parsed{};
+    std::map<std::pair<Entry, Isa>, std::shared_ptr<const Compiled>> entries{};
+  };
+
+  std::mutex mutex_;
+  std::map<std::string, Slot> slots_;
+  double seconds_ = 0;
+};
+
+std::shared_ptr<Cache> new_cache() { return std::make_shared<Cache>(); }
+
+Routine compile(const Scene& scene, const GlslSource& source, const Entry& entry, int lanes) {
+  const std::vector<Isa> isas{native_baseline, Isa::avx2, Isa::avx512};
+  const auto compiled = scene.glsl_cache->get(source, entry, *std::ranges::find(isas, lanes, lanes_of));
+  return {compiled, compiled->frame_values(uniforms_for(scene.image, source))};
+}
+
+double compile_seconds(const Scene& scene) { return scene.glsl_cache->seconds(); }
+
+}  // namespace octaray::glsl

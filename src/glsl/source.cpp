@@ -1,0 +1,69 @@
+#include "glsl/source.h"
+
+#include <OpenImageIO/strutil.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "glsl/limits.h"
+#include "octaray/error.h"
+
+namespace octaray::glsl {
+namespace {
+
+/// Desktop GLSL accepts all that WebGL 2's does, once its own keywords are out of the way.
+constexpr const char* declarations = R"(#version 450
+#define HW_PERFORMANCE 1
+#define buffer buffer_
+#define shared shared_
+#define precise precise_
+#define packed packed_
+#define main main_
+vec3 iResolution, iChannelResolution[4];
+float iTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];
+int iFrame;
+vec4 iMouse, iDate;
+uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
+)";
+
+/// Byte order marks, and the spaces that copying from a web page brings along, become plain spaces.
+std::string cleaned(std::string text) {
+  for (const char* space : {"\xEF\xBB\xBF", "\xC2\xA0"}) text = OIIO::Strutil::replace(text, space, " ", true);
+  return OIIO::Strutil::replace(OIIO::Strutil::replace(text, "\r\n", "\n", true), "\r", "\n", true);
+}
+
+int line_breaks(const std::string& text) { return static_cast<int>(std::count(text.begin(), text.end(), '\n')); }
+
+}  // namespace
+
+Source::Source(const GlslSource& pieces) : text_(declarations) {
+  if (pieces.common_text) add(*pieces.common_text);
+  if (pieces.file_text) add(*pieces.file_text);
+  if (!pieces.code.text.empty()) add(pieces.code);
+  // Globals get their first values in here.
+  text_ += "#undef main\nvoid main() {}\n";
+}
+
+void Source::add(const SourceText& piece) {
+  Location location = piece.location;
+  if (location.line == 0) location = {"code", 1, 1};
+  if (text_.size() + piece.text.size() > limits::glsl_bytes)
+    throw SceneError(location, fmt::format("GLSL may be at most {} KiB long", limits::glsl_bytes >> 10));
+  if (piece.text.find('\0') != std::string::npos)
+    throw SceneError(location, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+  const std::string text = cleaned(piece.text);
+  pieces_.push_back({line_breaks(text_) + 1, line_breaks(text.substr(0, text.find_last_not_of(" \n"))), location});
+  // The empty line ends a comment that a backslash continues.
+  text_ += text + "\n\n";
+}
+
+void Source::fail(const Refusal& refusal) const {
+  const auto is_before = [&](const Piece& piece) { return piece.first_line <= refusal.line; };
+  const auto piece = std::find_if(pieces_.rbegin(), pieces_.rend(), is_before);
+  if (piece == pieces_.rend()) throw SceneError(pieces_.back().location, refusal.cause);
+  // What is missing at the end is noticed only in the lines that follow it.
+  const int line = piece->location.line + std::min(refusal.line - piece->first_line, piece->line_breaks);
+  throw SceneError({piece->location.source, line, 1}, refusal.cause);
+}
+
+}  // namespace octaray::glsl
