@@ -79,6 +79,7 @@ class Bench:
         """The system's Mesa and that among the peers: either can be four times as fast as the other."""
         # Like a browser, it is told to zero the variables that are given no value.
         system = {"LP_NUM_THREADS": str(self.threads), "LIBGL_ALWAYS_SOFTWARE": "1", "glsl_zero_init": "true"}
+        system["MESA_DEBUG"] = "silent"
         choices = {"system": system}
         vendor = self.peers / "share/glvnd/egl_vendor.d/50_mesa.json"
         if vendor.exists():

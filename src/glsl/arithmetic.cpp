@@ -79,6 +79,23 @@ Wide sine(const Wide& x, bool is_cosine) {
   return fused(r * rr, polynomial(rr, {-0.166666569F, 0.00833301353F, -0.000198063423F, 2.59944853e-06F}), r);
 }
 
+/// Moshier's method from Cephes, with his coefficients. Mesa uses it too, so hashes give the same pattern.
+Wide fine_sine(const Wide& x, bool is_cosine) {
+  Assembler& code = *x.assembler;
+  const Wide octant = on_words(LLVMAdd, code.convert(LLVMFPToSI, abs(x) * (4 / pi)), 1U) & ~1U;
+  Wide r = abs(x);
+  for (const float part : {0.78515625F, 2.4187564849853515625e-4F, 3.77489497744594108e-8F})
+    r = fused(code.convert(LLVMSIToFP, octant), -part, r);
+  const Wide rr = r * r;
+  const Wide odd = fused(polynomial(rr, {-1.6666654611e-1F, 8.3321608736e-3F, -1.9515295891e-4F}) * rr, r, r);
+  const Wide even =
+      polynomial(rr, {4.166664568298827e-2F, -1.388731625493765e-3F, 2.443315711809948e-5F}) * rr * rr - rr * 0.5F + 1.0F;
+  const Wide turned = is_cosine ? on_words(LLVMAdd, octant, 2U) : octant;
+  const Wide value = select(code.compare(LLVMIntEQ, turned & 2U, lift(x, 0U)), odd, even);
+  const Wide sign = (is_cosine ? turned << 29U : turned << 29U ^ x) & sign_bit;
+  return at_most(at_least(value, -1.0F), 1.0F) ^ sign;
+}
+
 Wide exp2(const Wide& x) {
   const Wide held = at_most(at_least(x, -127.0F), 128.0F);
   const Wide biased = held + (rounder + 127);
@@ -172,6 +189,8 @@ Wide compute(Op op, const std::vector<Wide>& operands) {
     case Op::sqrt: return unary("sqrt", a);
     case Op::sin: return sine(a, false);
     case Op::cos: return sine(a, true);
+    case Op::fine_sin: return fine_sine(a, false);
+    case Op::fine_cos: return fine_sine(a, true);
     case Op::acos: return acos(a);
     case Op::atan2: return atan2(a, b);
     case Op::exp2: return exp2(a);

@@ -6,6 +6,8 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <cstdio>
+#include <regex>
+#include <set>
 
 #include "glsl/graph.h"
 #include "glsl/limits.h"
@@ -46,6 +48,21 @@ class Unit : public glslang::TShader {
   const char* text_;
 };
 
+/// glslang takes `NAME()` for a call with no arguments, even if the macro has one. The macro `NOTHING_` is empty.
+std::string with_empty_arguments_named(const std::string& text) {
+  std::set<std::string, std::less<>> macros;
+  static const std::regex pattern(R"(\bdefine[ \t]{1,99}(\w{1,99})\( ?\w{1,99} ?\)|\b(\w{1,99})\((?= {0,9}\)))");
+  std::string changed;
+  auto copied = text.begin();
+  for (std::sregex_iterator match(text.begin(), text.end(), pattern), end; match != end; ++match) {
+    changed.append(copied, (*match)[0].second);
+    copied = (*match)[0].second;
+    if ((*match)[1].matched) macros.insert(match->str(1));
+    if (macros.contains(match->str(2))) changed += "NOTHING_";
+  }
+  return changed.append(copied, text.end());
+}
+
 std::string preprocessed(const std::string& text) {
   Unit unit(text);
   glslang::TShader::ForbidIncluder no_includes;
@@ -71,7 +88,7 @@ void refuse_long_expressions(const std::string& text) {
 
 std::vector<std::uint32_t> to_spirv(const std::string& text) {
   [[maybe_unused]] static const bool is_ready = glslang::InitializeProcess();
-  const std::string expanded = with_locals_zeroed(preprocessed(text));
+  const std::string expanded = with_locals_zeroed(preprocessed(with_empty_arguments_named(text)));
   refuse_long_expressions(expanded);
   Unit unit(expanded);
   if (!unit.parse(GetDefaultResources(), version, false, messages)) fail_with_first_error(unit.getInfoLog());

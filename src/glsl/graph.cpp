@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace octaray::glsl {
 namespace {
@@ -65,7 +66,20 @@ std::optional<Id> Graph::simpler(Op op, Id a, Id b) {
   if (op == Op::bit_xor && nodes_[a].op == Op::bit_xor && nodes_[a].operands[1] == b)
     return nodes_[a].operands[0];
   if (op == Op::divide && nodes_[b].rate != Rate::per_call && nodes_[a].rate == Rate::per_call)
-    return make(Op::multiply, {a, make(Op::divide, {number(1), b})});
+    return make(Op::divide, {a, b, make(Op::divide, {number(1), b})});
+  return second ? with_constant(op, a, *constant_number(b)) : std::nullopt;
+}
+
+std::optional<Id> Graph::with_constant(Op op, Id a, float b) {
+  constexpr float least_hash_factor = 64;
+  const Op inner = nodes_[a].op;
+  if (op == Op::subtract) return make(Op::add, {a, number(-b)});
+  if ((op != Op::add && op != Op::multiply) || nodes_[a].operands.empty()) return {};
+  const Id first = nodes_[a].operands.front();
+  const Id last = nodes_[a].operands.back();
+  if (inner == op && constant(last)) return make(op, {first, make(op, {last, number(b)})});
+  if (op == Op::multiply && (inner == Op::sin || inner == Op::cos) && std::abs(b) >= least_hash_factor)
+    return make(op, {make(inner == Op::sin ? Op::fine_sin : Op::fine_cos, {first}), number(b)});
   return {};
 }
 

@@ -58,6 +58,7 @@ class Graph {
  private:
   Id intern(Node node);
   std::optional<Id> simpler(Op op, Id a, Id b);
+  std::optional<Id> with_constant(Op op, Id a, float b);
   std::optional<Id> simpler_select(Id condition, Id yes, Id no);
 
   std::vector<Node> nodes_;

@@ -13,6 +13,7 @@ namespace {
 constexpr int most_unrolled_turns = 16;
 /// In SPIR-V instructions, of which about a third compute anything.
 constexpr double most_unrolled_size = 1000;
+constexpr double least_postponed_size = 40;
 
 bool ends_straight_code(spv::Op op) {
   return (op >= spv::OpLoopMerge && op <= spv::OpUnreachable) || op == spv::OpTerminateInvocation;
@@ -197,29 +198,18 @@ void Inliner::run_switch(SpirvId merge, const Instruction& choice) {
   exits_.erase(merge);
 }
 
-/// Counts the turns of a short `for` by running its test and its step alone. A wrong count costs only time.
-int Inliner::turns_to_unroll(SpirvId header, std::size_t end, double size) {
-  const SpirvId test = module_[end + 1].operands[0];
-  const SpirvId step = module_[end].operands[1];
-  const auto is_simple = [&](SpirvId label, spv::Op ending) {
-    std::size_t at = module_.position(label) + 1;
-    while (!ends_straight_code(module_[at].op) && module_[at].op != spv::OpFunctionCall &&
-           module_[at].op != spv::OpAccessChain)
-      ++at;
-    return module_[at].op == ending && (ending != spv::OpBranch || module_[at].operands[0] == header);
-  };
-  if (!is_simple(test, spv::OpBranchConditional) || !is_simple(step, spv::OpBranch)) return 0;
-  const Flow before = flow_;
-  std::optional<std::uint32_t> goes_on = all_ones;
-  int turns = -1;
-  while (goes_on == all_ones && ++turns <= most_unrolled_turns) {
-    goes_on = graph_.constant(expressions_.values[module_[run_straight(test)].operands[0]][0].id);
-    run_straight(step);
-  }
-  flow_ = before;
-  return goes_on == 0U && (turns <= 1 || turns * size <= most_unrolled_size) ? turns + 1 : 0;
+/// Keeps the turns if the loop is over within a few, and otherwise takes them back.
+void Inliner::try_unrolling(double size, const std::function<void()>& turn) {
+  const int most_turns = std::min(most_unrolled_turns, static_cast<int>(most_unrolled_size / size));
+  if (most_turns < 2) return;
+  Flow before = flow_;
+  instructions_ += flow_.statements().size() / 64;
+  for (int turns = 0; turns <= most_turns && flow_.is_reachable(); ++turns) turn();
+  if (flow_.is_reachable()) flow_ = std::move(before);
 }
 
+/// A branch that always leaves the loop, such as one that shades a hit, is run after it: once for all lanes,
+/// and not in each turn in which some lane takes it.
 void Inliner::run_loop(SpirvId header, std::size_t end) {
   const SpirvId merge = module_[end].operands[0];
   const SpirvId step = module_[end].operands[1];
@@ -230,10 +220,17 @@ void Inliner::run_loop(SpirvId header, std::size_t end) {
     exits_.erase(step);
     run(step, header);
   };
-  const Effects effects = module_.effects({end + 1, module_.position(merge)});
-  int unrolled = turns_to_unroll(header, end, effects.size);
-  exits_[merge] = flow_.open_block();
-  while (unrolled-- > 0 && flow_.is_reachable()) turn();
+  Effects effects = module_.effects({end + 1, module_.position(merge)});
+  std::vector<SpirvId> ends{merge};
+  for (const Stretch& branch : module_.leaving_branches(end)) {
+    const double size = module_.effects(branch).size;
+    if (size < least_postponed_size) continue;
+    ends.push_back(module_[branch.begin].result);
+    effects.size -= size;
+  }
+  for (const SpirvId label : ends) exits_[label] = flow_.open_block();
+
+  try_unrolling(effects.size, turn);
   if (flow_.is_reachable()) {
     std::set<std::size_t> changed;
     for (const auto& [variable, offset, size] : effects.writes) {
@@ -242,8 +239,11 @@ void Inliner::run_loop(SpirvId header, std::size_t end) {
     }
     flow_.loop({changed.begin(), changed.end()}, module_[end].line, turn);
   }
-  flow_.close_block();
-  exits_.erase(merge);
+  for (; !ends.empty(); ends.pop_back()) {
+    flow_.close_block();
+    exits_.erase(ends.back());
+    if (ends.back() != merge) run(ends.back(), 0);
+  }
 }
 
 }  // namespace octaray::glsl

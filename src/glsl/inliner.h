@@ -40,7 +40,7 @@ class Inliner {
   SpirvId jump(SpirvId from, SpirvId to);
   void run_switch(SpirvId merge, const Instruction& choice);
   void run_loop(SpirvId header, std::size_t end);
-  int turns_to_unroll(SpirvId header, std::size_t end, double size);
+  void try_unrolling(double size, const std::function<void()>& turn);
   void check_effort(int line) const;
 
   const Module& module_;

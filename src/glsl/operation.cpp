@@ -21,7 +21,9 @@ float on_floats(Op op, float x, float y) {
     case Op::round: return std::nearbyint(x);
     case Op::sqrt: return std::sqrt(x);
     // In doubles, the last bit does not depend on which CPU's routine the C library picks.
+    case Op::fine_sin:
     case Op::sin: return static_cast<float>(std::sin(double{x}));
+    case Op::fine_cos:
     case Op::cos: return static_cast<float>(std::cos(double{x}));
     case Op::acos: return static_cast<float>(std::acos(double{x}));
     case Op::atan2: return static_cast<float>(std::atan2(double{x}, double{y}));
@@ -57,6 +59,8 @@ int cost_of(Op op) {
     case Op::exp2:
     case Op::log2:
     case Op::acos: return 14;
+    case Op::fine_sin:
+    case Op::fine_cos:
     case Op::atan2:
     case Op::signed_divide:
     case Op::unsigned_divide:

@@ -18,7 +18,7 @@ enum class Op : std::uint8_t {
   add,
   subtract,
   multiply,
-  divide,
+  divide,  ///< If the divisor is the same in every call, a third operand is its reciprocal.
   min,
   max,
   negate,
@@ -29,6 +29,8 @@ enum class Op : std::uint8_t {
   sqrt,
   sin,
   cos,
+  fine_sin,  ///< For hashes, which magnify the last bit.
+  fine_cos,
   acos,
   atan2,
   exp2,

@@ -106,7 +106,7 @@ void Plan::place() {
                         node.op == Op::int_multiply || node.op == Op::bit_xor;
     for (const Id operand : node.operands) {
       need_at(operand, use.place);
-      uses_[operand].is_delicate = uses_[operand].is_delicate || use.is_delicate || rounds;
+      uses_[operand].is_delicate = uses_[operand].is_delicate || (!node.is_flag && (use.is_delicate || rounds));
     }
   }
   for (Id id = 0; id < graph.size(); ++id) {

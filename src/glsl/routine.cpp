@@ -39,8 +39,8 @@ struct Parsed {
 std::size_t registers_for(const Plan& plan, Entry::Kind kind, Isa isa) {
   if (getenv("REGS")) return atoi(getenv("REGS"));
   const bool is_baseline = isa == native_baseline && kind != Entry::Kind::image;
-  if (kind > Entry::Kind::distance || is_baseline || plan.cost() > 20'000) return 1;
-  return 2;
+  if (kind > Entry::Kind::distance || is_baseline || plan.cost() > 40'000) return 1;
+  return plan.cost() > 8'000 ? 2 : 4;
 }
 
 }  // namespace

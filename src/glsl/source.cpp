@@ -19,6 +19,7 @@ constexpr const char* declarations = R"(#version 450
 #define precise precise_
 #define packed packed_
 #define main main_
+#define NOTHING_
 vec3 iResolution, iChannelResolution[4];
 float iTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];
 int iFrame;

@@ -96,6 +96,30 @@ Effects::Write Module::written_by(SpirvId pointer, bool& is_indexed) const {
   return write;
 }
 
+std::vector<Stretch> Module::leaving_branches(std::size_t loop) const {
+  const SpirvId step = instructions_[loop].operands[1];
+  std::map<std::size_t, Stretch> found;
+  for (std::size_t at = loop + 1; at < position(step); ++at) {
+    const auto& [op, type, result, operands, line] = instructions_[at];
+    const Instruction& choice = instructions_[at + 1];
+    if (found.contains(at)) at = found[at].end - 1;
+    if (op == spv::OpLoopMerge || choice.op == spv::OpSwitch) at = position(operands[0]);
+    if (op != spv::OpSelectionMerge || choice.op == spv::OpSwitch) continue;
+    const auto comes_back = [merge = operands[0], step](const Instruction& jump) {
+      return jump.op == spv::OpBranch && (jump.operands[0] == merge || jump.operands[0] == step);
+    };
+    const std::size_t otherwise = position(choice.operands[2]);
+    for (const Stretch side : {Stretch{position(choice.operands[1]), otherwise}, {otherwise, position(operands[0])}}) {
+      if (side.begin < side.end && std::none_of(&instructions_[side.begin], &instructions_[side.end], comes_back))
+        found[side.begin] = side;
+    }
+  }
+  std::vector<Stretch> sides;
+  sides.reserve(found.size());
+  for (const auto& entry : found) sides.push_back(entry.second);
+  return sides;
+}
+
 Effects Module::effects(Stretch code) const {
   constexpr double turns_of_a_loop = 4;
   Effects found;

@@ -74,6 +74,8 @@ class Module {
   [[nodiscard]] std::vector<bool> flags_of(SpirvId id) const;
 
   [[nodiscard]] Effects effects(Stretch code) const;
+  /// The sides of `if` statements that never come back to the loop whose `OpLoopMerge` is at this position.
+  [[nodiscard]] std::vector<Stretch> leaving_branches(std::size_t loop) const;
   /// Whether a variable is ever written at an index that is not a literal.
   [[nodiscard]] bool is_written_by_index(SpirvId variable) const { return indexed_.contains(variable); }
 

@@ -48,10 +48,14 @@ void Values::compute_node(Id id) {
   }
 }
 
-/// A product is fused with the sum that alone uses it, unless a hash would show the difference.
+/// A product is fused with the sum that alone uses it, and a quotient becomes a product, unless a hash would show the difference.
 Wide Values::arithmetic(const Node& node, const Plan::Use& use) {
   std::vector<Wide> operands;
   for (const Id operand : node.operands) operands.push_back((*this)[operand]);
+  if (node.op == Op::divide && operands.size() == 3) {
+    return use.is_delicate ? compute(Op::divide, {operands[0], operands[1]})
+                           : compute(Op::multiply, {operands[0], operands[2]});
+  }
   const bool may_fuse = (node.op == Op::add || node.op == Op::subtract) && !use.is_delicate;
   for (std::size_t i = 0; may_fuse && i < 2; ++i) {
     const Node& product = code_.graph[node.operands[i]];

@@ -85,11 +85,7 @@ double first_root(const Implicit& form, const Vector& origin, const Vector& dire
   return 0;
 }
 
-TEST_P(Quadrics, MatchTheirEquationsFromOutsideAndInside) {
-  const Transform placement =
-      translation({0.2, -0.1, 0.3}) * rotation({20, -35, 50}) * scaling({1.2, 0.8, -1});
-  for (const Implicit& form : implicit_forms()) {
-    for (const bool placed : {false, true}) {
+std::vector<Ray> rays_from_outside_and_inside() {
       Random random(5);
       std::vector<Ray> rays;
       for (int i = 0; i < 300; ++i) {
@@ -98,6 +94,15 @@ TEST_P(Quadrics, MatchTheirEquationsFromOutsideAndInside) {
         if (i % 5 == 0) component(direction = {}, i % 3) = i % 4 < 2 ? 1 : -1;
         rays.push_back({cast<float>(origin), cast<float>(direction), 6});
       }
+return rays;
+}
+
+TEST_P(Quadrics, MatchTheirEquationsFromOutsideAndInside) {
+  const std::vector<Ray> rays = rays_from_outside_and_inside();
+  const Transform placement =
+      translation({0.2, -0.1, 0.3}) * rotation({20, -35, 50}) * scaling({1.2, 0.8, -1});
+  for (const Implicit& form : implicit_forms()) {
+    for (const bool placed : {false, true}) {
       const std::string yaml =
           form.yaml +
           (placed ? ", scale: [1.2, 0.8, -1], rotate: [20, -35, 50], translate: [0.2, -0.1, 0.3]" : "");
@@ -113,10 +118,8 @@ TEST_P(Quadrics, MatchTheirEquationsFromOutsideAndInside) {
         const Vector gradient =
             each(Vec3{Vector{1, 0, 0}, Vector{0, 1, 0}, Vector{0, 0, 1}},
                  [&](const Vector& axis) { return form(p + axis * 1e-7) - form(p - axis * 1e-7); });
-        agreeing +=
-            t == 0 || length(normalize(to_local.transposed(gradient)) - cast<double>(hits[i].normal)) < 1e-3
-                ? 1
-                : 0;
+        const double turned = length(normalize(to_local.transposed(gradient)) - cast<double>(hits[i].normal));
+        agreeing += static_cast<int>(t == 0 || turned < 1e-3);
       }
       // The reference steps over the shortest chords.
       EXPECT_GE(agreeing, 297) << yaml;

@@ -27,7 +27,7 @@ TEST_P(PathTracing, WhiteObjectsVanishInAWhiteFurnace) {
          {"type: sphere",
           "type: sdf, rotate: [60, 0, 0], shape: {type: torus, major_radius: 0.6, minor_radius: 0.45}"}) {
       const Picture picture =
-          draw(furnace + ("materials: {m: {" + material + "}}\nobjects: [{material: m, " + object + "}]"));
+          draw(fmt::format("{}materials: {{m: {{{}}}}}\nobjects: [{{material: m, {}}}]", furnace, material, object));
       EXPECT_NEAR(mean_color(picture).y, 1, tolerance) << material << object;
     }
   }
