@@ -3,13 +3,13 @@ add_custom_target(octaray_benchmarks)
 
 find_package(benchmark CONFIG REQUIRED)
 add_executable(bench_features features.cpp)
-target_link_libraries(bench_features PRIVATE octaray benchmark::benchmark)
+target_link_libraries(bench_features PRIVATE octaray_static benchmark::benchmark)
 target_compile_definitions(bench_features PRIVATE OCTARAY_BENCH_SCENES="${CMAKE_CURRENT_SOURCE_DIR}/scenes")
 add_dependencies(octaray_benchmarks bench_features)
 
 add_executable(bench_replay replay.cpp)
 target_include_directories(bench_replay PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(bench_replay PRIVATE octaray fmt::fmt PkgConfig::OpenImageIO)
+target_link_libraries(bench_replay PRIVATE octaray_static fmt::fmt PkgConfig::OpenImageIO)
 add_dependencies(octaray_benchmarks bench_replay)
 
 # Builds a peer's driver if its header and libraries are there.

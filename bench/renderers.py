@@ -38,7 +38,8 @@ class Run:
 
 
 def read_picture(path: Path) -> Floats:
-    pixels: Floats = OpenImageIO.ImageBuf(str(path)).get_pixels(OpenImageIO.FLOAT)
+    # An ImageBuf would go through a cache, which misses a file that is replaced within a second.
+    pixels: Floats = OpenImageIO.ImageInput.open(str(path)).read_image(OpenImageIO.FLOAT)
     return pixels[:, :, :3]
 
 

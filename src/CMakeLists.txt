@@ -1,4 +1,4 @@
-add_library(octaray STATIC
+add_library(octaray_objects OBJECT
   glsl/arithmetic.cpp
   glsl/assembler.cpp
   glsl/channel.cpp
@@ -11,6 +11,7 @@ add_library(octaray STATIC
   glsl/graph.cpp
   glsl/inliner.cpp
   glsl/machine_code.cpp
+  glsl/macros.cpp
   glsl/operation.cpp
   glsl/operators.cpp
   glsl/plan.cpp
@@ -55,8 +56,10 @@ add_library(octaray STATIC
   scene/ply.cpp
   scene/ply_header.cpp
   scene/reader.cpp
+  scene/reference.cpp
   scene/scalars.cpp
   scene/scene.cpp
+  scene/schema.cpp
   scene/suggest.cpp
   scene/validate.cpp
   scene/writer.cpp
@@ -69,21 +72,20 @@ add_library(octaray STATIC
   shading/environment.cpp
   shading/light_table.cpp
   shading/material_table.cpp)
-add_library(octaray::octaray ALIAS octaray)
-target_compile_features(octaray PUBLIC cxx_std_20)
-target_include_directories(octaray PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
-target_link_libraries(octaray PRIVATE fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb
-  PkgConfig::OpenColorIO PkgConfig::Zstd nlohmann_json::nlohmann_json octaray_glsl_tools)
+target_include_directories(octaray_objects PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+set(dependencies fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb PkgConfig::OpenColorIO
+  PkgConfig::Zstd nlohmann_json::nlohmann_json octaray_glsl_tools ${CMAKE_DL_LIBS})
 set_source_files_properties(output/exr_header.cpp PROPERTIES COMPILE_DEFINITIONS OCTARAY_VERSION="${PROJECT_VERSION}")
 # glslang is built without it.
 set_source_files_properties(glsl/front_end.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 
 if(OpenImageDenoise_FOUND)
-  target_sources(octaray PRIVATE render/denoiser.cpp)
-  target_link_libraries(octaray PRIVATE OpenImageDenoise)
+  target_sources(octaray_objects PRIVATE render/denoiser.cpp)
+  list(APPEND dependencies OpenImageDenoise)
 else()
-  target_sources(octaray PRIVATE render/no_denoiser.cpp)
+  target_sources(octaray_objects PRIVATE render/no_denoiser.cpp)
 endif()
+target_link_libraries(octaray_objects PRIVATE ${dependencies})
 
 set(kernel_sources
   quadric/tracer.cpp
@@ -119,7 +121,7 @@ foreach(isa IN LISTS OCTARAY_ISAS)
   # One file for each folder: xsimd is parsed once, and small functions are inlined across files.
   set_target_properties(kernels_${isa} PROPERTIES UNITY_BUILD "${OCTARAY_UNITY}" UNITY_BUILD_MODE GROUP)
   octaray_seal(sealed octaray_kernels_${isa} kernels_${isa})
-  target_sources(octaray PRIVATE ${sealed})
+  list(APPEND sealed_kernels ${sealed})
   string(APPEND built_isas "ISA(${isa})")
 endforeach()
 set_source_files_properties(render/isa.cpp PROPERTIES COMPILE_DEFINITIONS "OCTARAY_BUILT_ISAS=${built_isas}")
@@ -128,8 +130,27 @@ foreach(source IN LISTS kernel_sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 
-add_executable(octaray_cli cli/arguments.cpp cli/bench.cpp cli/main.cpp cli/progress_bar.cpp cli/suite.cpp)
-set_target_properties(octaray_cli PROPERTIES OUTPUT_NAME octaray)
-target_include_directories(octaray_cli PRIVATE .)
-target_compile_definitions(octaray_cli PRIVATE OCTARAY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(octaray_cli PRIVATE octaray CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+# Other projects get a shared library, and so need none of its dependencies' headers. The program is linked
+# statically, so that it is one file to copy to a farm.
+add_library(octaray_static STATIC $<TARGET_OBJECTS:octaray_objects> ${sealed_kernels})
+add_library(octaray SHARED $<TARGET_OBJECTS:octaray_objects> ${sealed_kernels})
+add_library(octaray::octaray ALIAS octaray)
+add_dependencies(octaray octaray_static)  # Or Make would seal the kernels for both at once.
+foreach(library octaray octaray_static)
+  target_compile_features(${library} PUBLIC cxx_std_20)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE ${dependencies})
+endforeach()
+target_link_options(octaray PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(octaray PROPERTIES VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(CLI11 CONFIG REQUIRED)
+  add_executable(octaray_cli cli/arguments.cpp cli/bench.cpp cli/interrupt.cpp cli/main.cpp cli/progress_bar.cpp
+    cli/suite.cpp cli/watch.cpp cli/write_files.cpp)
+  set_target_properties(octaray_cli PROPERTIES OUTPUT_NAME octaray)
+  target_include_directories(octaray_cli PRIVATE .)
+  target_compile_definitions(octaray_cli PRIVATE OCTARAY_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(octaray_cli PRIVATE octaray_static CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+endif()

@@ -2,6 +2,11 @@ find_package(GTest CONFIG REQUIRED)
 
 add_executable(octaray_tests
   cli/cli_test.cpp
+  glsl/control_flow_test.cpp
+  glsl/functions_test.cpp
+  glsl/refusals_test.cpp
+  glsl/shader_test.cpp
+  glsl/shape_test.cpp
   output/checkpoint_test.cpp
   output/color_test.cpp
   output/files_test.cpp
@@ -28,7 +33,7 @@ add_executable(octaray_tests
   support/files.cpp
   support/scenes.cpp)
 target_include_directories(octaray_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(octaray_tests PRIVATE octaray fmt::fmt nlohmann_json::nlohmann_json PkgConfig::OpenImageIO
+target_link_libraries(octaray_tests PRIVATE octaray_static fmt::fmt nlohmann_json::nlohmann_json PkgConfig::OpenImageIO
   GTest::gmock GTest::gtest_main)
 # Tests spend their time in the library, and compile far faster like this.
 target_compile_options(octaray_tests PRIVATE -O1)

@@ -17,7 +17,7 @@ struct Bitmap {
   int width = 0;
   int height = 0;
   std::vector<Vec3<float>> pixels;
-  bool srgb_encoded = false;  ///< Whether the values need decoding when they stand for colours.
+  bool srgb_encoded = false;    ///< Whether the values need decoding when they stand for colours.
   std::vector<float> alphas{};  ///< Empty if it has none.
 };
 

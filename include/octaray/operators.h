@@ -174,8 +174,8 @@ struct Use {
 
 using Form = std::variant<Sphere, Plane, Ellipsoid, Box, BoxFrame, Torus, CappedTorus, Link, Capsule,
                           RoundCone, Cylinder, Cone, Prism, Octahedron, Pyramid, Gyroid, Extrude, Revolve,
-                          Mandelbulb, Mandelbox, Menger, Julia, Glsl, Union, Intersection, Difference, Morph, Round,
-                          Shell, Displace, Elongate, Mirror, Repeat, PolarRepeat, Twist, Bend, Use>;
+                          Mandelbulb, Mandelbox, Menger, Julia, Glsl, Union, Intersection, Difference, Morph,
+                          Round, Shell, Displace, Elongate, Mirror, Repeat, PolarRepeat, Twist, Bend, Use>;
 
 }  // namespace octaray::shape
 

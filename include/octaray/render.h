@@ -57,6 +57,8 @@ struct FileOptions : RenderOptions {
   std::optional<Shard> shard{};
   /// Does nothing if every file is already complete for this scene and these settings.
   bool skip_if_complete = false;
+  /// Without one, an interrupted render starts again. A shard always has one.
+  bool keeps_checkpoint = true;
   /// Told what became of a checkpoint that could not be used.
   std::function<void(const std::string&)> on_notice{};
 };

@@ -156,11 +156,17 @@ class SceneFile {
 
   /// With its keyframes resolved and the files that it names loaded. Left out, the frame is `image.frame`.
   [[nodiscard]] Scene at_frame(std::optional<int> frame = {});
+  /// The files that the last `at_frame` came across, even if it failed.
+  [[nodiscard]] std::vector<std::filesystem::path> named_files() const;
 
  private:
   struct Contents;
   std::shared_ptr<Contents> contents_;
 };
+
+/// Every key, as a JSON Schema for editors and as a Markdown page.
+std::string scene_schema();
+std::string scene_reference();
 
 /// Whether the name ends in .glsl or .frag.
 bool is_shader_file(const std::filesystem::path& file);

@@ -6,7 +6,8 @@
 /// The small values that scenes are made of.
 ///
 /// Every scene struct lists its keys in a static `declare`, as `key(name, field, meaning, range)` and
-/// `key.require(condition, name, cause)`. Loading and validation both read that one list.
+/// `key.require(condition, name, cause)`. Loading, validation, the schema and the reference all read that
+/// list.
 namespace octaray {
 
 template <class T>

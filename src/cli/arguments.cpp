@@ -47,20 +47,23 @@ std::vector<int> frames_in(const std::string& list) {
   return numbers;
 }
 
+constexpr const char* render_examples = R"(Examples:
+  octaray render scene.yaml -o picture.png -o picture.exr
+  octaray render scene.yaml --watch
+  octaray render scene.yaml --size 640x360 --spp 4 --set integrator.type=phong
+  octaray render scene.yaml --passes depth,normal,cryptomatte -o shot.exr
+  octaray render scene.yaml --frames 1-120 -o shot.####.exr
+  octaray render toy.glsl --size 7680x4320 --spp 16 --time 12.5 -o print.exr
+  octaray render scene.yaml --shard 1/2 -o a.shard
+  octaray merge a.shard b.shard -o picture.exr)";
+
 class Parser {
  public:
   Parser() {
     app_.require_subcommand(1);
     app_.set_version_flag("--version", "octaray " OCTARAY_VERSION);
-    app_.footer(
-        "Examples:\n"
-        "  octaray render scene.yaml -o picture.png -o picture.exr\n"
-        "  octaray render scene.yaml --size 640x360 --spp 4 --set integrator.type=phong\n"
-        "  octaray render scene.yaml --frames 1-120 -o shot.####.exr\n"
-        "  octaray render scene.yaml --shard 1/2 -o a.shard; ...; octaray merge a.shard b.shard -o "
-        "picture.exr\n"
-        "  octaray render toy.glsl --size 7680x4320 --spp 16 --time 12.5 -o print.exr\n"
-        "  octaray bench scene.yaml --repeat 5 --json");
+    app_.footer(std::string(render_examples) +
+                "\n  octaray bench scene.yaml --repeat 5 --json\n  octaray schema >scene.schema.json");
 
     CLI::App& render = add_command(Arguments::Command::render, "render", "Render a scene to files");
     render
@@ -78,6 +81,11 @@ class Parser {
                const int count = within({1, Shard::most}, "--shard", n[1]);
                arguments_.options.shard = {within({1, 1.0 * count}, "--shard", n[0]), count};
              });
+
+    render
+        .add_flag("--watch", arguments_.watch,
+                  "Render a quick preview whenever the scene or its files are saved")
+        ->excludes("--frames", "--shard");
 
     add_command(Arguments::Command::check, "check", "Load and validate a scene");
 
@@ -100,6 +108,10 @@ class Parser {
                    "Leave missing tiles empty, to look at a render under way");
     merge.add_flag("-q,--quiet", arguments_.quiet, "No progress bar and no summary");
     add_thread_option(merge);
+
+    CLI::App& schema = *app_.add_subcommand("schema", "Print a JSON Schema of scene files, for editors");
+    schema.callback([this] { arguments_.command = Arguments::Command::schema; });
+    schema.add_flag("--markdown", arguments_.markdown, "Print the reference of every key instead");
   }
 
   std::variant<Arguments, ExitStatus> parse(int count, const char* const* words) {
@@ -141,6 +153,7 @@ class Parser {
     const std::optional<Shard>& shard = arguments_.options.shard;
     if (outputs_.empty()) {
       arguments_.outputs = {arguments_.scene.stem().string() + (arguments_.frames.empty() ? "" : ".####") +
+                            (arguments_.watch ? ".preview" : "") +
                             (shard ? fmt::format(".{}of{}.shard", shard->index, shard->count) : ".png")};
     }
     for (const auto& output : arguments_.outputs) {
@@ -158,7 +171,9 @@ class Parser {
   CLI::App& add_command(Arguments::Command kind, const std::string& name, const std::string& help) {
     CLI::App& command = *app_.add_subcommand(name, help);
     command.callback([this, kind] { arguments_.command = kind; });
-    command.add_option("SCENE", scene_, "A YAML or JSON file, or a Shadertoy shader in a .glsl file")->type_name("")->required();
+    command.add_option("SCENE", scene_, "A YAML or JSON file, or a Shadertoy shader in a .glsl file")
+        ->type_name("")
+        ->required();
     command
         .add_option_function<std::vector<std::string>>(
             "--set", [this](const std::vector<std::string>& changes) { add_overrides(changes); },
@@ -173,25 +188,33 @@ class Parser {
   void add_shader_options(CLI::App& command) {
     command
         .add_option_function<double>(
-            "--time", [this](double seconds) { arguments_.overrides.push_back({"image.time", fmt::format("{}", seconds)}); },
+            "--time",
+            [this](double seconds) {
+              arguments_.overrides.push_back({"image.time", fmt::format("{}", seconds)});
+            },
             "GLSL's iTime at frame 1")
         ->type_name("SECONDS")
         ->take_last();
-    add_text(command, "--common", "FILE", "A shader's Common tab", [this](const std::string& file) { common_ = file; });
+    add_text(command, "--common", "FILE", "A shader's Common tab",
+             [this](const std::string& file) { common_ = file; });
     for (std::size_t i = 0; i < channels_.size(); ++i) {
-      add_text(command, fmt::format("--channel{}", i), "FILE", fmt::format("The image for a shader's iChannel{}", i),
+      add_text(command, fmt::format("--channel{}", i), "FILE",
+               fmt::format("The image for a shader's iChannel{}", i),
                [this, i](const std::string& file) { channels_[i] = file; });
     }
   }
 
   /// They come first, so that `--set` can refine them.
   void add_shader_files() {
-    const auto as_value = [](const std::string& file) { return yaml_string(std::filesystem::absolute(file)); };
+    const auto as_value = [](const std::string& file) {
+      return yaml_string(std::filesystem::absolute(file));
+    };
     std::vector<Override> files;
     if (!common_.empty()) files.push_back({"shader.common", as_value(common_)});
     if (channels_ != decltype(channels_){}) {
       std::string list;
-      for (const std::string& file : channels_) list += file.empty() ? "{}, " : "{file: " + as_value(file) + "}, ";
+      for (const std::string& file : channels_)
+        list += file.empty() ? "{}, " : "{file: " + as_value(file) + "}, ";
       files.push_back({"shader.channels", "[" + list + "]"});
     }
     if (!files.empty() && !is_shader_file(scene_))

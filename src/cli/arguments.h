@@ -13,7 +13,7 @@ namespace octaray::cli {
 enum ExitStatus { done = 0, failure = 1, wrong_usage = 2, interrupted = 130 };
 
 struct Arguments {
-  enum class Command { render, check, bench, merge };
+  enum class Command { render, check, bench, merge, schema };
 
   Command command = Command::render;
   std::filesystem::path scene;  ///< Empty for the built-in suite.
@@ -22,6 +22,8 @@ struct Arguments {
   std::vector<std::filesystem::path> parts;
   std::vector<int> frames;
   FileOptions options;
+  bool watch = false;
+  bool markdown = false;
   bool partial = false;
   bool sweep = false;
   bool quiet = false;

@@ -22,7 +22,9 @@ Wide operator*(const Wide& a, const auto& b) { return a.assembler->on_floats(LLV
 Wide operator/(const Wide& a, const auto& b) { return a.assembler->on_floats(LLVMFDiv, a, lift(a, b)); }
 Wide operator<(const Wide& a, const auto& b) { return a.assembler->compare(LLVMRealOLT, a, lift(a, b)); }
 Wide operator>(const Wide& a, const auto& b) { return lift(a, b) < a; }
-Wide on_words(LLVMOpcode op, const Wide& a, const auto& b) { return a.assembler->on_words(op, a, lift(a, b)); }
+Wide on_words(LLVMOpcode op, const Wide& a, const auto& b) {
+  return a.assembler->on_words(op, a, lift(a, b));
+}
 Wide operator&(const Wide& a, const auto& b) { return on_words(LLVMAnd, a, b); }
 Wide operator^(const Wide& a, const auto& b) { return on_words(LLVMXor, a, b); }
 Wide operator<<(const Wide& a, const auto& b) { return on_words(LLVMShl, a, b); }
@@ -89,7 +91,8 @@ Wide fine_sine(const Wide& x, bool is_cosine) {
   const Wide rr = r * r;
   const Wide odd = fused(polynomial(rr, {-1.6666654611e-1F, 8.3321608736e-3F, -1.9515295891e-4F}) * rr, r, r);
   const Wide even =
-      polynomial(rr, {4.166664568298827e-2F, -1.388731625493765e-3F, 2.443315711809948e-5F}) * rr * rr - rr * 0.5F + 1.0F;
+      polynomial(rr, {4.166664568298827e-2F, -1.388731625493765e-3F, 2.443315711809948e-5F}) * rr * rr -
+      rr * 0.5F + 1.0F;
   const Wide turned = is_cosine ? on_words(LLVMAdd, octant, 2U) : octant;
   const Wide value = select(code.compare(LLVMIntEQ, turned & 2U, lift(x, 0U)), odd, even);
   const Wide sign = (is_cosine ? turned << 29U : turned << 29U ^ x) & sign_bit;
@@ -109,8 +112,8 @@ Wide log2(const Wide& x) {
   const Wide exponent = on_words(LLVMAShr, on_words(LLVMSub, x, std::numbers::sqrt2_v<float> / 2), 23U);
   const Wide t = on_words(LLVMSub, x, exponent << 23U) - 1.0F;
   const Wide value = fused(t,
-                           polynomial(t, {1.44269477F, -0.721357149F, 0.480939444F, -0.360087218F, 0.28670747F,
-                                          -0.250069026F, 0.23689026F, -0.145744373F}),
+                           polynomial(t, {1.44269477F, -0.721357149F, 0.480939444F, -0.360087218F,
+                                          0.28670747F, -0.250069026F, 0.23689026F, -0.145744373F}),
                            x.assembler->convert(LLVMSIToFP, exponent));
   const Wide at_zero = select(x.assembler->compare(LLVMRealOEQ, x, lift(x, 0.0F)), -infinity, all_ones);
   return select(x > 0.0F, value, at_zero);
@@ -143,10 +146,12 @@ Wide quotient(bool is_signed, const Wide& a, const Wide& b) {
   LLVMTypeRef doubles = LLVMVectorType(LLVMDoubleTypeInContext(code.context), code.lanes);
   const Wide whole = code.each({a, b}, [&](std::size_t i) {
     const auto widened = [&](const Wide& x) {
-      return LLVMBuildCast(code.builder, is_signed ? LLVMSIToFP : LLVMUIToFP, code.cast(x[i], code.words), doubles, "");
+      return LLVMBuildCast(code.builder, is_signed ? LLVMSIToFP : LLVMUIToFP, code.cast(x[i], code.words),
+                           doubles, "");
     };
     LLVMValueRef exact = LLVMBuildFDiv(code.builder, widened(a), widened(b), "");
-    LLVMValueRef cut = LLVMBuildCast(code.builder, is_signed ? LLVMFPToSI : LLVMFPToUI, exact, code.words, "");
+    LLVMValueRef cut =
+        LLVMBuildCast(code.builder, is_signed ? LLVMFPToSI : LLVMFPToUI, exact, code.words, "");
     return code.cast(LLVMBuildFreeze(code.builder, cut, ""), code.floats);
   });
   return select(code.compare(LLVMIntEQ, b, lift(b, 0U)), 0U, whole);

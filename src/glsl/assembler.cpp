@@ -22,13 +22,14 @@ Assembler::Assembler(Isa target, std::size_t register_count, std::size_t paramet
       words(LLVMVectorType(LLVMInt32TypeInContext(context), lanes)),
       flags(isa == Isa::avx512 ? LLVMVectorType(LLVMInt1TypeInContext(context), lanes) : words) {
   std::vector pointers(parameters, LLVMPointerType(LLVMFloatTypeInContext(context), 0));
-  function_ = LLVMAddFunction(
-      module, function_name,
-      LLVMFunctionType(LLVMInt32TypeInContext(context), pointers.data(), static_cast<unsigned>(parameters), 0));
+  function_ = LLVMAddFunction(module, function_name,
+                              LLVMFunctionType(LLVMInt32TypeInContext(context), pointers.data(),
+                                               static_cast<unsigned>(parameters), 0));
   const auto attribute = [&](std::string_view name) {
     return LLVMCreateEnumAttribute(context, LLVMGetEnumAttributeKindForName(name.data(), name.size()), 0);
   };
-  LLVMAddAttributeAtIndex(function_, static_cast<LLVMAttributeIndex>(LLVMAttributeFunctionIndex), attribute("nounwind"));
+  LLVMAddAttributeAtIndex(function_, static_cast<LLVMAttributeIndex>(LLVMAttributeFunctionIndex),
+                          attribute("nounwind"));
   for (unsigned i = 1; i <= parameters; ++i) LLVMAddAttributeAtIndex(function_, i, attribute("noalias"));
   place(new_label());
 }
@@ -48,18 +49,24 @@ Wide Assembler::constant(std::uint32_t bits) {
   return {this, {LLVMConstBitCast(LLVMConstVector(copies.data(), lanes), floats)}};
 }
 
-Wide Assembler::constant_flag(bool value) { return {this, {value ? LLVMConstAllOnes(flags) : LLVMConstNull(flags)}}; }
+Wide Assembler::constant_flag(bool value) {
+  return {this, {value ? LLVMConstAllOnes(flags) : LLVMConstNull(flags)}};
+}
 
 LLVMValueRef Assembler::cast(LLVMValueRef value, LLVMTypeRef type) const {
   return LLVMBuildBitCast(builder, value, type, "");
 }
-LLVMValueRef Assembler::as_flags(LLVMValueRef bits) const { return LLVMBuildSExtOrBitCast(builder, bits, flags, ""); }
+LLVMValueRef Assembler::as_flags(LLVMValueRef bits) const {
+  return LLVMBuildSExtOrBitCast(builder, bits, flags, "");
+}
 LLVMValueRef Assembler::as_bits(LLVMValueRef condition) const {
   return flags != words ? condition : LLVMBuildICmp(builder, LLVMIntSLT, condition, LLVMConstNull(words), "");
 }
 
-Wide Assembler::each(std::initializer_list<Wide> operands, const std::function<LLVMValueRef(std::size_t)>& make) {
-  const bool varies = std::any_of(operands.begin(), operands.end(), [](const Wide& x) { return x.parts.size() > 1; });
+Wide Assembler::each(std::initializer_list<Wide> operands,
+                     const std::function<LLVMValueRef(std::size_t)>& make) {
+  const bool varies =
+      std::any_of(operands.begin(), operands.end(), [](const Wide& x) { return x.parts.size() > 1; });
   Wide result{this};
   for (std::size_t part = 0; part < (varies ? registers : 1); ++part) result.parts.push_back(make(part));
   return result;
@@ -78,7 +85,8 @@ Wide Assembler::on_words(LLVMOpcode op, const Wide& a, const Wide& b) {
 }
 
 Wide Assembler::compare(LLVMRealPredicate predicate, const Wide& a, const Wide& b) {
-  return each({a, b}, [&](std::size_t i) { return as_flags(LLVMBuildFCmp(builder, predicate, a[i], b[i], "")); });
+  return each({a, b},
+              [&](std::size_t i) { return as_flags(LLVMBuildFCmp(builder, predicate, a[i], b[i], "")); });
 }
 
 Wide Assembler::compare(LLVMIntPredicate predicate, const Wide& a, const Wide& b) {
@@ -88,11 +96,13 @@ Wide Assembler::compare(LLVMIntPredicate predicate, const Wide& a, const Wide& b
 }
 
 Wide Assembler::select(const Wide& condition, const Wide& yes, const Wide& no) {
-  return each({condition, yes, no},
-              [&](std::size_t i) { return LLVMBuildSelect(builder, as_bits(condition[i]), yes[i], no[i], ""); });
+  return each({condition, yes, no}, [&](std::size_t i) {
+    return LLVMBuildSelect(builder, as_bits(condition[i]), yes[i], no[i], "");
+  });
 }
 
-LLVMValueRef Assembler::call(const std::string& name, LLVMTypeRef result, std::vector<LLVMValueRef> arguments) const {
+LLVMValueRef Assembler::call(const std::string& name, LLVMTypeRef result,
+                             std::vector<LLVMValueRef> arguments) const {
   const auto count = static_cast<unsigned>(arguments.size());
   std::vector<LLVMTypeRef> types(count);
   std::transform(arguments.begin(), arguments.end(), types.begin(), LLVMTypeOf);
@@ -128,12 +138,14 @@ Wide Assembler::shuffle(const Wide& x, const std::function<unsigned(unsigned)>& 
 
 LLVMValueRef Assembler::any(const Wide& condition) {
   LLVMValueRef joined = condition[0];
-  for (std::size_t i = 1; i < condition.parts.size(); ++i) joined = LLVMBuildOr(builder, joined, condition[i], "");
+  for (std::size_t i = 1; i < condition.parts.size(); ++i)
+    joined = LLVMBuildOr(builder, joined, condition[i], "");
   return LLVMBuildIsNotNull(builder, cast(as_bits(joined), LLVMIntTypeInContext(context, lanes)), "");
 }
 
 LLVMValueRef Assembler::address(LLVMTypeRef type, LLVMValueRef base, LLVMValueRef offset) const {
-  return cast(LLVMBuildGEP2(builder, LLVMGetElementType(floats), base, &offset, 1, ""), LLVMPointerType(type, 0));
+  return cast(LLVMBuildGEP2(builder, LLVMGetElementType(floats), base, &offset, 1, ""),
+              LLVMPointerType(type, 0));
 }
 
 LLVMValueRef Assembler::load(LLVMTypeRef type, LLVMValueRef base, LLVMValueRef offset) const {
@@ -161,8 +173,8 @@ Wide Assembler::gather(LLVMValueRef base, const Wide& offsets) {
     LLVMValueRef values = LLVMConstNull(floats);
     if (isa == Isa::avx512) {
       return call("llvm.x86.avx512.mask.gather.dps.512", floats,
-                  {values, cast(base, LLVMPointerType(LLVMInt8TypeInContext(context), 0)), cast(offsets[i], words),
-                   LLVMConstAllOnes(flags), integer(sizeof(float))});
+                  {values, cast(base, LLVMPointerType(LLVMInt8TypeInContext(context), 0)),
+                   cast(offsets[i], words), LLVMConstAllOnes(flags), integer(sizeof(float))});
     }
     for (unsigned number = 0; number < lanes; ++number) {
       LLVMValueRef value = load(LLVMGetElementType(floats), base, lane(offsets[i], number));
@@ -174,7 +186,8 @@ Wide Assembler::gather(LLVMValueRef base, const Wide& offsets) {
 
 void Assembler::scatter(const Wide& values, LLVMValueRef base, const Wide& offsets) const {
   for (std::size_t i = 0; i < registers; ++i) {
-    for (unsigned number = 0; number < lanes; ++number) store(lane(values[i], number), base, lane(offsets[i], number));
+    for (unsigned number = 0; number < lanes; ++number)
+      store(lane(values[i], number), base, lane(offsets[i], number));
   }
 }
 
@@ -198,10 +211,13 @@ void Assembler::write(const Wide& variable, const Wide& value) const {
   for (std::size_t i = 0; i < variable.parts.size(); ++i) LLVMBuildStore(builder, value[i], variable[i]);
 }
 
-LLVMBasicBlockRef Assembler::new_label() const { return LLVMAppendBasicBlockInContext(context, function_, ""); }
+LLVMBasicBlockRef Assembler::new_label() const {
+  return LLVMAppendBasicBlockInContext(context, function_, "");
+}
 
 void Assembler::place(LLVMBasicBlockRef label) const {
-  LLVMMoveBasicBlockAfter(label, LLVMGetInsertBlock(builder) != nullptr ? LLVMGetInsertBlock(builder) : label);
+  LLVMMoveBasicBlockAfter(label,
+                          LLVMGetInsertBlock(builder) != nullptr ? LLVMGetInsertBlock(builder) : label);
   LLVMPositionBuilderAtEnd(builder, label);
 }
 

@@ -21,7 +21,9 @@ struct Wide {
   Assembler* assembler = nullptr;
   std::vector<LLVMValueRef> parts{};
 
-  [[nodiscard]] LLVMValueRef operator[](std::size_t part) const { return parts[parts.size() == 1 ? 0 : part]; }
+  [[nodiscard]] LLVMValueRef operator[](std::size_t part) const {
+    return parts[parts.size() == 1 ? 0 : part];
+  }
 };
 
 int lanes_of(Isa isa);

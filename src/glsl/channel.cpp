@@ -95,7 +95,9 @@ Terms Channel::sample_level(Term u, Term v, Term whole_level, const Terms& offse
     y = y + apply(Op::from_signed, offset[1]);
   }
   if (filter_ == ChannelFilter::nearest) return at(floor(x), floor(y));
-  const auto along = [&](Term row) { return blend(at(floor(x), row), at(floor(x) + 1.0F, row), x - floor(x)); };
+  const auto along = [&](Term row) {
+    return blend(at(floor(x), row), at(floor(x) + 1.0F, row), x - floor(x));
+  };
   return blend(along(floor(y)), along(floor(y) + 1.0F), y - floor(y));
 }
 

@@ -34,8 +34,8 @@ class Emitter {
   struct Region {
     LLVMBasicBlockRef end = nullptr;
     LLVMBasicBlockRef again = nullptr;
-    Wide entered{};            ///< The mask at its start.
-    Wide lanes{};              ///< A variable: those that have arrived at a block's end, or that go round a loop.
+    Wide entered{};  ///< The mask at its start.
+    Wide lanes{};    ///< A variable: those that have arrived at a block's end, or that go round a loop.
     std::vector<Wide> held{};  ///< A variable for each of its merged nodes.
     std::size_t exits_seen = 0;
   };
@@ -50,14 +50,16 @@ class Emitter {
       case Kind::exit: return exit(at);
       case Kind::store: return values_.store(statement.address, values_[statement.value], mask_);
       case Kind::load:
-        if (plan_.use(statement.value).count > 0) values_.set(statement.value, values_.load(statement.address));
+        if (plan_.use(statement.value).count > 0)
+          values_.set(statement.value, values_.load(statement.address));
         return;
       case Kind::nothing: return;
     }
   }
 
   Region& open(std::uint32_t at) {
-    Region& region = regions_[at] = {asm_.new_label(), nullptr, mask_, asm_.variable(asm_.flags, asm_.registers)};
+    Region& region =
+        regions_[at] = {asm_.new_label(), nullptr, mask_, asm_.variable(asm_.flags, asm_.registers)};
     for (const Id id : plan_.step(at).merged) {
       region.held.push_back(asm_.variable(code_.graph[id].is_flag ? asm_.flags : asm_.floats,
                                           plan_.use(id).varies ? asm_.registers : 1));
@@ -67,7 +69,8 @@ class Emitter {
 
   void read_merged(std::uint32_t start) {
     const std::vector<Id>& merged = plan_.step(start).merged;
-    for (std::size_t i = 0; i < merged.size(); ++i) values_.set(merged[i], asm_.read(regions_[start].held[i]));
+    for (std::size_t i = 0; i < merged.size(); ++i)
+      values_.set(merged[i], asm_.read(regions_[start].held[i]));
   }
 
   /// Gives each merged node one of its operands: in the chosen lanes or, with none given, in all.
@@ -176,12 +179,14 @@ class Emitter {
   /// Burns fuel for the loop's own operations, and looks at the flag that cancels.
   LLVMValueRef may_go_on(std::uint32_t start) {
     std::size_t operations = 4;
-    for (std::uint32_t at = start + 1; at <= plan_.step(start).close; ++at) operations += plan_.step(at).nodes.size();
+    for (std::uint32_t at = start + 1; at <= plan_.step(start).close; ++at)
+      operations += plan_.step(at).nodes.size();
     LLVMBuilderRef builder = asm_.builder;
-    LLVMValueRef left =
-        LLVMBuildSub(builder, asm_.read(fuel_)[0], asm_.integer(static_cast<std::int64_t>(operations), 64), "");
+    LLVMValueRef left = LLVMBuildSub(builder, asm_.read(fuel_)[0],
+                                     asm_.integer(static_cast<std::int64_t>(operations), 64), "");
     asm_.write(fuel_, {&asm_, {left}});
-    LLVMValueRef flag = asm_.load(LLVMInt8TypeInContext(asm_.context), asm_.parameter(cancel), asm_.integer(0));
+    LLVMValueRef flag =
+        asm_.load(LLVMInt8TypeInContext(asm_.context), asm_.parameter(cancel), asm_.integer(0));
     LLVMSetVolatile(flag, 1);
     LLVMSetAlignment(flag, 1);
     return LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntSGT, left, asm_.integer(0, 64), ""),

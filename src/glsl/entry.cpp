@@ -32,8 +32,10 @@ std::vector<std::string> functions_with(const Module& module, const std::string&
 
 SpirvId image_function(const Module& module) {
   if (const SpirvId id = function_called(module, image_signature)) return id;
-  for (const auto& [function, feature] : {std::pair{"mainSound(", "sound"}, {"mainCubemap(", "a cube map pass"}}) {
-    if (!functions_with(module, function).empty()) throw Refusal{0, fmt::format("{} is not supported", feature)};
+  for (const auto& [function, feature] :
+       {std::pair{"mainSound(", "sound"}, {"mainCubemap(", "a cube map pass"}}) {
+    if (!functions_with(module, function).empty())
+      throw Refusal{0, fmt::format("{} is not supported", feature)};
   }
   throw Refusal{0, "there is no 'void mainImage(out vec4 fragColor, in vec2 fragCoord)'"};
 }
@@ -42,13 +44,15 @@ SpirvId point_function(const Module& module, const Entry& entry) {
   const SpirvId id = function_called(module, entry.function + point_parameter);
   if (id == 0) {
     const std::vector<std::string> others = functions_with(module, point_parameter + std::string(")"));
-    throw Refusal{0, fmt::format("there is no function '{}' that takes just a vec3; wrap one in 'code'{}{}",
-                                 entry.function, others.empty() ? "" : ", or name one of: ", fmt::join(others, ", "))};
+    throw Refusal{
+        0, fmt::format("there is no function '{}' that takes just a vec3; wrap one in 'code'{}{}",
+                       entry.function, others.empty() ? "" : ", or name one of: ", fmt::join(others, ", "))};
   }
   const Type& result = module.type(module.definition(id).type);
   const Type& part = result.kind == spv::OpTypeVector ? module.type(result.parts[0]) : result;
-  const auto [least, wanted] = std::array{std::pair{1U, "a float or a vector"}, std::pair{2U, "a vector to pick 'materials'"},
-                                          std::pair{3U, "a vec3"}}[static_cast<std::size_t>(entry.kind) - 1];
+  const auto [least, wanted] =
+      std::array{std::pair{1U, "a float or a vector"}, std::pair{2U, "a vector to pick 'materials'"},
+                 std::pair{3U, "a vec3"}}[static_cast<std::size_t>(entry.kind) - 1];
   if (part.kind != spv::OpTypeFloat || result.size < least)
     throw Refusal{module.definition(id).line, fmt::format("'{}' must return {}", entry.function, wanted)};
   return id;
@@ -69,7 +73,8 @@ class Builder {
     std::vector<Terms> arguments{{}, inputs()};
     const auto inliner = start(arguments[1]);
     inliner->call(image_function(module_), arguments);
-    return finish(*inliner, {as_shown(arguments[0][0]), as_shown(arguments[0][1]), as_shown(arguments[0][2])});
+    return finish(*inliner,
+                  {as_shown(arguments[0][0]), as_shown(arguments[0][1]), as_shown(arguments[0][2])});
   }
 
   Code of_point(const Entry& entry) {

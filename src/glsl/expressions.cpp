@@ -17,6 +17,7 @@ Terms slice(const Terms& whole, std::size_t first, std::size_t size) {
 
 const char* feature_name(const Instruction& instruction) {
   const spv::Op op = instruction.op;
+  if (op == spv::OpFConvert) return "double precision";
   if (op >= spv::OpBitFieldInsert && op <= spv::OpBitCount) return "this bit field function";
   if (op >= spv::OpIAddCarry && op <= spv::OpSMulExtended) return "arithmetic with a carry";
   if (op >= spv::OpDPdxFine && op <= spv::OpFwidthCoarse) return "a fine or coarse derivative";
@@ -133,7 +134,8 @@ Terms Expressions::rearrange(const Instruction& instruction) {
     result = {{&graph_, graph_.pick(held.id, ids_of(first))}};
   } else if (instruction.op == spv::OpVectorInsertDynamic) {
     for (std::uint32_t i = 0; i < first.size(); ++i)
-      result.push_back(select(apply(Op::int_equal, values[operands[2]][0], i), values[operands[1]][0], first[i]));
+      result.push_back(
+          select(apply(Op::int_equal, values[operands[2]][0], i), values[operands[1]][0], first[i]));
   } else {
     result = joined(operands);
   }
@@ -144,7 +146,8 @@ Terms Expressions::call_builtin(const Instruction& instruction) {
   const std::uint32_t function = instruction.operands[1];
   const std::vector<Terms> arguments = values_of(instruction.operands.subspan(2));
   const std::optional<Terms> value = arguments.empty() ? std::nullopt : apply_function(function, arguments);
-  if (!value) return refused(instruction.type, instruction.line, fmt::format(beyond_webgl, feature_name(instruction)));
+  if (!value)
+    return refused(instruction.type, instruction.line, fmt::format(beyond_webgl, feature_name(instruction)));
   if (function != GLSLstd450Modf) return *value;
   const std::size_t size = value->size() / 2;
   storage_.store(pointers[instruction.operands[3]], slice(*value, size, size));
@@ -174,7 +177,8 @@ Terms Expressions::read_channel(const Instruction& instruction) {
   ImageOperands extra(operands.subspan(2), values);
   const Term zero = place[0].lift(0.0F);
   if (op == spv::OpImageFetch) {
-    for (std::size_t i = 0; i < extra.offset.size(); ++i) place[i] = apply(Op::int_add, place[i], extra.offset[i]);
+    for (std::size_t i = 0; i < extra.offset.size(); ++i)
+      place[i] = apply(Op::int_add, place[i], extra.offset[i]);
     return channel.fetch(place[0], place[1], extra.level.empty() ? zero : extra.level[0]);
   }
   if (projects) place = {place[0] / place[2], place[1] / place[2]};

@@ -9,7 +9,16 @@ namespace octaray::glsl {
 
 /// All control flow is blocks that can be left early, and loops that only such an exit ends.
 struct Statement {
-  enum class Kind : std::uint8_t { nothing, open_block, close_block, open_loop, close_loop, exit, load, store };
+  enum class Kind : std::uint8_t {
+    nothing,
+    open_block,
+    close_block,
+    open_loop,
+    close_loop,
+    exit,
+    load,
+    store
+  };
 
   Kind kind = Kind::nothing;
   std::uint32_t region = 0;  ///< For an exit or a close: the statement that opens the block or the loop.

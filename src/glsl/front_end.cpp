@@ -6,17 +6,17 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <cstdio>
-#include <regex>
-#include <set>
 
 #include "glsl/graph.h"
 #include "glsl/limits.h"
+#include "glsl/rewrites.h"
 
 namespace octaray::glsl {
 namespace {
 
 constexpr int version = 450;
-constexpr auto messages = static_cast<EShMessages>(EShMsgSpvRules | EShMsgKeepUncalled | EShMsgSuppressWarnings);
+constexpr auto messages =
+    static_cast<EShMessages>(EShMsgSpvRules | EShMsgKeepUncalled | EShMsgSuppressWarnings);
 
 /// A log starts like "ERROR: 0:12: 'name' : cause", with no place if the fault is found while linking.
 [[noreturn]] void fail_with_first_error(std::string log) {
@@ -27,7 +27,8 @@ constexpr auto messages = static_cast<EShMessages>(EShMsgSpvRules | EShMsgKeepUn
   std::string cause = log.substr(0, log.find('\n')).substr(static_cast<std::size_t>(start));
   if (cause.starts_with("'' : ")) cause.erase(0, cause.find_first_not_of("': "));
   cause.erase(cause.find_last_not_of(' ') + 1);
-  if (cause.starts_with("Linking")) cause = log.substr(log.find("stage: ") + 7, log.find("\n\n") - log.find("stage: ") - 7);
+  if (cause.starts_with("Linking"))
+    cause = log.substr(log.find("stage: ") + 7, log.find("\n\n") - log.find("stage: ") - 7);
   if (cause.starts_with("'tex") && cause.find("no matching") != std::string::npos)
     cause += "; channels are flat images, and cube maps and volumes are not supported";
   throw Refusal{line, cause};
@@ -48,26 +49,12 @@ class Unit : public glslang::TShader {
   const char* text_;
 };
 
-/// glslang takes `NAME()` for a call with no arguments, even if the macro has one. The macro `NOTHING_` is empty.
-std::string with_empty_arguments_named(const std::string& text) {
-  std::set<std::string, std::less<>> macros;
-  static const std::regex pattern(R"(\bdefine[ \t]{1,99}(\w{1,99})\( ?\w{1,99} ?\)|\b(\w{1,99})\((?= {0,9}\)))");
-  std::string changed;
-  auto copied = text.begin();
-  for (std::sregex_iterator match(text.begin(), text.end(), pattern), end; match != end; ++match) {
-    changed.append(copied, (*match)[0].second);
-    copied = (*match)[0].second;
-    if ((*match)[1].matched) macros.insert(match->str(1));
-    if (macros.contains(match->str(2))) changed += "NOTHING_";
-  }
-  return changed.append(copied, text.end());
-}
-
 std::string preprocessed(const std::string& text) {
   Unit unit(text);
   glslang::TShader::ForbidIncluder no_includes;
   std::string expanded;
-  if (!unit.preprocess(GetDefaultResources(), version, ECoreProfile, false, false, messages, &expanded, no_includes))
+  if (!unit.preprocess(GetDefaultResources(), version, ECoreProfile, false, false, messages, &expanded,
+                       no_includes))
     fail_with_first_error(unit.getInfoLog());
   return expanded;
 }
@@ -88,7 +75,7 @@ void refuse_long_expressions(const std::string& text) {
 
 std::vector<std::uint32_t> to_spirv(const std::string& text) {
   [[maybe_unused]] static const bool is_ready = glslang::InitializeProcess();
-  const std::string expanded = with_locals_zeroed(preprocessed(with_empty_arguments_named(text)));
+  const std::string expanded = with_locals_zeroed(preprocessed(with_macros_checked(text)));
   refuse_long_expressions(expanded);
   Unit unit(expanded);
   if (!unit.parse(GetDefaultResources(), version, false, messages)) fail_with_first_error(unit.getInfoLog());

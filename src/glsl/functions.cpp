@@ -197,7 +197,8 @@ std::optional<Terms> apply_function(std::uint32_t function, const std::vector<Te
     case GLSLstd450PackHalf2x16: return packed(a, to_half);
     case GLSLstd450UnpackUnorm2x16: return unpack_fixed(a[0], 16, Op::shift_right, 65535);
     case GLSLstd450UnpackSnorm2x16: return unpack_fixed(a[0], 16, Op::shift_signed, 32767);
-    case GLSLstd450UnpackHalf2x16: return Terms{from_half(a[0]), from_half(apply(Op::shift_right, a[0], 16U))};
+    case GLSLstd450UnpackHalf2x16:
+      return Terms{from_half(a[0]), from_half(apply(Op::shift_right, a[0], 16U))};
     case GLSLstd450Modf:
     case GLSLstd450ModfStruct: {
       const Terms whole = each_component({a}, [](Term x, Term, Term) { return apply(Op::trunc, x); });

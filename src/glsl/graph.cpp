@@ -87,7 +87,8 @@ std::optional<Id> Graph::simpler_select(Id condition, Id yes, Id no) {
   if (yes == no) return yes;
   if (const auto known = constant(condition)) return *known != 0 ? yes : no;
   if (!nodes_[yes].is_flag) return {};
-  return make(Op::bit_or, {make(Op::bit_and, {condition, yes}), make(Op::bit_and, {opposite(condition), no})});
+  return make(Op::bit_or,
+              {make(Op::bit_and, {condition, yes}), make(Op::bit_and, {opposite(condition), no})});
 }
 
 Id Graph::make(Op op, std::vector<Id> operands, std::uint32_t immediate) {
@@ -105,7 +106,8 @@ Id Graph::make(Op op, std::vector<Id> operands, std::uint32_t immediate) {
     if (const auto same = simpler_select(operands[0], operands[1], operands[2])) return *same;
   } else if (op < Op::select && node.rate == Rate::never) {
     const Id b = operands.back();
-    return intern({.is_flag = node.is_flag, .immediate = evaluate(op, {*constant(operands[0]), *constant(b)})});
+    return intern(
+        {.is_flag = node.is_flag, .immediate = evaluate(op, {*constant(operands[0]), *constant(b)})});
   } else if (op < Op::select && operands.size() == 2) {
     if (const auto same = simpler(op, operands[0], operands[1])) return *same;
   }

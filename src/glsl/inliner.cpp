@@ -112,7 +112,8 @@ void Inliner::check_effort(int line) const {
                                     limits::glsl_operations)};
   }
   if (flow_.depth() > 2 * limits::glsl_nesting) {
-    throw Refusal{line, fmt::format("branches, loops and calls are nested more than {} deep", limits::glsl_nesting)};
+    throw Refusal{
+        line, fmt::format("branches, loops and calls are nested more than {} deep", limits::glsl_nesting)};
   }
 }
 
@@ -159,19 +160,23 @@ SpirvId Inliner::follow(SpirvId label, std::size_t end) {
       const auto side = [&](std::size_t i) {
         return [&, i] { run(jump(label, choice.operands[i]), operands[0]); };
       };
-      choice.op == spv::OpSwitch ? run_switch(operands[0], choice)
-                                 : flow_.branch(expressions_.values[choice.operands[0]][0].id, side(1), side(2));
+      choice.op == spv::OpSwitch
+          ? run_switch(operands[0], choice)
+          : flow_.branch(expressions_.values[choice.operands[0]][0].id, side(1), side(2));
       return operands[0];
     }
     case spv::OpBranchConditional:
       // With no merge of its own, it is a loop's test.
       flow_.exit(exits_.at(operands[2]), graph_.opposite(expressions_.values[operands[0]][0].id));
       return operands[1];
-    case spv::OpReturnValue: storage_.store(frames_.back().returned, expressions_.values[operands[0]]); [[fallthrough]];
+    case spv::OpReturnValue:
+      storage_.store(frames_.back().returned, expressions_.values[operands[0]]);
+      [[fallthrough]];
     case spv::OpReturn:
     case spv::OpUnreachable: flow_.exit(frames_.back().block); return 0;
     default:
-      for (Id& variable : flow_.variables) variable = graph_[variable].is_flag ? graph_.flag(false) : graph_.word(0);
+      for (Id& variable : flow_.variables)
+        variable = graph_[variable].is_flag ? graph_.flag(false) : graph_.word(0);
       flow_.exit(outermost_);
       return 0;
   }
@@ -235,7 +240,8 @@ void Inliner::run_loop(SpirvId header, std::size_t end) {
     std::set<std::size_t> changed;
     for (const auto& [variable, offset, size] : effects.writes) {
       const Pointer& place = expressions_.pointers[variable];
-      for (std::uint32_t i = 0; i < size && !place.in_memory; ++i) changed.insert(place.offsets[0] + offset + i);
+      for (std::uint32_t i = 0; i < size && !place.in_memory; ++i)
+        changed.insert(place.offsets[0] + offset + i);
     }
     flow_.loop({changed.begin(), changed.end()}, module_[end].line, turn);
   }

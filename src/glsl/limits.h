@@ -6,6 +6,8 @@
 namespace octaray::limits {
 
 inline constexpr std::size_t glsl_bytes = std::size_t{1} << 20;
+/// Once macros are expanded.
+inline constexpr int glsl_tokens = 2'000'000;
 /// Between two commas or semicolons. The parser recurses on each.
 inline constexpr int glsl_operators = 4000;
 /// Operations on single numbers that are left once every call is inlined.

@@ -28,7 +28,8 @@ void require(auto call) {
 
 /// The features are those that `supported_isas` asks the CPU for.
 auto machine_for(Isa isa) {
-  [[maybe_unused]] static const int is_ready = LLVMInitializeNativeTarget() | LLVMInitializeNativeAsmPrinter();
+  [[maybe_unused]] static const int is_ready =
+      LLVMInitializeNativeTarget() | LLVMInitializeNativeAsmPrinter();
   const auto triple = owned(LLVMGetDefaultTargetTriple(), LLVMDisposeMessage);
   LLVMTargetRef target = nullptr;
   require([&](char** message) { return LLVMGetTargetFromTriple(triple.get(), &target, message); });
@@ -45,12 +46,12 @@ MachineCode::MachineCode(const Assembler& assembler) {
   const auto machine = machine_for(assembler.isa);
   LLVMModuleRef module = assembler.module;
   LLVMSetTarget(module, owned(LLVMGetTargetMachineTriple(machine.get()), LLVMDisposeMessage).get());
-  LLVMSetModuleDataLayout(module, owned(LLVMCreateTargetDataLayout(machine.get()), LLVMDisposeTargetData).get());
+  LLVMSetModuleDataLayout(module,
+                          owned(LLVMCreateTargetDataLayout(machine.get()), LLVMDisposeTargetData).get());
   require([&](char** message) { return LLVMVerifyModule(module, LLVMReturnStatusAction, message); });
   // The graph has done the optimising, so these only tidy up.
   require(LLVMRunPasses(module, "function(simplifycfg,mem2reg,instsimplify,adce,simplifycfg)", machine.get(),
                         owned(LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions).get()));
-  if (getenv("DUMP")) { char* e; LLVMDumpModule(module); LLVMTargetMachineEmitToFile(machine.get(), module, getenv("DUMP"), LLVMAssemblyFile, &e); }
   LLVMMemoryBufferRef object = nullptr;
   require([&](char** message) {
     return LLVMTargetMachineEmitToMemoryBuffer(machine.get(), module, LLVMObjectFile, message, &object);

@@ -12,7 +12,10 @@ namespace octaray::glsl {
 using Kind = Statement::Kind;
 
 Plan::Plan(const Code& code)
-    : code_(code), uses_(code.graph.size()), steps_(code.statements.size() + 1), memory_size_(code.memory_size) {
+    : code_(code),
+      uses_(code.graph.size()),
+      steps_(code.statements.size() + 1),
+      memory_size_(code.memory_size) {
   nest();
   count_uses();
   place();
@@ -91,7 +94,8 @@ void Plan::place() {
     }
     Step& region = steps_[node.op == Op::carried ? cause : code_.statements[cause].region];
     region.merged.push_back(id);
-    const std::vector<std::uint32_t> ends = node.op == Op::carried ? std::vector{cause, region.close} : region.exits;
+    const std::vector<std::uint32_t> ends =
+        node.op == Op::carried ? std::vector{cause, region.close} : region.exits;
     for (std::size_t i = 0; i < ends.size(); ++i) need_at(node.operands[i], ends[i]);
   }
   for (Id id = graph.size(); id-- > 0;) {
@@ -106,7 +110,8 @@ void Plan::place() {
                         node.op == Op::int_multiply || node.op == Op::bit_xor;
     for (const Id operand : node.operands) {
       need_at(operand, use.place);
-      uses_[operand].is_delicate = uses_[operand].is_delicate || (!node.is_flag && (use.is_delicate || rounds));
+      uses_[operand].is_delicate =
+          uses_[operand].is_delicate || (!node.is_flag && (use.is_delicate || rounds));
     }
   }
   for (Id id = 0; id < graph.size(); ++id) {
@@ -139,13 +144,16 @@ bool Plan::varies(Id id) const {
     const std::uint32_t block = code_.statements[node.earliest - 1].region;
     if (steps_[block].diverges) return true;
   }
-  return std::any_of(node.operands.begin(), node.operands.end(), [this](Id other) { return uses_[other].varies; });
+  return std::any_of(node.operands.begin(), node.operands.end(),
+                     [this](Id other) { return uses_[other].varies; });
 }
 
 void Plan::find_variation() {
   for (bool changed = true; changed;) {
     changed = false;
-    const auto update = [&](bool& known, bool found) { changed = std::exchange(known, found) != found || changed; };
+    const auto update = [&](bool& known, bool found) {
+      changed = std::exchange(known, found) != found || changed;
+    };
     for (Id id = 0; id < uses_.size(); ++id) {
       const Node& node = code_.graph[id];
       if (uses_[id].count == 0 || uses_[id].varies) continue;

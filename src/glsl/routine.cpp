@@ -37,7 +37,6 @@ struct Parsed {
 
 /// More registers hide more latency, until they no longer fit and the lanes wait for each other.
 std::size_t registers_for(const Plan& plan, Entry::Kind kind, Isa isa) {
-  if (getenv("REGS")) return atoi(getenv("REGS"));
   const bool is_baseline = isa == native_baseline && kind != Entry::Kind::image;
   if (kind > Entry::Kind::distance || is_baseline || plan.cost() > 40'000) return 1;
   return plan.cost() > 8'000 ? 2 : 4;
@@ -51,7 +50,8 @@ struct Compiled {
         code(code_for(entry, parsed->module, parsed->channels)),
         plan(code),
         lanes(static_cast<std::size_t>(lanes_of(isa))),
-        most_operations(entry.kind == Entry::Kind::image ? limits::pixel_operations : limits::distance_operations) {
+        most_operations(entry.kind == Entry::Kind::image ? limits::pixel_operations
+                                                         : limits::distance_operations) {
     // An image comes in whole blocks, and points in any number of packets.
     for (std::size_t registers = registers_for(plan, entry.kind, isa); registers > 0; registers /= 2) {
       Assembler assembler(isa, registers, native_parameters);
@@ -63,7 +63,9 @@ struct Compiled {
 
   [[nodiscard]] std::vector<std::uint32_t> frame_values(const Uniforms& uniforms) const {
     std::vector<std::uint32_t> values(plan.frame_size());
-    const auto value_of = [&](Id id) { return code.graph.constant(id) ? *code.graph.constant(id) : values[plan.use(id).offset]; };
+    const auto value_of = [&](Id id) {
+      return code.graph.constant(id) ? *code.graph.constant(id) : values[plan.use(id).offset];
+    };
     for (const Id id : plan.frame_nodes()) {
       const auto& [op, is_flag, immediate, operands, rate, earliest] = code.graph[id];
       std::uint32_t* const to = &values[plan.use(id).offset];
@@ -94,22 +96,24 @@ void Routine::run(const float* inputs, float* outputs, int packets, const std::a
   static const std::atomic<bool> never = false;
   const Compiled& compiled = *compiled_;
   thread_local std::vector<float> memory;
-  memory.resize(std::max(memory.size(), compiled.plan.memory_size() * compiled.versions[0].first * compiled.lanes));
+  memory.resize(
+      std::max(memory.size(), compiled.plan.memory_size() * compiled.versions[0].first * compiled.lanes));
   auto left = static_cast<std::size_t>(packets);
   for (const auto& [registers, version] : compiled.versions) {
     for (; left >= registers; left -= registers) {
-      const int line = version.function()(inputs, outputs, frame_.data(), memory.data(), cancel != nullptr ? cancel : &never);
+      const int line = version.function()(inputs, outputs, frame_.data(), memory.data(),
+                                          cancel != nullptr ? cancel : &never);
       if (line != 0 && cancel != nullptr && *cancel) throw Cancelled();
       if (line != 0) {
-        compiled.parsed->source.fail({line, fmt::format("this loop, or one around it, has not ended after {} operations",
-                                                        compiled.most_operations)});
+        compiled.parsed->source.fail(
+            {line, fmt::format("this loop, or one around it, has not ended after {} operations",
+                               compiled.most_operations)});
       }
       inputs += registers * compiled.code.input_count * compiled.lanes;
       outputs += registers * compiled.code.outputs.size() * compiled.lanes;
     }
   }
 }
-
 
 class Cache {
  public:
@@ -120,7 +124,8 @@ class Cache {
     // An image sequence would fill the cache, so a text keeps only the last images that it was given.
     Slot& slot = slots_[source.text()];
     try {
-      if (!slot.parsed || slot.parsed->settings != pieces.channels) slot = {std::make_shared<Parsed>(source, pieces)};
+      if (!slot.parsed || slot.parsed->settings != pieces.channels)
+        slot = {std::make_shared<Parsed>(source, pieces)};
       std::shared_ptr<const Compiled>& compiled = slot.entries[{entry, isa}];
       if (!compiled) compiled = std::make_shared<Compiled>(slot.parsed, entry, isa);
       seconds_ += clock.seconds();

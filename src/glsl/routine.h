@@ -43,7 +43,8 @@ struct Entry {
   auto operator<=>(const Entry&) const = default;
 };
 
-/// Compiles for the kernels with this many lanes, unless the scene's cache holds the result. Throws `SceneError`.
+/// Compiles for the kernels with this many lanes, unless the scene's cache holds the result. Throws
+/// `SceneError`.
 Routine compile(const Scene& scene, const GlslSource& source, const Entry& entry, int lanes);
 
 /// How long the scene's cache has spent compiling so far.

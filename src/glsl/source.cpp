@@ -29,11 +29,14 @@ uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
 
 /// Byte order marks, and the spaces that copying from a web page brings along, become plain spaces.
 std::string cleaned(std::string text) {
-  for (const char* space : {"\xEF\xBB\xBF", "\xC2\xA0"}) text = OIIO::Strutil::replace(text, space, " ", true);
+  for (const char* space : {"\xEF\xBB\xBF", "\xC2\xA0"})
+    text = OIIO::Strutil::replace(text, space, " ", true);
   return OIIO::Strutil::replace(OIIO::Strutil::replace(text, "\r\n", "\n", true), "\r", "\n", true);
 }
 
-int line_breaks(const std::string& text) { return static_cast<int>(std::count(text.begin(), text.end(), '\n')); }
+int line_breaks(const std::string& text) {
+  return static_cast<int>(std::count(text.begin(), text.end(), '\n'));
+}
 
 }  // namespace
 
@@ -53,7 +56,8 @@ void Source::add(const SourceText& piece) {
   if (piece.text.find('\0') != std::string::npos)
     throw SceneError(location, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
   const std::string text = cleaned(piece.text);
-  pieces_.push_back({line_breaks(text_) + 1, line_breaks(text.substr(0, text.find_last_not_of(" \n"))), location});
+  pieces_.push_back(
+      {line_breaks(text_) + 1, line_breaks(text.substr(0, text.find_last_not_of(" \n"))), location});
   // The empty line ends a comment that a backslash continues.
   text_ += text + "\n\n";
 }

@@ -41,9 +41,12 @@ void Module::add_type(const Instruction& declaration) {
     case spv::OpTypePointer: added.parts = {operands[1]}; return;
     case spv::OpTypeVector:
     case spv::OpTypeMatrix: added = {declaration.op, 0, operands[1], {operands[0]}}; break;
-    case spv::OpTypeArray: added = {declaration.op, 0, definition(operands[1]).operands[0], {operands[0]}}; break;
+    case spv::OpTypeArray:
+      added = {declaration.op, 0, definition(operands[1]).operands[0], {operands[0]}};
+      break;
     case spv::OpTypeStruct:
-      added = {declaration.op, 0, static_cast<std::uint32_t>(operands.size()), {operands.begin(), operands.end()}};
+      added = {
+          declaration.op, 0, static_cast<std::uint32_t>(operands.size()), {operands.begin(), operands.end()}};
       break;
     default: return;
   }
@@ -109,8 +112,10 @@ std::vector<Stretch> Module::leaving_branches(std::size_t loop) const {
       return jump.op == spv::OpBranch && (jump.operands[0] == merge || jump.operands[0] == step);
     };
     const std::size_t otherwise = position(choice.operands[2]);
-    for (const Stretch side : {Stretch{position(choice.operands[1]), otherwise}, {otherwise, position(operands[0])}}) {
-      if (side.begin < side.end && std::none_of(&instructions_[side.begin], &instructions_[side.end], comes_back))
+    for (const Stretch side :
+         {Stretch{position(choice.operands[1]), otherwise}, {otherwise, position(operands[0])}}) {
+      if (side.begin < side.end &&
+          std::none_of(&instructions_[side.begin], &instructions_[side.end], comes_back))
         found[side.begin] = side;
     }
   }

@@ -12,8 +12,8 @@ enum Uniform : std::uint32_t { width, height, time, frame_rate, mouse_x, mouse_y
 Uniforms uniforms_for(const ImageSettings& image, const GlslSource& source) {
   const auto& [x, y, z, w] = source.mouse;
   Uniforms words;
-  for (const double value : {1.0 * image.size.x, 1.0 * image.size.y, image.time + (image.frame - 1.0) / image.fps,
-                             image.fps, x, y, z, w}) {
+  for (const double value : {1.0 * image.size.x, 1.0 * image.size.y,
+                             image.time + (image.frame - 1.0) / image.fps, image.fps, x, y, z, w}) {
     words.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(value)));
   }
   words.push_back(static_cast<std::uint32_t>(image.frame) - 1);

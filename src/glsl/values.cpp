@@ -37,7 +37,8 @@ void Values::compute_node(Id id) {
   } else if (node.op == Op::look_up) {
     const std::uint32_t first = plan_.use(node.operands[0]).offset;
     const bool is_in_memory = code_.graph[node.operands[0]].rate == Rate::per_call;
-    held_[id] = is_in_memory ? load(node.operands[1], first) : look_up(asm_.parameter(frame), node.operands[1], first);
+    held_[id] = is_in_memory ? load(node.operands[1], first)
+                             : look_up(asm_.parameter(frame), node.operands[1], first);
     if (!plan_.use(id).varies) held_[id].parts.resize(1);
   } else if (node.op == Op::texel) {
     const auto texels = reinterpret_cast<std::intptr_t>(channels_[node.immediate]->texels());
@@ -48,7 +49,8 @@ void Values::compute_node(Id id) {
   }
 }
 
-/// A product is fused with the sum that alone uses it, and a quotient becomes a product, unless a hash would show the difference.
+/// A product is fused with the sum that alone uses it, and a quotient becomes a product, unless a hash would
+/// show the difference.
 Wide Values::arithmetic(const Node& node, const Plan::Use& use) {
   std::vector<Wide> operands;
   for (const Id operand : node.operands) operands.push_back((*this)[operand]);
@@ -60,7 +62,8 @@ Wide Values::arithmetic(const Node& node, const Plan::Use& use) {
   for (std::size_t i = 0; may_fuse && i < 2; ++i) {
     const Node& product = code_.graph[node.operands[i]];
     const Plan::Use& its = plan_.use(node.operands[i]);
-    if (product.op != Op::multiply || product.rate != Rate::per_call || its.count > 1 || its.place != use.place)
+    if (product.op != Op::multiply || product.rate != Rate::per_call || its.count > 1 ||
+        its.place != use.place)
       continue;
     const auto signed_as = [&](std::size_t position, const Wide& x) {
       return node.op == Op::subtract && position == 1 ? compute(Op::negate, {x}) : x;
@@ -78,8 +81,11 @@ Wide Values::look_up(LLVMValueRef base, Id index, std::uint32_t first) {
 }
 
 LLVMValueRef Values::register_offset(LLVMValueRef element, std::size_t part) {
-  const auto floats = [this](std::size_t count) { return asm_.integer(static_cast<std::int64_t>(count * asm_.lanes)); };
-  return LLVMBuildAdd(asm_.builder, LLVMBuildMul(asm_.builder, element, floats(asm_.registers), ""), floats(part), "");
+  const auto floats = [this](std::size_t count) {
+    return asm_.integer(static_cast<std::int64_t>(count * asm_.lanes));
+  };
+  return LLVMBuildAdd(asm_.builder, LLVMBuildMul(asm_.builder, element, floats(asm_.registers), ""),
+                      floats(part), "");
 }
 
 Wide Values::lane_offsets(const Wide& elements) {
@@ -112,7 +118,8 @@ void Values::store(Id address, const Wide& value, const Wide& mask) {
 void Values::store_outputs() {
   for (std::size_t part = 0, offset = 0; part < asm_.registers; ++part) {
     for (const Id output : code_.outputs) {
-      asm_.store((*this)[output][part], asm_.parameter(outputs), asm_.integer(static_cast<std::int64_t>(offset)));
+      asm_.store((*this)[output][part], asm_.parameter(outputs),
+                 asm_.integer(static_cast<std::int64_t>(offset)));
       offset += asm_.lanes;
     }
   }

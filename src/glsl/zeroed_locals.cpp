@@ -1,18 +1,10 @@
 #include <regex>
 #include <utility>
 
-#include "glsl/front_end.h"
+#include "glsl/rewrites.h"
 
 namespace octaray::glsl {
 namespace {
-
-bool is_in_word(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
-
-/// A word, or one other character.
-std::string_view first_token(std::string_view text) {
-  const auto length = std::find_if_not(text.begin(), text.end(), is_in_word) - text.begin();
-  return text.substr(0, std::max<std::size_t>(static_cast<std::size_t>(length), 1));
-}
 
 /// Watches tokens go by for `TYPE NAME`, or `, NAME` later in the same statement, followed by `,` or `;`.
 class Declarations {
@@ -31,7 +23,8 @@ class Declarations {
     brackets_ += static_cast<int>(token == "(" || token == "[" || token == "{") -
                  static_cast<int>(token == ")" || token == "]" || token == "}");
     braces_ += static_cast<int>(token == "{") - static_cast<int>(token == "}");
-    in_struct_ = token == "struct" || token == "uniform" || (in_struct_ && token != "}" && (token != ";" || braces_ > 0));
+    in_struct_ = token == "struct" || token == "uniform" ||
+                 (in_struct_ && token != "}" && (token != ";" || braces_ > 0));
     if (token == ";" || brackets_ < own_brackets_) type_ = "";
     before_last_ = std::exchange(last_, token);
     return lacking;

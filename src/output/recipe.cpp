@@ -1,6 +1,8 @@
 #include "output/recipe.h"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
 
 #include <bit>
 #include <nlohmann/json.hpp>
@@ -21,8 +23,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExrHeader, texts, matrices)
 
 std::uint64_t build_digest() {
   static const std::uint64_t own = [] {
+    // The file that holds this code: the shared library or, if it has no name, the program.
+    Dl_info symbol{};
+    link_map* module = nullptr;
+    dladdr1(reinterpret_cast<void*>(&build_digest), &symbol, reinterpret_cast<void**>(&module),
+            RTLD_DL_LINKMAP);
     std::ostringstream program;
-    program << open_input("/proc/self/exe").rdbuf();
+    program << open_input(*module->l_name != 0 ? module->l_name : "/proc/self/exe").rdbuf();
     return digest(program.str());
   }();
   return own;

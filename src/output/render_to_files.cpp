@@ -59,10 +59,14 @@ RenderStats render_to_files(const Scene& scene, const std::vector<std::filesyste
   const auto resumable = std::find_if(files.begin(), files.end(), [](const auto& file) {
     return std::filesystem::exists(Checkpoint::path_for(file));
   });
-  Checkpoint checkpoint(resumable != files.end() ? *resumable : files.front(), recipe, options);
-  const RenderStats stats = render_with_store(scene, recipe.frame, sink.input(), checkpoint, options);
+  std::optional<Checkpoint> checkpoint;
+  if (options.keeps_checkpoint)
+    checkpoint.emplace(resumable != files.end() ? *resumable : files.front(), recipe, options);
+  TileStore nothing;
+  const RenderStats stats =
+      render_with_store(scene, recipe.frame, sink.input(), checkpoint ? *checkpoint : nothing, options);
   sink.commit();
-  checkpoint.finish();
+  if (checkpoint) checkpoint->finish();
   return stats;
 }
 

@@ -35,7 +35,8 @@ void ImageShader::shade(const Vec2<int>& corner, int sample, Wave::Result* resul
   std::array<Vec2<Float>, block_packets> coordinates;
   for (std::size_t i = 0; i < block_packets; ++i) coordinates[i] = {left + places_[i].x, top - places_[i].y};
   alignas(Float) std::array<float, std::size_t{3} * block_rays> colors;
-  stage.shader->run(reinterpret_cast<const float*>(coordinates.data()), colors.data(), block_packets, &context_.cancel);
+  stage.shader->run(reinterpret_cast<const float*>(coordinates.data()), colors.data(), block_packets,
+                    &context_.cancel);
   for (std::size_t i = 0; i < block_packets; ++i) {
     const auto channel = [&](std::size_t number) { return gather(&colors[number * lanes], red_offsets_[i]); };
     results[i] = {{channel(0), channel(1), channel(2)}, 1.0F};

@@ -58,10 +58,11 @@ void add_grouped(std::vector<sdf::FieldCode> fields, const MaterialTable& materi
 
 }  // namespace
 
-std::vector<sdf::FieldCode> compile_fields(const Scene& scene, const Viewpoint& view,
-                                           SurfaceTable& surfaces, int lanes) {
+std::vector<sdf::FieldCode> compile_fields(const Scene& scene, const Viewpoint& view, SurfaceTable& surfaces,
+                                           int lanes) {
   const sdf::MarchLimits march = view.march_limits(scene);
-  return sdf::compile_fields(scene, view.position, 2 * march.tolerance.at(10 * march.scene_scale), surfaces, lanes);
+  return sdf::compile_fields(scene, view.position, 2 * march.tolerance.at(10 * march.scene_scale), surfaces,
+                             lanes);
 }
 
 std::optional<glsl::Routine> compile_shader(const Scene& scene, int lanes) {

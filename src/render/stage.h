@@ -32,7 +32,8 @@ class Stage {
   bool has_paint = false;  ///< Whether any field blends materials, or has a node with paint.
 };
 
-std::vector<sdf::FieldCode> compile_fields(const Scene& scene, const Viewpoint& view, SurfaceTable& surfaces, int lanes = fewest_lanes);
+std::vector<sdf::FieldCode> compile_fields(const Scene& scene, const Viewpoint& view, SurfaceTable& surfaces,
+                                           int lanes = fewest_lanes);
 std::optional<glsl::Routine> compile_shader(const Scene& scene, int lanes = fewest_lanes);
 
 }  // namespace octaray

@@ -37,7 +37,8 @@ Bitmap read_bitmap(const std::filesystem::path& file) {
   }
   if (spec.alpha_channel >= 0) {
     bitmap.alphas.resize(bitmap.pixels.size());
-    if (!input->read_image(0, 0, spec.alpha_channel, spec.alpha_channel + 1, OIIO::TypeFloat, bitmap.alphas.data()))
+    if (!input->read_image(0, 0, spec.alpha_channel, spec.alpha_channel + 1, OIIO::TypeFloat,
+                           bitmap.alphas.data()))
       throw unreadable(input->geterror());
   }
   // A sun that overflowed a half-float file stays the brightest thing in it.

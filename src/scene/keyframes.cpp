@@ -73,7 +73,8 @@ double slope_at(const std::vector<Key>& keys, std::size_t key, std::size_t numbe
   return chord(key - 1) * chord(key) > 0 ? 2 / (1 / chord(key - 1) + 1 / chord(key)) : 0;
 }
 
-double interpolate(const std::vector<Key>& keys, std::size_t number, double frame, bool smooth) {
+double interpolate(const std::vector<Key>& keys, std::size_t number, double frame,
+                   Interpolation interpolation) {
   const auto next = std::upper_bound(keys.begin(), keys.end(), frame,
                                      [](double time, const Key& key) { return time < key.frame; });
   if (next == keys.begin() || next == keys.end())
@@ -83,7 +84,7 @@ double interpolate(const std::vector<Key>& keys, std::size_t number, double fram
   const double to = keys[after].numbers[number];
   const double duration = keys[after].frame - keys[after - 1].frame;
   const double t = (frame - keys[after - 1].frame) / duration;
-  if (!smooth) return mix(from, to, t);
+  if (interpolation == Interpolation::linear) return mix(from, to, t);
   const double hermite =
       mix(from, to, t * t * (3 - 2 * t)) +
       duration * t * (1 - t) *
@@ -96,15 +97,15 @@ double interpolate(const std::vector<Key>& keys, std::size_t number, double fram
 bool has_keyframes(const YamlNode& node) { return node.kind == Kind::map && node.find("keys") != nullptr; }
 
 YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers) {
-  bool smooth = false;
+  Interpolation interpolation{};
   for (const auto& [key, value] : node.entries) {
     if (read_choice(*key, "key", {"keys", "interpolation"}) == 1)
-      smooth = read_choice(*value, "interpolation", {"linear", "smooth"}) == 1;
+      read_name(*value, "interpolation", interpolation);
   }
   const std::vector<Key> keys = read_keys(*node.find("keys")->value, moment.fps);
   YamlNode list{Kind::list, node.line, node.column, node.source};
   for (std::size_t number = 0; number < keys.front().numbers.size(); ++number) {
-    const double value = interpolate(keys, number, moment.frame, smooth);
+    const double value = interpolate(keys, number, moment.frame, interpolation);
     const std::string text = fmt::format("{}", whole_numbers ? std::round(value) : value);
     list.entries.push_back({nullptr, std::make_shared<YamlNode>(
                                          YamlNode{Kind::plain, node.line, node.column, node.source, text})});

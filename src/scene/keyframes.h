@@ -4,6 +4,9 @@
 
 namespace octaray {
 
+enum class Interpolation { linear, smooth };
+constexpr auto names_of(Interpolation /*unused*/) { return std::array{"linear", "smooth"}; }
+
 /// The time that a scene is read at.
 struct Moment {
   int frame;
@@ -15,5 +18,23 @@ bool has_keyframes(const YamlNode& node);
 
 /// The plain number, or list of numbers, that keyframes give at a moment.
 YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers);
+
+/// Which types can be keyframed, and which of those are whole numbers.
+template <class T>
+struct Animated {
+  static constexpr bool value = std::is_same_v<T, double> || std::is_same_v<T, int> ||
+                                std::is_same_v<T, Color> || std::is_same_v<T, Texture>;
+  static constexpr bool whole = std::is_same_v<T, int>;
+};
+template <class T>
+struct Animated<Vec2<T>> : Animated<T> {};
+template <class T>
+struct Animated<Vec3<T>> : Animated<T> {};
+template <class T>
+struct Animated<PerAxis<T>> : Animated<T> {};
+template <class T>
+struct Animated<std::optional<T>> : Animated<T> {};
+template <class T, std::size_t size>
+struct Animated<std::array<T, size>> : Animated<T> {};
 
 }  // namespace octaray

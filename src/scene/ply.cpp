@@ -77,22 +77,14 @@ class BinaryRows {
   void end_row() {}
   double next(Type type) {
     switch (type) {
-      case Type::int8:
-        return take<std::int8_t>();
-      case Type::uint8:
-        return take<std::uint8_t>();
-      case Type::int16:
-        return take<std::int16_t>();
-      case Type::uint16:
-        return take<std::uint16_t>();
-      case Type::int32:
-        return take<std::int32_t>();
-      case Type::uint32:
-        return take<std::uint32_t>();
-      case Type::float32:
-        return take<float>();
-      default:
-        return take<double>();
+      case Type::int8: return take<std::int8_t>();
+      case Type::uint8: return take<std::uint8_t>();
+      case Type::int16: return take<std::int16_t>();
+      case Type::uint16: return take<std::uint16_t>();
+      case Type::int32: return take<std::int32_t>();
+      case Type::uint32: return take<std::uint32_t>();
+      case Type::float32: return take<float>();
+      default: return take<double>();
     }
   }
   /// Some writers end a binary file with a line break.

@@ -10,6 +10,7 @@
 #include "octaray/error.h"
 #include "scene/bitmap.h"
 #include "scene/input_file.h"
+#include "scene/key_visitor.h"
 #include "scene/keyframes.h"
 #include "scene/ply.h"
 #include "scene/scalars.h"
@@ -19,24 +20,6 @@ namespace octaray {
 namespace {
 
 using Kind = YamlNode::Kind;
-
-/// Which types can be keyframed, and which of those are whole numbers.
-template <class T>
-struct Animated {
-  static constexpr bool value = std::is_same_v<T, double> || std::is_same_v<T, int> ||
-                                std::is_same_v<T, Color> || std::is_same_v<T, Texture>;
-  static constexpr bool whole = std::is_same_v<T, int>;
-};
-template <class T>
-struct Animated<Vec2<T>> : Animated<T> {};
-template <class T>
-struct Animated<Vec3<T>> : Animated<T> {};
-template <class T>
-struct Animated<PerAxis<T>> : Animated<T> {};
-template <class T>
-struct Animated<std::optional<T>> : Animated<T> {};
-template <class T, std::size_t size>
-struct Animated<std::array<T, size>> : Animated<T> {};
 
 class Reader {
  public:
@@ -56,9 +39,7 @@ class Reader {
     if constexpr (requires { read_scalar(node, value); }) {
       read_scalar(node, value);
     } else if constexpr (std::is_enum_v<T>) {
-      constexpr auto names = names_of(T{});
-      value = static_cast<T>(
-          read_choice(node, std::is_same_v<T, Pass> ? "pass" : "value", {names.begin(), names.end()}));
+      read_name(node, std::is_same_v<T, Pass> ? "pass" : "value", value);
     } else {
       Keys keys(*this, node);
       T::declare(value, keys);
@@ -68,7 +49,7 @@ class Reader {
 
  private:
   /// What a struct's `declare` talks to while one map is read.
-  class Keys {
+  class Keys : public KeyVisitor {
    public:
     Keys(Reader& reader, const YamlNode& map) : reader_(reader), map_(map) {
       if (map.kind != Kind::map && map.kind != Kind::nothing) fail_expecting(map, "a map of keys");
@@ -105,9 +86,6 @@ class Reader {
       if (map_.find(name) == nullptr) missing_ = name;
     }
     void locate(Location& location) const { location = map_.location(); }
-    void require(bool /*condition*/, std::string_view /*name*/, std::string_view /*cause*/) {}
-    void refers_to_material(std::string_view /*name*/, const std::string& /*material*/) {}
-    void refers_to_shape(std::string_view /*name*/, const std::string& /*shape*/) {}
 
     /// A misspelling comes first, since it is the likely cause of a missing key.
     void finish() const {
@@ -179,10 +157,8 @@ class Reader {
 
   template <class T>
   void read(const YamlNode& node, std::vector<T>& items) {
-    const bool stands_alone =
-        std::is_enum_v<T> ? node.is_scalar() : std::is_same_v<T, Shape> && node.kind == Kind::map;
-    if (stands_alone) return read(node, items.emplace_back());
-    if (node.kind != Kind::list && node.kind != Kind::nothing) fail_expecting(node, "a list");
+    if (node.kind != Kind::list && node.kind != Kind::nothing)
+      return may_stand_for_list<T> ? read(node, items.emplace_back()) : fail_expecting(node, "a list");
     items.assign(node.entries.size(), T{});
     for (std::size_t i = 0; i < items.size(); ++i) read_animated(*node.entries[i].value, items[i]);
   }
@@ -194,7 +170,8 @@ class Reader {
   }
 
   void read(const YamlNode& node, std::map<int, std::string>& names) {
-    if (node.kind != Kind::map && node.kind != Kind::nothing) fail_expecting(node, "a map from numbers to names");
+    if (node.kind != Kind::map && node.kind != Kind::nothing)
+      fail_expecting(node, "a map from numbers to names");
     for (const auto& [key, value] : node.entries) {
       int number = 0;
       read(*key, number);
@@ -214,6 +191,7 @@ class Reader {
     read(node, name);
     file = name.empty() ? "" : assets_.folder / name;
     if (name.find("##") != std::string::npos) file = with_frame_number(file, moment_.frame);
+    if (!file.empty()) assets_.named.insert(file);
   }
 
   void read(const YamlNode& node, Texture& value) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "scene/document.h"
 
@@ -10,6 +11,7 @@ namespace octaray {
 /// The files that a scene names. Each is held once, and for as long as frames go on naming it.
 struct Assets {
   std::filesystem::path folder;
+  std::set<std::filesystem::path> named{};
   std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps{};
   std::map<std::filesystem::path, std::shared_ptr<const object::Particles>> clouds{};
   std::map<std::filesystem::path, std::shared_ptr<const SourceText>> sources{};

@@ -24,4 +24,10 @@ std::size_t read_choice(const YamlNode& node, std::string_view kind,
 
 void expect_numbers(const YamlNode& node, std::size_t count);
 
+template <class Enum>
+void read_name(const YamlNode& node, std::string_view kind, Enum& value) {
+  constexpr auto names = names_of(Enum{});
+  value = static_cast<Enum>(read_choice(node, kind, {names.begin(), names.end()}));
+}
+
 }  // namespace octaray

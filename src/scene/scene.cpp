@@ -111,6 +111,10 @@ Scene SceneFile::at_frame(std::optional<int> frame) {
   return scene;
 }
 
+std::vector<std::filesystem::path> SceneFile::named_files() const {
+  return {contents_->assets.named.begin(), contents_->assets.named.end()};
+}
+
 bool is_shader_file(const std::filesystem::path& file) {
   const std::string extension = OIIO::Strutil::lower(file.extension().string());
   return extension == ".glsl" || extension == ".frag";

@@ -14,7 +14,7 @@ namespace octaray {
 struct Surface {
   std::uint32_t object;
   std::string_view material;
-  std::string_view node;  ///< The nearest named shape above the hit, inside a distance field.
+  std::string_view node;   ///< The nearest named shape above the hit, inside a distance field.
   bool is_tinted = false;  ///< By a GLSL function.
 
   [[nodiscard]] auto key() const { return std::tie(object, material, node, is_tinted); }
@@ -31,7 +31,8 @@ class SurfaceTable {
   }
 
   /// The surface `above`, with the material and the name replaced by those that are not empty.
-  std::uint32_t refine(std::uint32_t above, std::string_view material, std::string_view node, bool is_tinted = false) {
+  std::uint32_t refine(std::uint32_t above, std::string_view material, std::string_view node,
+                       bool is_tinted = false) {
     const Surface parent = surfaces_[above];
     const Surface surface{parent.object, material.empty() ? parent.material : material,
                           node.empty() ? parent.node : node, is_tinted};

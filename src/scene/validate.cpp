@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "octaray/error.h"
+#include "scene/key_visitor.h"
 #include "scene/suggest.h"
 
 namespace octaray {
@@ -19,7 +20,7 @@ std::string outside(double value, Range range) {
 }
 
 /// What a struct's `declare` talks to while it is checked.
-class Validator {
+class Validator : public KeyVisitor {
  public:
   explicit Validator(const Scene& scene) : scene_(scene) { Scene::declare(scene, *this); }
 
@@ -49,8 +50,6 @@ class Validator {
   void refers_to_shape(std::string_view name, const std::string& shape) {
     refers_to(name, shape, scene_.shapes);
   }
-  void expects(std::string_view /*name*/) {}
-  void locate(const Location& /*location*/) {}
 
  private:
   /// A key, or a position in a list if the key is empty.

@@ -1,122 +1,19 @@
 #include "scene/writer.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <iterator>
-#include <nlohmann/json.hpp>
-
-#include "math/digest.h"
+#include "scene/value_writer.h"
 
 namespace octaray {
-namespace {
-
-/// What a struct's `declare` talks to while it is written as YAML.
-class Writer {
- public:
-  std::string text;
-  std::vector<std::string_view> left_out{"file", "common"};
-
-  void operator()(std::string_view name, const auto& value, std::string_view /*meaning*/ = {},
-                  Range /*range*/ = {}) {
-    if constexpr (requires { value.has_value(); }) {
-      if (value) (*this)(name, *value);
-    } else if (std::find(left_out.begin(), left_out.end(), name) == left_out.end()) {
-      print("{}: ", name);
-      write(value);
-      text += ", ";
-    }
-  }
-
-  void form(const auto& chosen, std::string_view /*default_type*/ = {}) {
-    std::visit(
-        [this]<class Form>(const Form& form) {
-          print("type: {}, ", Form::type);
-          Form::declare(form, *this);
-        },
-        chosen);
-  }
-
-  void asset(std::string_view /*name*/, const std::filesystem::path& /*file*/,
-             const std::shared_ptr<const Bitmap>& bitmap) {
-    print("contents: [{}, {}, {}], ", bitmap->width, bitmap->srgb_encoded, digest(bitmap->pixels, digest(bitmap->alphas)));
-  }
-  void asset(std::string_view name, const std::filesystem::path& /*file*/,
-             const std::shared_ptr<const SourceText>& source) {
-    print("{}: {}, ", name, digest(source->text));
-  }
-  void asset(std::string_view /*name*/, const std::filesystem::path& /*file*/,
-             const std::shared_ptr<const object::Particles>& particles) {
-    print("contents: [{}, {}, {}], ", digest(particles->centers), digest(particles->radii),
-          digest(particles->colors));
-  }
-
-  void require(bool /*condition*/, std::string_view /*name*/, std::string_view /*cause*/) {}
-  void refers_to_material(std::string_view /*name*/, const std::string& /*material*/) {}
-  void refers_to_shape(std::string_view /*name*/, const std::string& /*shape*/) {}
-  void expects(std::string_view /*name*/) {}
-  void locate(const Location& /*location*/) {}
-
-  template <class T>
-  void write(const T& value) {
-    if constexpr (std::is_arithmetic_v<T>) {
-      print("{}", value);
-    } else if constexpr (std::is_enum_v<T>) {
-      text += name_of(value);
-    } else if constexpr (requires { value.z; }) {
-      print("[{}, {}, {}]", value.x, value.y, value.z);
-    } else if constexpr (requires { value.y; }) {
-      print("[{}, {}]", value.x, value.y);
-    } else if constexpr (requires { value.begin(); }) {
-      text += "[";
-      for (const auto& item : value) {
-        write(item);
-        text += ", ";
-      }
-      text += "]";
-    } else {
-      text += "{";
-      T::declare(value, *this);
-      text += "}";
-    }
-  }
-
- private:
-  template <class... Values>
-  void print(fmt::format_string<Values...> format, Values&&... values) {
-    fmt::format_to(std::back_inserter(text), format, std::forward<Values>(values)...);
-  }
-
-  void write(const SourceText& source) { write(source.text); }
-  void write(const Color& color) { write(Vector{color.r, color.g, color.b}); }
-  void write(const Texture& texture) {
-    std::visit([this](const auto& form) { this->write(form); }, texture.form);
-  }
-  void write(const std::string& name) {
-    text += nlohmann::json(name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  }
-  void write(const std::filesystem::path& file) {
-    write(file.empty() ? "" : std::filesystem::absolute(file).lexically_normal().string());
-  }
-  template <class Key, class T>
-  void write(const std::pair<const Key, T>& entry) {
-    write(entry.first);
-    text += ": ";
-    write(entry.second);
-  }
-};
-
-}  // namespace
 
 std::string to_scene_text(const ImageSettings& image) {
-  Writer writer;
+  ValueWriter writer;
   writer.write(image);
   return "image: " + writer.text;
 }
 
 std::uint64_t fingerprint(const Scene& scene) {
-  Writer writer;
-  writer.left_out = {"file", "common", "dither", "exr_type", "compression", "exposure", "view", "ocio", "bit_depth"};
+  ValueWriter writer;
+  writer.left_out = {"file",     "common", "dither", "exr_type", "compression",
+                     "exposure", "view",   "ocio",   "bit_depth"};
   writer.write(scene);
   return digest(writer.text);
 }

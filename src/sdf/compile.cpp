@@ -47,7 +47,8 @@ struct Context {
 /// negation are pushed down through the booleans, so they cost nothing when the field runs.
 class Compiler {
  public:
-  Compiler(const Scene& scene, SurfaceTable& surfaces, int lanes) : scene_(scene), surfaces_(surfaces), lanes_(lanes) {}
+  Compiler(const Scene& scene, SurfaceTable& surfaces, int lanes)
+      : scene_(scene), surfaces_(surfaces), lanes_(lanes) {}
 
   FieldCode compile(const Shape& root, const Context& context) {
     field_ = {.reach = static_cast<float>(context.reach), .object = context.surface};
@@ -124,9 +125,11 @@ class Compiler {
     }
     context.surface = surface_for({});
     const auto normal_step = static_cast<float>(field_.reach / 8 / context.scale());
-    const Extent extent = add_primitive({.kernel = GlslField{shape.functions, Fence(shape.bounds), normal_step, materials},
-                                         .bounds = shape.bounds,
-                                         .lipschitz = shape.lipschitz}, false, context);
+    const Extent extent =
+        add_primitive({.kernel = GlslField{shape.functions, Fence(shape.bounds), normal_step, materials},
+                       .bounds = shape.bounds,
+                       .lipschitz = shape.lipschitz},
+                      false, context);
     field_.nodes.back().has_paint = !form.color.empty() || !materials->empty();
     return extent;
   }

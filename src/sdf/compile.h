@@ -17,7 +17,8 @@ inline constexpr int shape_nesting = 600;
 namespace sdf {
 
 /// One field for each `sdf` object, in order. `origin` is the point of the scene that becomes (0, 0, 0), and
-/// `reach` the largest tolerance that marching will use. GLSL is compiled for packets of `lanes`. Throws `SceneError`.
+/// `reach` the largest tolerance that marching will use. GLSL is compiled for packets of `lanes`. Throws
+/// `SceneError`.
 std::vector<FieldCode> compile_fields(const Scene& scene, const Vector& origin, double reach,
                                       SurfaceTable& surfaces, int lanes = fewest_lanes);
 

@@ -29,7 +29,8 @@ void glsl_distances(const GlslField& field, const Float3* points, Float* distanc
   run_on(field.functions->distance, near.data(), values.data(), count);
   for (int i = 0; i < count; ++i) {
     // NaN is most often met at the very middle of a shape.
-    distances[near_packets[i]] = field.fence.limited(select(equal(values[i], values[i]), values[i], 0.0F), near[i]);
+    distances[near_packets[i]] =
+        field.fence.limited(select(equal(values[i], values[i]), values[i], 0.0F), near[i]);
   }
 }
 

@@ -26,7 +26,8 @@ struct Probe {
   Point place;
   std::vector<Visit> path{};
   bool has_landed = false;
-  bool is_lost = false;  ///< The function is flat there, as when it is the least of a constant and a distance.
+  bool is_lost =
+      false;  ///< The function is flat there, as when it is the least of a constant and a distance.
 
   [[nodiscard]] float precision() const { return 1e-4F * (length(place) + 0.01F); }
 
@@ -61,7 +62,9 @@ class Survey {
     send([&] {
       Point direction = in_cube();
       while (length(direction) > 1 || length(direction) < 0.5F) direction = in_cube();
-      return direction * std::ldexp(2.0F, nearest + static_cast<int>(random_() % static_cast<unsigned>(farthest - nearest)));
+      return direction *
+             std::ldexp(2.0F,
+                        nearest + static_cast<int>(random_() % static_cast<unsigned>(farthest - nearest)));
     });
   }
   void send_from_within(const Bounds<float>& box) {
@@ -77,13 +80,15 @@ class Survey {
     if (box.empty()) return Bounds<double>::endless();
     const auto near = box.overlap(Bounds<double>::centered(splat<double>(endless)));
     box = box.grown(0.1 * largest(near.size()) + 1e-3);
-    const auto opened = [](double side) { return abs(side) > endless ? std::copysign(double{infinity}, side) : side; };
+    const auto opened = [](double side) {
+      return abs(side) > endless ? std::copysign(double{infinity}, side) : side;
+    };
     box = {each(box.low, opened), each(box.high, opened)};
     return near.empty() ? Bounds<double>::endless() : box;
   }
 
-  /// By how much the function overstates the way that a probe had left to go. The few worst are left out: at a
-  /// seam between repeated cells there is no bound.
+  /// By how much the function overstates the way that a probe had left to go. The few worst are left out: at
+  /// a seam between repeated cells there is no bound.
   [[nodiscard]] double overstatement(const Fence& fence) const {
     std::vector<float> worst{1};
     for (const Probe& probe : probes_) {
@@ -127,7 +132,8 @@ GlslShape::GlslShape(const Scene& scene, const shape::Glsl& shape, int lanes)
     : lipschitz(shape.lipschitz.value_or(1)) {
   using Kind = glsl::Entry::Kind;
   GlslField::Functions compiled{glsl::compile(scene, shape, {Kind::distance, shape.function}, lanes)};
-  if (!shape.materials.empty()) compiled.material = glsl::compile(scene, shape, {Kind::material, shape.function}, lanes);
+  if (!shape.materials.empty())
+    compiled.material = glsl::compile(scene, shape, {Kind::material, shape.function}, lanes);
   if (!shape.color.empty()) compiled.color = glsl::compile(scene, shape, {Kind::color, shape.color}, lanes);
   functions = std::make_shared<GlslField::Functions>(std::move(compiled));
 

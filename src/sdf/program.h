@@ -64,7 +64,7 @@ struct Node {
   std::uint32_t surface = 0;
   std::uint16_t cost = 0;
   Role role = Role::primitive;
-  bool convex = false;  ///< Whether it keeps a field convex.
+  bool convex = false;     ///< Whether it keeps a field convex.
   bool has_paint = false;  ///< Whether it has an orbit, or GLSL that picks its material or colour.
   Kernel kernel{};
 };

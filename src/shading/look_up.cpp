@@ -45,7 +45,8 @@ void look_up(const MaterialTable& table, Word surfaces, Mask chosen, const Float
       apply_texture(binding, evaluate_texture(binding, *frame, position, hit), same, look);
     }
     if (particle_colors == nullptr && !is_tinted) return;
-    const Float3 own = is_tinted ? hit.paint.tint : gather(particle_colors, select(same, hit.particle, Word(0U)));
+    const Float3 own =
+        is_tinted ? hit.paint.tint : gather(particle_colors, select(same, hit.particle, Word(0U)));
     const Float3 tint = select(same, own, splat<Float>(1.0F));
     look.color = look.color * min(tint, splat(1.0F));
     look.emission = look.emission * tint;

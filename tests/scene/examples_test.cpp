@@ -17,7 +17,9 @@ std::vector<std::filesystem::path> files_in(const std::string& folder, const std
 
 TEST(Examples, EverySceneShowsSomething) {
   for (const char* folder : {"scenes", "bench/scenes"}) {
-    for (const auto& file : files_in(folder, ".yaml")) {
+    std::vector<std::filesystem::path> files = files_in(folder, ".yaml");
+    if (folder == std::string("scenes")) files.emplace_back(OCTARAY_SOURCE_DIR "/scenes/lanterns.glsl");
+    for (const auto& file : files) {
       const Picture picture =
           render_to_memory(load_scene(file, {{"image.size", "[48, 27]"}, {"image.samples", "2"}}));
       EXPECT_GT(mean(abs(mean_color(picture))), 0.005) << file;

@@ -171,6 +171,8 @@ inline std::vector<ConformanceCase> primitive_cases() {
       {"type: revolve, profile: " + ell, exact_outside, [](P p) { return in_ell(radial(p), p.y); }},
       {"type: revolve, profile: {type: circle, radius: 0.4, center: [0.7, 0.1]}", exact_outside,
        [](P p) { return std::hypot(radial(p) - 0.7, p.y - 0.1) < 0.4; }},
+      {"type: glsl, code: 'float map(vec3 p) { return dot(p, p) - 0.64; }'", estimate,
+       [](P p) { return length(p) < 0.8; }},
       {"type: menger, iterations: 3", bound, in_menger},
       {"type: mandelbulb, iterations: 4", estimate, [](P p) { return in_mandelbulb(p, 8); }},
       {"type: mandelbulb, iterations: 4, power: 5", estimate, [](P p) { return in_mandelbulb(p, 5); }},

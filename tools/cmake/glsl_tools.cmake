@@ -5,8 +5,8 @@ add_library(octaray_glsl_tools INTERFACE IMPORTED)
 
 find_program(LLVM_CONFIG llvm-config REQUIRED)
 foreach(query includedir libfiles)
-  execute_process(COMMAND ${LLVM_CONFIG} --link-shared --${query} OUTPUT_VARIABLE llvm_${query}
-    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${LLVM_CONFIG} --link-shared --${query}
+    OUTPUT_VARIABLE llvm_${query} OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 find_path(GLSLANG_INCLUDE glslang/SPIRV/GlslangToSpv.h REQUIRED)
 find_path(SPIRV_INCLUDE spirv/unified1/spirv.hpp REQUIRED)

@@ -1,0 +1,17 @@
+name: CI
+on:
+  push:
+    branches: [main]
+  pull_request:
+permissions:
+  contents: read
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 90
+    steps:
+      # Without git, the checkout would not be a repository, and the test of FetchContent needs one.
+      - run: apt-get update -qq && apt-get install -y -qq git && git config --system safe.directory '*'
+      - uses: actions/checkout@v4
+      - run: .ci/run

@@ -1,0 +1,26 @@
+# All that it takes to build and test on conda-forge, with the denoiser:
+#   micromamba create -y -f environment.yml
+#   micromamba run -n octaray sh -c 'cmake --preset conda && cmake --build build-conda && ctest --test-dir build-conda'
+name: octaray
+channels: [conda-forge]
+dependencies:
+  - cxx-compiler
+  - cmake
+  - ninja
+  - pkg-config
+  - cli11
+  - fmt
+  - glslang
+  - gmock
+  - gtest
+  - imath
+  - llvmdev
+  - nlohmann_json
+  - opencolorio
+  - openimagedenoise
+  - openimageio
+  - spirv-headers
+  - tbb-devel
+  - xsimd
+  - yaml-cpp
+  - zstd

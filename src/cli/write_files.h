@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/arguments.h"
+
+/// The commands that write files, with a progress bar and a summary.
+namespace octaray::cli {
+
+void render_frame(const Arguments& arguments, const Scene& scene);
+void merge_parts(const Arguments& arguments);
+
+/// Prints the exception that is being handled.
+ExitStatus report_failure();
+
+}  // namespace octaray::cli

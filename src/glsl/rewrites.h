@@ -1,0 +1,28 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+/// What is done to the text where glslang differs from a browser, or has no limit.
+namespace octaray::glsl {
+
+inline bool is_in_word(char letter) {
+  return (letter >= '0' && letter <= '9') || ((letter | 32) >= 'a' && (letter | 32) <= 'z') || letter == '_';
+}
+
+/// A word, or one other character.
+inline std::string_view first_token(std::string_view text) {
+  const auto length = std::find_if_not(text.begin(), text.end(), is_in_word) - text.begin();
+  return text.substr(0, std::max<std::size_t>(static_cast<std::size_t>(length), 1));
+}
+
+/// Throws `Refusal` if macros would grow the text past its limit. And as glslang takes `NAME()` for a call
+/// with no arguments even if the macro has one, such a call is given the empty macro `NOTHING_`.
+std::string with_macros_checked(const std::string& text);
+
+/// Gives a zero to each local number, vector or matrix that is declared without a value. WebGL does, each
+/// time the declaration is reached, and SPIR-V does not say where that was. The text is preprocessed.
+std::string with_locals_zeroed(const std::string& text);
+
+}  // namespace octaray::glsl

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "math/digest.h"
+#include "octaray/scene.h"
+#include "scene/key_visitor.h"
+
+namespace octaray {
+
+/// Writes any part of a scene as YAML. Whatever holds no map is JSON too.
+class ValueWriter : public KeyVisitor {
+ public:
+  std::string text;
+  std::vector<std::string_view> left_out{"file", "common"};
+
+  void operator()(std::string_view name, const auto& value, std::string_view /*meaning*/ = {},
+                  Range /*range*/ = {}) {
+    if constexpr (requires { value.has_value(); }) {
+      if (value) (*this)(name, *value);
+    } else if (std::find(left_out.begin(), left_out.end(), name) == left_out.end()) {
+      print("{}: ", name);
+      write(value);
+      text += ", ";
+    }
+  }
+
+  void form(const auto& chosen, std::string_view /*default_type*/ = {}) {
+    std::visit(
+        [this]<class Form>(const Form& form) {
+          print("type: {}, ", Form::type);
+          Form::declare(form, *this);
+        },
+        chosen);
+  }
+
+  void asset(std::string_view /*name*/, const std::filesystem::path& /*file*/,
+             const std::shared_ptr<const Bitmap>& bitmap) {
+    print("contents: [{}, {}, {}], ", bitmap->width, bitmap->srgb_encoded,
+          digest(bitmap->pixels, digest(bitmap->alphas)));
+  }
+  void asset(std::string_view name, const std::filesystem::path& /*file*/,
+             const std::shared_ptr<const SourceText>& source) {
+    print("{}: {}, ", name, digest(source->text));
+  }
+  void asset(std::string_view /*name*/, const std::filesystem::path& /*file*/,
+             const std::shared_ptr<const object::Particles>& particles) {
+    print("contents: [{}, {}, {}], ", digest(particles->centers), digest(particles->radii),
+          digest(particles->colors));
+  }
+
+  template <class T>
+  void write(const T& value) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      print("{}", value);
+    } else if constexpr (std::is_enum_v<T>) {
+      print("\"{}\"", name_of(value));
+    } else if constexpr (requires { value.z; }) {
+      print("[{}, {}, {}]", value.x, value.y, value.z);
+    } else if constexpr (requires { value.y; }) {
+      print("[{}, {}]", value.x, value.y);
+    } else if constexpr (requires { value.begin(); }) {
+      text += "[";
+      for (const char* comma = ""; const auto& item : value) {
+        text += std::exchange(comma, ", ");
+        write(item);
+      }
+      text += "]";
+    } else {
+      text += "{";
+      T::declare(value, *this);
+      text += "}";
+    }
+  }
+
+  void write(const SourceText& source) { write(source.text); }
+  void write(const Color& color) { write(Vector{color.r, color.g, color.b}); }
+  void write(const Texture& texture) {
+    std::visit([this](const auto& form) { this->write(form); }, texture.form);
+  }
+  void write(const std::string& name) {
+    text += nlohmann::json(name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  }
+  void write(const std::filesystem::path& file) {
+    write(file.empty() ? "" : std::filesystem::absolute(file).lexically_normal().string());
+  }
+  template <class Key, class T>
+  void write(const std::pair<const Key, T>& entry) {
+    write(entry.first);
+    text += ": ";
+    write(entry.second);
+  }
+
+ private:
+  template <class... Values>
+  void print(fmt::format_string<Values...> format, Values&&... values) {
+    fmt::format_to(std::back_inserter(text), format, std::forward<Values>(values)...);
+  }
+};
+
+}  // namespace octaray

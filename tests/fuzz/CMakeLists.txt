@@ -1,0 +1,7 @@
+foreach(name glsl scene tile_log)
+  add_executable(fuzz_${name} ${name}.cpp ../support/files.cpp)
+  target_include_directories(fuzz_${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(fuzz_${name} PRIVATE OCTARAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(fuzz_${name} PRIVATE octaray_static fmt::fmt PkgConfig::OpenImageIO)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
