@@ -65,7 +65,9 @@ def agreement(bench: Bench, work: Workload, ours: Run, theirs: Run) -> tuple[boo
         # Our own unpruned marcher stands in for a peer, on a part of the picture.
         other = bench.octaray_picture(work, "--set", "march.prune=false", "--crop", "896,512,128,64")
         picture = picture[512:576, 896:1024]
-    alike = float(np.mean(np.abs(picture - other).max(axis=2) < 0.1))
+    # A fractal's normal turns with where in the tolerance a ray happens to stop.
+    apart = 0.4 if work.shapes and work.shapes[0]["type"] == "glsl" else 0.1
+    alike = float(np.mean(np.abs(picture - other).max(axis=2) < apart))
     return alike > 0.97, f"{alike:.1%} of pixels alike"
 
 

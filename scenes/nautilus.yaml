@@ -1,6 +1,6 @@
 # A distance function from GLSL, path traced beside built-in shapes.
 image: {size: [1600, 1200], samples: 128, view: aces, exposure: 0.6}
-camera: {position: [1.6, 2.2, 3.9], look_at: [0.1, 0.62, 0], fov: 32}
+camera: {position: [-2.6, 2.6, 4.6], look_at: [0.25, 1.02, 0], fov: 31}
 lights:
   - {type: environment, file: studio.exr}
 materials:
@@ -9,7 +9,7 @@ materials:
   slate: {type: principled, base_color: "#2c4650", specular_roughness: 0.5}
 objects:
   - {type: plane, material: slate}
-  - {type: sphere, radius: 0.16, center: [1.25, 0.16, 0.75], material: pearl}
+  - {type: sphere, radius: 0.16, center: [-0.9, 0.16, 0.55], material: pearl}
   - name: shell
     type: sdf
     rotate: [0, 0, -110]

@@ -77,7 +77,7 @@ void PassRecorder::record_occlusion(const Wave& wave) {
     const Float3 normal = facing_normal(rays, wave.hits[i]);
     occlusion_rays_[i] = {
         point_before(rays, wave.hits[i]),
-        Basis::around(normal).to_world(sample_cosine(wave.samplers[i].pair(pass_dimension))),
+        sample_cosine_about(normal, wave.samplers[i].pair(pass_dimension)),
         select(wave.hits[i].found(), reach, 0.0F)};
   }
   context_.tracer.find_blocked(occlusion_rays_, RayKind::scattered, 1);

@@ -129,6 +129,7 @@ class PathShader final : public Shader {
     LaneUse& use = context_.tracer.counts().shading_lanes[tracked(bounce_)];
     use.busy += vertices_.size();
     use.issued += vertices.size() * lanes;
+    if (bounce_ == 1 && wave_->samples > 1) renumber(vertices);
     for (std::size_t i = 0; i < vertices.size(); ++i) {
       static_cast<Contact&>(hit_) = vertices[i].contact;
       if (stage_.has_paint) hit_.paint = paints_.packets()[i];
@@ -136,6 +137,21 @@ class PathShader final : public Shader {
     }
     vertices_.clear();
     paints_.clear();
+  }
+
+  /// The paths of a pixel that are left take its first samples, which are evenly spread, and not their own, which
+  /// by now are a random few.
+  void renumber(std::span<Vertex> vertices) {
+    const auto samples = static_cast<std::uint32_t>(wave_->samples);
+    next_samples_.assign(wave_->rays.size() * lanes / samples, static_cast<std::uint32_t>(wave_->first_sample));
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      Path& path = vertices[i].path;
+      const Word block = to_word((to_float(path.sample) + 0.5F) * (1.0F / static_cast<float>(samples * block_rays)));
+      const Word pixel = block * std::uint32_t{block_rays} + (path.sample & (block_rays - 1U));
+      Word index = 0U;
+      for_each_lane(vertices_.filled(i), [&](int at) { set_lane(index, at, next_samples_[lane(pixel, at)]++); });
+      path.sampler.reversed_index = reverse_bits(index);
+    }
   }
 
   void shade_vertex(const RayPacket& ray, Path& path, Mask active) {
@@ -179,7 +195,9 @@ class PathShader final : public Shader {
                   scattering.value * sample.weight * (share / chance), active);
     }
 
-    const auto [direction, weight] = bsdf.sample(draw(path.sampler, Draw::direction), lobe_choice);
+    if (bounce_ == 0 && sky_ray_share_ > 0) queue_sky_ray(bsdf, basis, from, path, active);
+
+    const auto [direction, weight] = bsdf.sample(basis, draw(path.sampler, Draw::direction), lobe_choice);
     path.throughput = path.throughput * weight.value;
     path.density = weight.density;
     if (sorts_lobes) path.lobes = Lobes::of(weight.diffuse, weight.value, direction.z < 0.0F);
@@ -192,6 +210,17 @@ class PathShader final : public Shader {
     }
     scattered_.append({start_if(direction.z < 0.0F), normalize(basis.to_world(direction)), unlimited}, path,
                       active & (largest(path.throughput) > 0.0F));
+  }
+
+  /// Its direction is that of a sample beyond the pixel's last, so it falls between those of the scattered rays.
+  void queue_sky_ray(const Bsdf& bsdf, const Basis& basis, const Float3& from, const Path& path, Mask active) {
+    const std::uint32_t beyond = std::bit_ceil(static_cast<std::uint32_t>(stage_.scene.image.samples));
+    const Sampler sampler{path.sampler.pixel_key, path.sampler.reversed_index | reverse_bits(beyond)};
+    const auto [direction, weight] = bsdf.sample(basis, draw(sampler, Draw::direction), 0.0F);
+    shadows_.append({from, normalize(basis.to_world(direction)), unlimited},
+                    {path.sample, Lobes::of(weight.diffuse, weight.value, Mask(false)), 0.0F,
+                     weight.value * lights_.background * sky_ray_share_, 0U},
+                    active);
   }
 
   void cross_boundary(Path& path, Mask crosses, Mask was_inside) const {
@@ -269,8 +298,8 @@ class PathShader final : public Shader {
 
   void add_sky(const RayPacket& ray, const Path& path, Mask left) {
     if (none(left)) return;
-    if (largest(lights_.background) > 0)
-      deliver(path.sample, path.lobes, 0.0F, path.throughput * lights_.background, left);
+    const Vec3<float> background = lights_.background * (bounce_ == 1 ? 1 - sky_ray_share_ : 1);
+    if (largest(background) > 0) deliver(path.sample, path.lobes, 0.0F, path.throughput * background, left);
     for (const std::uint32_t number : lights_.sky_lights) {
       const LightData<float>& light = lights_.lights[number];
       const SkyLight met = meet_sky_light(lights_, light, ray.direction);
@@ -285,11 +314,15 @@ class PathShader final : public Shader {
   const Stage& stage_;
   const LightTable& lights_;
   const Integrator& settings_;
+  /// Where a plain sky is all the light and no ray has to march, a shadow ray to it pays for itself. It takes less
+  /// than half of the direct light, since a scattered ray that is blocked makes up for some of that by bouncing.
+  float sky_ray_share_ = !has_glass && stage_.fields.empty() && lights_.lights.empty() ? 0.3F : 0;
   Wave* wave_ = nullptr;
   int bounce_ = 0;
   HitPacket hit_{};
   Appearance<Float> look_{};
   LightData<Float> light_{};
+  std::vector<std::uint32_t> next_samples_;
   PacketQueue<Vertex> vertices_;
   PacketQueue<FieldPaint> paints_;
   RayQueue<Path> scattered_;

@@ -61,7 +61,7 @@ void ShadowCatcher::measure(const Wave& wave, std::span<const Mask> caught) {
   weigh(wave, caught,
         [&](const Float3& point, const Float3& normal, const Sampler& sampler, Mask /*chosen*/) {
           const Float3 direction =
-              Basis::around(normal).to_world(sample_cosine(sampler.pair(pass_dimension + 3)));
+              sample_cosine_about(normal, sampler.pair(pass_dimension + 3));
           return std::pair(RayPacket{point, direction, reach}, Float(all_round));
         });
 }

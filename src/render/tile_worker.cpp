@@ -152,6 +152,8 @@ class Worker final : public TileWorker {
   }
 
   void trace_wave(std::span<const std::size_t> blocks, int taken, int samples) {
+    wave_.first_sample = taken;
+    wave_.samples = samples;
     tracer_.find_hits(wave_.rays, wave_.hits, RayKind::camera, 0);
     for (std::size_t i = 0; i < wave_.rays.size(); ++i) {
       wave_.results[i] = {splat<Float>(0.0F),

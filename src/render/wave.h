@@ -17,6 +17,9 @@ struct Wave {
     Float alpha;
   };
 
+  /// Each block has these samples, one after the other.
+  int first_sample = 0;
+  int samples = 1;
   std::vector<RayPacket> rays;
   std::vector<Sampler> samplers;
   std::vector<HitPacket> hits;

@@ -99,7 +99,7 @@ Scattering Principled::evaluate(const Float3& in) const {
   return total;
 }
 
-ScatterSample Principled::sample(const Vec2<Float>& u, Float choice) const {
+ScatterSample Principled::sample(const Basis& basis, const Vec2<Float>& u, Float choice) const {
   const Mask by_coat = choice < coat_chance_;
   const Mask by_facet = choice < coat_chance_ + base_chance_;
   const Ggx ggx{select(by_coat, coat_.alpha, base_.alpha)};
@@ -109,7 +109,7 @@ ScatterSample Principled::sample(const Vec2<Float>& u, Float choice) const {
   const Mask refracts =
       by_facet & (reflection_chance < 1.0F) & (choice >= coat_chance_ + base_chance_ * reflection_chance);
   const Float3 in =
-      select(by_facet, select(refracts, refract(out_, facet, eta_), reflect(-out_, facet)), sample_cosine(u));
+      select(by_facet, select(refracts, refract(out_, facet, eta_), reflect(-out_, facet)), sample_cosine(basis, u));
 
   const Scattering smooth = evaluate(in);
   // A facet can send the ray to the wrong side of the surface, where it is lost.

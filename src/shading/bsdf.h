@@ -31,8 +31,8 @@ class Lambert {
     const Float density = max(in.z, 0.0F) * (1 / pi);
     return {color_ * density, color_ * density, density};
   }
-  [[nodiscard]] ScatterSample sample(const Vec2<Float>& u, Float /*choice*/) const {
-    const Float3 in = sample_cosine(u);
+  [[nodiscard]] ScatterSample sample(const Basis& basis, const Vec2<Float>& u, Float /*choice*/) const {
+    const Float3 in = sample_cosine(basis, u);
     return {in, {color_, color_, in.z * (1 / pi)}};
   }
 
@@ -47,7 +47,7 @@ class Principled {
   Principled(const Appearance<Float>& look, const AlbedoTables& tables, const Float3& out, Mask inside);
 
   [[nodiscard]] Scattering evaluate(const Float3& in) const;
-  [[nodiscard]] ScatterSample sample(const Vec2<Float>& u, Float choice) const;
+  [[nodiscard]] ScatterSample sample(const Basis& basis, const Vec2<Float>& u, Float choice) const;
 
  private:
   /// What one facet of the base does with the light.

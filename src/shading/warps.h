@@ -29,8 +29,18 @@ inline Float3 about_z(Float radius, Float turns, Float height) {
 
 inline Float3 sample_disk(const Vec2<Float>& u) { return about_z(sqrt(u.x), u.y, 0.0F); }
 
-/// With density cos / pi about +Z.
-inline Float3 sample_cosine(const Vec2<Float>& u) { return about_z(sqrt(u.x), u.y, sqrt(1.0F - u.x)); }
+/// With density cos / pi about the basis's Z, in its own frame. It is that axis plus a point on a sphere whose
+/// height in the world follows `u.x` alone, so that a level horizon runs along the strata whatever the normal.
+inline Float3 sample_cosine(const Basis& basis, const Vec2<Float>& u) {
+  const auto [x, z, y] = about_z(2.0F * sqrt(u.x * (1.0F - u.x)), u.y, 1.0F - 2.0F * u.x);
+  const Float3 on_sphere = basis.to_local({x, y, z});
+  return normalize(Float3{on_sphere.x, on_sphere.y, max(on_sphere.z + 1.0F, 1e-6F)});
+}
+
+inline Float3 sample_cosine_about(const Float3& normal, const Vec2<Float>& u) {
+  const Basis basis = Basis::around(normal);
+  return basis.to_world(sample_cosine(basis, u));
+}
 
 /// Uniform within a cone about +Z. Its size is given as 1 - cos, which stays precise for a narrow one.
 inline Float3 sample_cone(const Vec2<Float>& u, Float versine) {
