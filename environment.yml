@@ -14,11 +14,13 @@ dependencies:
   - gmock
   - gtest
   - imath
+  - jsonschema
   - llvmdev
   - nlohmann_json
   - opencolorio
   - openimagedenoise
   - openimageio
+  - pyyaml
   - spirv-headers
   - tbb-devel
   - xsimd

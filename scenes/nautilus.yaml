@@ -9,7 +9,7 @@ materials:
   slate: {type: principled, base_color: "#2c4650", specular_roughness: 0.5}
 objects:
   - {type: plane, material: slate}
-  - {type: sphere, radius: 0.16, center: [-0.9, 0.16, 0.55], material: pearl}
+  - {type: sphere, radius: 0.16, center: [-1.15, 0.16, -0.35], material: pearl}
   - name: shell
     type: sdf
     rotate: [0, 0, -110]

@@ -1,6 +1,10 @@
 find_package(GTest CONFIG REQUIRED)
 
+# The one that has the system's packages, or the conda environment's.
+find_program(OCTARAY_PYTHON python3 PATHS ${CMAKE_PREFIX_PATH} /usr PATH_SUFFIXES bin NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+
 add_executable(octaray_tests
+  cli/authoring_test.cpp
   cli/cli_test.cpp
   glsl/control_flow_test.cpp
   glsl/functions_test.cpp
@@ -20,6 +24,7 @@ add_executable(octaray_tests
   render/light_test.cpp
   render/pictures_test.cpp
   render/plates_test.cpp
+  scene/as_saved_test.cpp
   scene/examples_test.cpp
   scene/keyframes_test.cpp
   scene/loader_test.cpp
@@ -41,6 +46,7 @@ set_target_properties(octaray_tests PROPERTIES UNITY_BUILD "${OCTARAY_UNITY}" UN
 string(REGEX REPLACE ",.*" "" first_sanitizer "${OCTARAY_SANITIZE}")
 target_compile_definitions(octaray_tests PRIVATE
   OCTARAY_PROGRAM="$<TARGET_FILE:octaray_cli>"
+  OCTARAY_PYTHON="${OCTARAY_PYTHON}"
   OCTARAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   OCTARAY_HAS_DENOISER=$<BOOL:${OpenImageDenoise_FOUND}>
   OCTARAY_SANITIZED=$<BOOL:${first_sanitizer}>)

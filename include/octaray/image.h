@@ -107,7 +107,7 @@ struct ImageSettings {
     key("noise_threshold", self.noise_threshold, "Stop early where the noise is below this, such as 0.01.",
         Range{1e-6, 1});
     key("seed", self.seed, "Picks the noise pattern.");
-    key("filter", self.filter, "Pixel filter.");
+    key("filter", self.filter, "They are 1, 2 and 3 pixels wide. The Gaussian has a sigma of 0.42.");
     key("denoise", self.denoise, "Whether Open Image Denoise cleans the picture.");
     key("transparent", self.transparent, "Whether the background has an alpha of 0.");
     key("passes", self.passes, "Extra EXR layers.");
@@ -122,7 +122,7 @@ struct ImageSettings {
     key("exposure", self.exposure, "Stops to brighten display formats by.", Range{-60, 60});
     key("view", self.view, "How display formats encode the picture.");
     key("ocio", self.ocio, "In place of `view`, one from an OpenColorIO config.");
-    key("bit_depth", self.bit_depth, "8 or 16 bits for each channel of a PNG or TIFF.");
+    key("bit_depth", self.bit_depth, "For each channel of a PNG or TIFF.");
     key("dither", self.dither, "Whether gradients in 8 bits are dithered.");
     key.require(self.bit_depth == 8 || self.bit_depth == 16, "bit_depth", "must be 8 or 16");
     const bool has_data = std::any_of(self.passes.begin(), self.passes.end(),

@@ -81,8 +81,8 @@ struct Light {
     key.form(self.form);
     key("color", self.color, "Colour.", non_negative);
     key("intensity", self.intensity,
-        "Radiant intensity of a point or spot, irradiance of a directional light, or a factor on an "
-        "environment. Left out, it lights the subject fully.",
+        "Radiant intensity of a point or spot, irradiance of a directional light or sun, or a factor on an "
+        "environment. Left out, it makes a white surface that faces it at `look_at` white.",
         non_negative);
     key("light_group", self.light_group, "The layer that the `light_groups` pass puts its light in.");
   }

@@ -41,16 +41,19 @@ struct Camera {
 
   static void declare(auto& self, auto& key) {
     key("type", self.type, "Projection.");
-    key("position", self.position, "Left out, the camera stands back until everything is in view.");
-    key("look_at", self.look_at, "Left out, it is the origin, or the middle of what is framed.");
+    key("position", self.position,
+        "Left out, the camera stands back until every object that ends is in view.");
+    key("look_at", self.look_at, "Left out, the origin or, with no `position`, the middle of the objects.");
     key("up", self.up, "Which way is up in the picture. Left out, +Y, or -Z when looking along Y.");
-    key("fov", self.fov, "Vertical field of view, in degrees.", Range{1e-3, 179});
+    key("fov", self.fov,
+        "Vertical field of view, in degrees. A focal length `f`, in half heights of the picture, is `2 "
+        "atan(1 / f)`.",
+        Range{1e-3, 179});
     key("height", self.height, "Of an orthographic view. Left out, it is what `fov` spans at `look_at`.",
         positive);
     key("aperture", self.aperture, "Diameter of the lens, for depth of field.", non_negative);
     key("focus_distance", self.focus_distance, "Left out, `look_at` is in focus.", positive);
-    key("turntable", self.turntable,
-        "Frames for one turn about `look_at`, from frame 1. Negative turns clockwise.");
+    key("turntable", self.turntable, "Frames for one turn about `look_at`, anticlockwise from above.");
     key.require(self.direction() != Vector{}, "look_at", "must differ from 'position'");
     key.require(self.upward().has_value(), "up", "must not be zero or parallel to the direction of view");
     key.require(self.aperture == 0 || self.type != Projection::equirectangular, "aperture",
@@ -80,7 +83,7 @@ struct Integrator {
         positive);
     key("ambient", self.ambient, "`phong`: light that comes from everywhere.", non_negative);
     key("shadows", self.shadows, "`phong`: whether objects cast shadows.");
-    key("falloff", self.falloff, "`phong`: whether lamps fade with the square of the distance.");
+    key("falloff", self.falloff, "`phong`: off, a lamp gives `color * intensity * cos` at any distance.");
     key("occlusion_distance", self.occlusion_distance, "`phong`: objects this near block ambient light.",
         non_negative);
     key("soft_samples", self.soft_samples,
@@ -90,18 +93,19 @@ struct Integrator {
 
 struct MarchSettings {
   std::optional<double> epsilon{};
-  int max_steps = 1024;
+  int max_steps = 4096;
   double min_distance = 0;
   std::optional<double> max_distance{};
   bool prune = true;
 
   static void declare(auto& self, auto& key) {
-    key("epsilon", self.epsilon, "A hit is a distance below this. Left out, it follows the pixel's size.",
+    key("epsilon", self.epsilon, "A hit is a distance below this. Left out, it follows the size of a pixel.",
         positive);
-    key("max_steps", self.max_steps, "A ray that runs out of steps is a hit.", Range{1, 1e6});
+    key("max_steps", self.max_steps, "A ray that runs out of steps is a hit, and is counted in the summary.",
+        Range{1, 1e6});
     key("min_distance", self.min_distance, "Where camera rays start to march.", non_negative);
-    key("max_distance", self.max_distance, "Where rays give up. Left out, it is beyond the horizon.",
-        positive);
+    key("max_distance", self.max_distance,
+        "Where rays give up. Left out, 100,000 times the distance to `look_at`.", positive);
     key("prune", self.prune, "Off, every step evaluates every shape: the same picture, slowly.");
     key.require(!self.max_distance || *self.max_distance > self.min_distance, "max_distance",
                 "must be above 'min_distance'");

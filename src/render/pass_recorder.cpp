@@ -75,10 +75,9 @@ void PassRecorder::record_occlusion(const Wave& wave) {
   for (std::size_t i = 0; i < wave.rays.size(); ++i) {
     const RayPacket& rays = wave.rays[i];
     const Float3 normal = facing_normal(rays, wave.hits[i]);
-    occlusion_rays_[i] = {
-        point_before(rays, wave.hits[i]),
-        sample_cosine_about(normal, wave.samplers[i].pair(pass_dimension)),
-        select(wave.hits[i].found(), reach, 0.0F)};
+    occlusion_rays_[i] = {point_before(rays, wave.hits[i]),
+                          sample_cosine_about(normal, wave.samplers[i].pair(pass_dimension)),
+                          select(wave.hits[i].found(), reach, 0.0F)};
   }
   context_.tracer.find_blocked(occlusion_rays_, RayKind::scattered, 1);
   for (std::size_t i = 0; i < wave.rays.size(); ++i)

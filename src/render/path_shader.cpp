@@ -139,17 +139,20 @@ class PathShader final : public Shader {
     paints_.clear();
   }
 
-  /// The paths of a pixel that are left take its first samples, which are evenly spread, and not their own, which
-  /// by now are a random few.
+  /// The paths of a pixel that are left take its first samples, which are evenly spread, and not their own,
+  /// which by now are a random few.
   void renumber(std::span<Vertex> vertices) {
     const auto samples = static_cast<std::uint32_t>(wave_->samples);
-    next_samples_.assign(wave_->rays.size() * lanes / samples, static_cast<std::uint32_t>(wave_->first_sample));
+    next_samples_.assign(wave_->rays.size() * lanes / samples,
+                         static_cast<std::uint32_t>(wave_->first_sample));
     for (std::size_t i = 0; i < vertices.size(); ++i) {
       Path& path = vertices[i].path;
-      const Word block = to_word((to_float(path.sample) + 0.5F) * (1.0F / static_cast<float>(samples * block_rays)));
+      const Word block =
+          to_word((to_float(path.sample) + 0.5F) * (1.0F / static_cast<float>(samples * block_rays)));
       const Word pixel = block * std::uint32_t{block_rays} + (path.sample & (block_rays - 1U));
       Word index = 0U;
-      for_each_lane(vertices_.filled(i), [&](int at) { set_lane(index, at, next_samples_[lane(pixel, at)]++); });
+      for_each_lane(vertices_.filled(i),
+                    [&](int at) { set_lane(index, at, next_samples_[lane(pixel, at)]++); });
       path.sampler.reversed_index = reverse_bits(index);
     }
   }
@@ -212,8 +215,10 @@ class PathShader final : public Shader {
                       active & (largest(path.throughput) > 0.0F));
   }
 
-  /// Its direction is that of a sample beyond the pixel's last, so it falls between those of the scattered rays.
-  void queue_sky_ray(const Bsdf& bsdf, const Basis& basis, const Float3& from, const Path& path, Mask active) {
+  /// Its direction is that of a sample beyond the pixel's last, so it falls between those of the scattered
+  /// rays.
+  void queue_sky_ray(const Bsdf& bsdf, const Basis& basis, const Float3& from, const Path& path,
+                     Mask active) {
     const std::uint32_t beyond = std::bit_ceil(static_cast<std::uint32_t>(stage_.scene.image.samples));
     const Sampler sampler{path.sampler.pixel_key, path.sampler.reversed_index | reverse_bits(beyond)};
     const auto [direction, weight] = bsdf.sample(basis, draw(sampler, Draw::direction), 0.0F);
@@ -314,8 +319,9 @@ class PathShader final : public Shader {
   const Stage& stage_;
   const LightTable& lights_;
   const Integrator& settings_;
-  /// Where a plain sky is all the light and no ray has to march, a shadow ray to it pays for itself. It takes less
-  /// than half of the direct light, since a scattered ray that is blocked makes up for some of that by bouncing.
+  /// Where a plain sky is all the light and no ray has to march, a shadow ray to it pays for itself. It takes
+  /// less than half of the direct light, since a scattered ray that is blocked makes up for some of that by
+  /// bouncing.
   float sky_ray_share_ = !has_glass && stage_.fields.empty() && lights_.lights.empty() ? 0.3F : 0;
   Wave* wave_ = nullptr;
   int bounce_ = 0;

@@ -120,10 +120,7 @@ class PhongShader final : public Shader {
     }
     gather(wave, soft_rays_, true, RayKind::scattered, LightPath::diffuse_indirect, 0,
            [&](const Point& point, auto draw) {
-             return Gain{sample_cosine_about(point.normal, draw()),
-                         reach,
-                         point.diffuse * ambient,
-                         {}};
+             return Gain{sample_cosine_about(point.normal, draw()), reach, point.diffuse * ambient, {}};
            });
   }
 

@@ -60,8 +60,7 @@ void ShadowCatcher::measure(const Wave& wave, std::span<const Mask> caught) {
   if (all_round == 0) return;
   weigh(wave, caught,
         [&](const Float3& point, const Float3& normal, const Sampler& sampler, Mask /*chosen*/) {
-          const Float3 direction =
-              sample_cosine_about(normal, sampler.pair(pass_dimension + 3));
+          const Float3 direction = sample_cosine_about(normal, sampler.pair(pass_dimension + 3));
           return std::pair(RayPacket{point, direction, reach}, Float(all_round));
         });
 }

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include <set>
 #include <typeindex>
 
 #include "scene/keyframes.h"
@@ -99,7 +100,7 @@ class Schema {
       description = fmt::format("{} It {}.", description.get<std::string>(), cause);
       if (!holds_by_default) expects(name);
     }
-    void expects(std::string_view name) { required_.push_back(name); }
+    void expects(std::string_view name) { required_.insert(name); }
     void asset(std::string_view name, const auto&... /*file*/) { expects(name); }
     void refers_to_shape(std::string_view name, const std::string& /*shape*/) { expects(name); }
 
@@ -120,7 +121,7 @@ class Schema {
    private:
     Schema& schema_;
     Json keys_ = Json::object();
-    std::vector<std::string_view> required_;
+    std::set<std::string_view> required_;
     std::vector<std::pair<std::string_view, Keys>> forms_;
   };
 

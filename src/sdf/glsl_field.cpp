@@ -16,6 +16,9 @@ constexpr int farthest_octave = 13;
 /// A surface that is found beyond this is taken to go on for ever.
 constexpr float endless = 1 << (farthest_octave - 2);
 
+/// No marcher takes shorter steps than this gives, and beside a pole of the function no step is safe.
+constexpr double steepest = 10;
+
 /// Walks downhill from a point until it finds the surface.
 struct Probe {
   struct Visit {
@@ -77,14 +80,12 @@ class Survey {
     for (const Probe& probe : probes_) {
       if (!probe.is_lost) box.include(cast<double>(probe.place));
     }
-    if (box.empty()) return Bounds<double>::endless();
-    const auto near = box.overlap(Bounds<double>::centered(splat<double>(endless)));
-    box = box.grown(0.1 * largest(near.size()) + 1e-3);
-    const auto opened = [](double side) {
-      return abs(side) > endless ? std::copysign(double{infinity}, side) : side;
-    };
-    box = {each(box.low, opened), each(box.high, opened)};
-    return near.empty() ? Bounds<double>::endless() : box;
+    if (box.overlap(Bounds<double>::centered(splat<double>(endless))).empty())
+      return Bounds<double>::endless();
+    if (largest(max(-box.low, box.high)) < endless) return box.grown(0.1 * largest(box.size()) + 1e-3);
+    // Most probes land on an endless floor, and may miss what stands far out on it.
+    const auto widened = [](double side) { return side > endless ? infinity : side + abs(side) + 20; };
+    return {-each(-box.low, widened), each(box.high, widened)};
   }
 
   /// By how much the function overstates the way that a probe had left to go. The few worst are left out: at
@@ -147,7 +148,7 @@ GlslShape::GlslShape(const Scene& scene, const shape::Glsl& shape, int lanes)
     }
     bounds.finite() ? survey.send_from_within(cast<float>(bounds)) : survey.send_from_around(-1, 6);
     if (shape.bounds.empty()) bounds.include(survey.bounds());
-    lipschitz = shape.lipschitz.value_or(min(survey.overstatement(Fence(bounds)), 100.0));
+    lipschitz = shape.lipschitz.value_or(min(survey.overstatement(Fence(bounds)), steepest));
   }
 }
 

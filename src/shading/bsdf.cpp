@@ -108,8 +108,8 @@ ScatterSample Principled::sample(const Basis& basis, const Vec2<Float>& u, Float
   const auto [reflected, refracted, reflection_chance] = split_at(dot(out_, facet));
   const Mask refracts =
       by_facet & (reflection_chance < 1.0F) & (choice >= coat_chance_ + base_chance_ * reflection_chance);
-  const Float3 in =
-      select(by_facet, select(refracts, refract(out_, facet, eta_), reflect(-out_, facet)), sample_cosine(basis, u));
+  const Float3 in = select(by_facet, select(refracts, refract(out_, facet, eta_), reflect(-out_, facet)),
+                           sample_cosine(basis, u));
 
   const Scattering smooth = evaluate(in);
   // A facet can send the ray to the wrong side of the surface, where it is lost.

@@ -29,8 +29,9 @@ inline Float3 about_z(Float radius, Float turns, Float height) {
 
 inline Float3 sample_disk(const Vec2<Float>& u) { return about_z(sqrt(u.x), u.y, 0.0F); }
 
-/// With density cos / pi about the basis's Z, in its own frame. It is that axis plus a point on a sphere whose
-/// height in the world follows `u.x` alone, so that a level horizon runs along the strata whatever the normal.
+/// With density cos / pi about the basis's Z, in its own frame. It is that axis plus a point on a sphere
+/// whose height in the world follows `u.x` alone, so that a level horizon runs along the strata whatever the
+/// normal.
 inline Float3 sample_cosine(const Basis& basis, const Vec2<Float>& u) {
   const auto [x, z, y] = about_z(2.0F * sqrt(u.x * (1.0F - u.x)), u.y, 1.0F - 2.0F * u.x);
   const Float3 on_sphere = basis.to_local({x, y, z});

@@ -1,39 +1,9 @@
-#include <sys/wait.h>
-
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "support/files.h"
-#include "support/scenes.h"
+#include "cli/program.h"
 
 namespace octaray::test {
 namespace {
-
-class Program : public testing::Test {
- protected:
-  Program() {
-    folder.write(
-        "ball.yaml",
-        "image: {size: [64, 48], samples: 2}\nobjects: [{type: sdf, shape: {type: torus}}, {type: sphere}]");
-  }
-
-  /// Runs a shell command in the folder, in which `octaray` is "$0", and gives its exit status.
-  int run(const std::string& command) {
-    const Scratch logs;
-    const std::string line = fmt::format("cd '{}' && bash -c \"$(cat '{}')\" '{}' >'{}' 2>'{}'",
-                                         (folder / "").string(), logs.write("script", command).string(),
-                                         OCTARAY_PROGRAM, (logs / "out").string(), (logs / "err").string());
-    const int status = std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe)
-    printed = read_bytes(logs / "out");
-    messages = read_bytes(logs / "err");
-    return WEXITSTATUS(status);
-  }
-  int octaray(const std::string& arguments) { return run("\"$0\" " + arguments); }
-
-  Scratch folder;
-  std::string printed;
-  std::string messages;
-};
 
 TEST_F(Program, RendersSeveralFilesAndSaysSoInOneLine) {
   ASSERT_EQ(octaray("render -o a.exr ball.yaml -o 'b c.png' --size 40x30 --spp 3 --seed 5 --crop 1,2,30,20 "
@@ -177,6 +147,9 @@ TEST_F(Program, RunsOnOlderProcessors) {
     EXPECT_LT(share_differing(StoredImage(folder / "native.exr"), StoredImage(folder / "emulated.exr"), 0.02),
               0.03);
   }
+  EXPECT_EQ(
+      run("qemu-x86_64 -cpu Nehalem \"$0\" render " OCTARAY_SOURCE_DIR "/scenes/lanterns.glsl --size 16x8"),
+      0);
   EXPECT_EQ(run("qemu-x86_64 -cpu Haswell \"$0\" render ball.yaml --isa avx512"), 1);
   EXPECT_THAT(messages, HasSubstr("this CPU does not have avx512"));
 }

@@ -86,15 +86,15 @@ double first_root(const Implicit& form, const Vector& origin, const Vector& dire
 }
 
 std::vector<Ray> rays_from_outside_and_inside() {
-      Random random(5);
-      std::vector<Ray> rays;
-      for (int i = 0; i < 300; ++i) {
-        const Vector origin = random.in_cube(i % 2 == 0 ? 2.5 : 0.6);
-        Vector direction = normalize(random.in_cube(0.8) - origin);
-        if (i % 5 == 0) component(direction = {}, i % 3) = i % 4 < 2 ? 1 : -1;
-        rays.push_back({cast<float>(origin), cast<float>(direction), 6});
-      }
-return rays;
+  Random random(5);
+  std::vector<Ray> rays;
+  for (int i = 0; i < 300; ++i) {
+    const Vector origin = random.in_cube(i % 2 == 0 ? 2.5 : 0.6);
+    Vector direction = normalize(random.in_cube(0.8) - origin);
+    if (i % 5 == 0) component(direction = {}, i % 3) = i % 4 < 2 ? 1 : -1;
+    rays.push_back({cast<float>(origin), cast<float>(direction), 6});
+  }
+  return rays;
 }
 
 TEST_P(Quadrics, MatchTheirEquationsFromOutsideAndInside) {

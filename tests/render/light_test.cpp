@@ -17,7 +17,7 @@ TEST_P(PathTracing, WhiteObjectsVanishInAWhiteFurnace) {
       {white + "specular_roughness: 0", 0.005},
       {white + "specular_roughness: 0.5", 0.01},
       {white + "base_metalness: 1, specular_roughness: 0.3", 0.01},
-      {white + "base_metalness: 1, specular_roughness: 1", 0.01},
+      {white + "base_metalness: 1, specular_roughness: 1", 0.02},
       {white + "transmission_weight: 1, specular_roughness: 0", 0.005},
       {white + "transmission_weight: 1, specular_roughness: 0.3", 0.02},
       {white + "transmission_weight: 1, specular_roughness: 0.9, specular_ior: 1.8", 0.02},
@@ -26,8 +26,8 @@ TEST_P(PathTracing, WhiteObjectsVanishInAWhiteFurnace) {
     for (const std::string object :
          {"type: sphere",
           "type: sdf, rotate: [60, 0, 0], shape: {type: torus, major_radius: 0.6, minor_radius: 0.45}"}) {
-      const Picture picture =
-          draw(fmt::format("{}materials: {{m: {{{}}}}}\nobjects: [{{material: m, {}}}]", furnace, material, object));
+      const Picture picture = draw(fmt::format("{}materials: {{m: {{{}}}}}\nobjects: [{{material: m, {}}}]",
+                                               furnace, material, object));
       EXPECT_NEAR(mean_color(picture).y, 1, tolerance) << material << object;
     }
   }

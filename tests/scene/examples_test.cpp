@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <regex>
 
 #include "support/files.h"
 #include "support/scenes.h"
@@ -28,6 +29,14 @@ TEST(Examples, EverySceneShowsSomething) {
       })) << file;
     }
   }
+}
+
+TEST(Examples, TheReferenceIsCurrentAndHasItsPictures) {
+  const std::string page = scene_reference();
+  EXPECT_TRUE(read_bytes(OCTARAY_SOURCE_DIR "/docs/keys.md") == page) << "run tools/update-docs";
+  const std::regex link(R"(\((images/[^)]+)\))");
+  for (std::sregex_iterator match(page.begin(), page.end(), link), end; match != end; ++match)
+    EXPECT_TRUE(std::filesystem::exists(OCTARAY_SOURCE_DIR "/docs/" + match->str(1))) << match->str(1);
 }
 
 TEST(Examples, EverySceneInTheDocsLoads) {

@@ -140,8 +140,9 @@ std::vector<Direction> scatter(const Stage& stage, const Point& out, bool inside
   const auto run = [&](const auto& bsdf) {
     return map_packets(inputs, [&](auto load) {
       const Float3 in = triples(load);
-      const ScatterSample result =
-          samples ? bsdf.sample(Basis::around({0.6F, 0.48F, 0.64F}), {in.x, in.y}, in.z) : ScatterSample{in, bsdf.evaluate(in)};
+      const ScatterSample result = samples
+                                       ? bsdf.sample(Basis::around({0.6F, 0.48F, 0.64F}), {in.x, in.y}, in.z)
+                                       : ScatterSample{in, bsdf.evaluate(in)};
       return lanes_of(result.direction, result.weight.value, result.weight.density);
     });
   };
