@@ -1,6 +1,4 @@
-# All that it takes to build and test on conda-forge, with the denoiser:
-#   micromamba create -y -f environment.yml
-#   micromamba run -n octaray sh -c 'cmake --preset conda && cmake --build build-conda && ctest --test-dir build-conda'
+# All that it takes to build and test on conda-forge, with the denoiser. docs/installing.md has the commands.
 name: octaray
 channels: [conda-forge]
 dependencies:
@@ -17,7 +15,7 @@ dependencies:
   - jsonschema
   - llvmdev
   - nlohmann_json
-  - opencolorio
+  - libopencolorio
   - openimagedenoise
   - openimageio
   - pyyaml

@@ -76,6 +76,8 @@ target_include_directories(octaray_objects PRIVATE . ${PROJECT_SOURCE_DIR}/inclu
 set(dependencies fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb PkgConfig::OpenColorIO
   PkgConfig::Zstd nlohmann_json::nlohmann_json octaray_glsl_tools ${CMAKE_DL_LIBS})
 set_source_files_properties(output/exr_header.cpp PROPERTIES COMPILE_DEFINITIONS OCTARAY_VERSION="${PROJECT_VERSION}")
+# Or the compiler would not vectorise a clamp.
+set_source_files_properties(output/color.cpp output/display_encoding.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 # glslang is built without it.
 set_source_files_properties(glsl/front_end.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 

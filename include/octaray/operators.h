@@ -158,7 +158,7 @@ struct Bend : Operator {
 
   static void declare(auto& self, auto& key) {
     Operator::declare(self, key);
-    key("rate", self.rate, "Degrees about Z for each unit of X.");
+    key("rate", self.rate, "Degrees about Z for each unit of X. The ends curve down.");
   }
 };
 

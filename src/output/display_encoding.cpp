@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "output/color.h"
@@ -18,6 +16,43 @@ float dither_threshold(int x, int y) {
 
 /// A shade over a half, so that a shader's 0.5 is still 128 after it has been to linear light and back.
 constexpr float nearest = 0.501F;
+
+struct Row {
+  const float *red, *green, *blue, *alpha;
+
+  Row(const Tile& tile, int x, int y)
+      : red(tile.at(x, y, 0)), green(tile.at(x, y, 1)), blue(tile.at(x, y, 2)), alpha(tile.at(x, y, 3)) {}
+  [[nodiscard]] Vec3<float> color(int x) const { return {red[x], green[x], blue[x]}; }
+};
+
+/// A colour that is the same as its neighbour's has no bands to hide, and is only rounded.
+void dither(const Tile& tile, const Vec2<int>& start, std::span<float> thresholds) {
+  const Rect whole = tile.area;
+  const Row row(tile, whole.x, start.y);
+  const Row other(tile, whole.x, std::clamp(start.y ^ 1, whole.y, whole.bottom() - 1));
+  for (int x = start.x; float& threshold : thresholds) {
+    const bool varies =
+        row.color(x - whole.x) != other.color(std::clamp((x ^ 1) - whole.x, 0, whole.width - 1));
+    threshold = varies ? dither_threshold(x, start.y) : nearest;
+    ++x;
+  }
+}
+
+template <class Level, std::size_t channels>
+void quantize(std::span<const Vec3<float>> colors, const float* alphas, const float* thresholds,
+              std::byte* __restrict to) {
+  const auto level = [](float value, float rounding) {
+    constexpr float top = std::numeric_limits<Level>::max();
+    return static_cast<Level>(static_cast<int>(clamp(value * top + rounding, 0.0F, top)));
+  };
+  auto* const levels = reinterpret_cast<Level*>(to);
+  for (std::size_t x = 0; x < colors.size(); ++x) {
+    levels[channels * x] = level(colors[x].x, thresholds[x]);
+    levels[channels * x + 1] = level(colors[x].y, thresholds[x]);
+    levels[channels * x + 2] = level(colors[x].z, thresholds[x]);
+    if (channels == 4) levels[channels * x + 3] = level(alphas[x], 0.5F);
+  }
+}
 
 class DisplayEncoding final : public Encoding {
  public:
@@ -55,50 +90,28 @@ class DisplayEncoding final : public Encoding {
 
   void encode(const Tile& tile, const Rect& area, std::byte* first_pixel,
               std::size_t row_bytes) const override {
-    std::vector<Vec3<float>> colors(static_cast<std::size_t>(area.width));
+    const auto width = static_cast<std::size_t>(area.width);
+    std::vector<Vec3<float>> colors(width);
+    std::vector<float> thresholds(width, nearest);
     for (int y = area.y; y < area.bottom(); ++y, first_pixel += row_bytes) {
-      for (int x = area.x; Vec3<float> & color : colors) {
-        // Alpha is divided out in linear light, before anything is rounded. Without one, the picture is over
-        // black.
-        const float alpha = *tile.at(x, y, 3);
-        color = color_at(tile, x++, y) * (has_alpha_ && alpha > 0 && alpha < 1 ? gain_ / alpha : gain_);
+      const Row row(tile, area.x, y);
+      // Alpha is divided out in linear light, before anything is rounded. Without one, the picture is over
+      // black.
+      const float opaque = has_alpha_ ? 1 : 0;
+      for (int x = 0; x < area.width; ++x) {
+        const float alpha = row.alpha[x];
+        colors[x] = row.color(x) * (alpha > 0 && alpha < opaque ? gain_ / alpha : gain_);
       }
       view_(colors);
-      if (is_deep_) {
-        quantize<std::uint16_t>(tile, {area.x, y}, colors, first_pixel);
-      } else {
-        quantize<std::uint8_t>(tile, {area.x, y}, colors, first_pixel);
-      }
+      if (dithers_) dither(tile, {area.x, y}, thresholds);
+      const auto store = !has_alpha_ ? quantize<std::uint8_t, 3>
+                         : is_deep_  ? quantize<std::uint16_t, 4>
+                                     : quantize<std::uint8_t, 4>;
+      store(colors, row.alpha, thresholds.data(), first_pixel);
     }
   }
 
  private:
-  static Vec3<float> color_at(const Tile& tile, int x, int y) {
-    return {*tile.at(x, y, 0), *tile.at(x, y, 1), *tile.at(x, y, 2)};
-  }
-
-  template <class Level>
-  void quantize(const Tile& tile, Vec2<int> place, std::span<const Vec3<float>> colors, std::byte* to) const {
-    constexpr float top_level = std::numeric_limits<Level>::max();
-    auto& [x, y] = place;
-    const int other_y = std::clamp(y ^ 1, tile.area.y, tile.area.bottom() - 1);
-    for (const Vec3<float>& color : colors) {
-      // A flat colour has no bands to hide.
-      const bool varies = color_at(tile, x, y) !=
-                          color_at(tile, std::clamp(x ^ 1, tile.area.x, tile.area.right() - 1), other_y);
-      const float threshold = dithers_ && varies ? dither_threshold(x, y) : nearest;
-      const auto level = [](float value, float rounding) {
-        return static_cast<Level>(clamp(value, 0.0F, 1.0F) * top_level + rounding);
-      };
-      const std::array pixel{level(color.x, threshold), level(color.y, threshold), level(color.z, threshold),
-                             level(*tile.at(x, y, 3), 0.5F)};
-      std::memcpy(to, pixel.data(), 3 * sizeof(Level));
-      if (has_alpha_) std::memcpy(to + 3 * sizeof(Level), &pixel[3], sizeof(Level));
-      to += (has_alpha_ ? 4 : 3) * sizeof(Level);
-      ++x;
-    }
-  }
-
   ViewTransform view_;
   float gain_;
   bool has_alpha_;

@@ -60,11 +60,7 @@ ImageFile::ImageFile(const std::filesystem::path& path, const Recipe& recipe)
       proxy_(std::make_unique<Proxy>(file_)),
       output_(OIIO::ImageOutput::create(format_, proxy_.get())),
       bands_(window_, encoding_->spec().pixel_bytes(true),
-             [this](int top, int bottom, const std::byte* rows) {
-               const int shift = encoding_->spec().y - window_.y;
-               require(output_->write_scanlines(top + shift, bottom + shift, 0, OIIO::TypeUnknown, rows));
-               rows_written_ += bottom - top;
-             }) {
+             [this](int top, int bottom, const std::byte* rows) { write_rows(top, bottom, rows); }) {
   if (!output_) file_.fail(OIIO::geterror());
   OIIO::ImageSpec spec = encoding_->spec();
   spec.attribute("ImageDescription", stamp(recipe));
@@ -79,7 +75,7 @@ ImageFile::~ImageFile() {
   // libpng prints a complaint if it is closed before it has written any pixels.
   const std::vector<std::byte> black(encoding_->spec().scanline_bytes(true));
   for (int y = rows_written_; y < window_.height && proxy_->tell() == header_bytes_; ++y) {
-    if (!output_->write_scanline(y, 0, OIIO::TypeUnknown, black.data())) break;
+    if (!output_->write_scanline(y, 0, encoding_->spec().format, black.data())) break;
   }
 }
 
@@ -102,6 +98,14 @@ bool ImageFile::is_complete(const std::filesystem::path& path, const Recipe& rec
 void ImageFile::require(bool succeeded) {
   file_.check();
   if (!succeeded) file_.fail(output_->geterror());
+}
+
+void ImageFile::write_rows(int top, int bottom, const std::byte* rows) {
+  const OIIO::ImageSpec& spec = encoding_->spec();
+  // OpenImageIO 2.5 smears a PNG whose type is left to it.
+  const OIIO::TypeDesc type = spec.channelformats.empty() ? spec.format : OIIO::TypeUnknown;
+  require(output_->write_scanlines(top + spec.y - window_.y, bottom + spec.y - window_.y, 0, type, rows));
+  rows_written_ += bottom - top;
 }
 
 void ImageFile::write(const Tile& tile) {

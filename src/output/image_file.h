@@ -31,6 +31,7 @@ class ImageFile {
   void publish() { file_.publish(); }
 
  private:
+  void write_rows(int top, int bottom, const std::byte* rows);
   void require(bool succeeded);
 
   std::string format_;

@@ -54,7 +54,8 @@ void refuse_defaults_that_follow(const YamlNode& root, const Scene& scene) {
     nearest_node(root, {"camera"}).fail("a scene with moving objects needs a camera 'position'");
   }
   for (std::size_t i = 0; i < scene.lights.size(); ++i) {
-    const YamlNode& light = nearest_node(root, {"lights", std::to_string(i)});
+    const std::vector<std::string> path{"lights", std::to_string(i)};
+    const YamlNode& light = nearest_node(root, path);
     if (!scene.lights[i].intensity && is_animated(child(light, "position")))
       light.fail("a moving light needs an 'intensity'");
   }

@@ -43,21 +43,42 @@ struct Outline {
         corner_radius(box.rounding) {}
 };
 
+Polygon::Side side_between(const Vector& start, const Vector& end) {
+  return {{single({start.x, start.y}), single({end.x - start.x, end.y - start.y})}, single(end.y)};
+}
+
+Polygon::Run run_through(const std::vector<Vector>& corners) {
+  std::vector<Polygon::Side> sides;
+  for (std::size_t i = 1; i < corners.size(); ++i) sides.push_back(side_between(corners[i - 1], corners[i]));
+  Box box;
+  for (const Vector& corner : corners) box.include(corner);
+  return {sides, side_between(corners.front(), corners.back()), single({box.center().x, box.center().y}),
+          single(0.501 * length(box.size()))};
+}
+
 /// Where it is to be `revolved`, sides on or behind the axis are no part of the surface.
 Primitive from_polygon(const shape::Polygon& polygon, const Vector& center, bool revolved, auto build) {
-  std::vector<Polygon::Side> sides;
+  const auto sides = static_cast<double>(polygon.points.size());
+  const double run_sides = sides < 32 ? sides : std::sqrt(sides) / 2 + 4;
+  std::vector<std::vector<Vector>> chains;
   Box bounds;
   Vector start = center + Vector{polygon.points.back().x, polygon.points.back().y, 0};
   for (const auto& [x, y] : polygon.points) {
     const Vector end = center + Vector{x, y, 0};
     if (!revolved || max(start.x, end.x) > 0) {
-      sides.push_back(
-          {{single({start.x, start.y}), single({end.x - start.x, end.y - start.y})}, single(end.y)});
+      if (chains.empty() || chains.back().back() != start ||
+          static_cast<double>(chains.back().size()) > run_sides)
+        chains.push_back({start});
+      chains.back().push_back(end);
     }
     bounds.include(start = end);
   }
-  Primitive primitive = build(Polygon{std::make_shared<const std::vector<Polygon::Side>>(sides)}, bounds);
-  primitive.extra_cost = static_cast<int>(sides.size()) * 2 / 3;
+  auto runs = std::make_shared<std::vector<Polygon::Run>>();
+  std::ranges::transform(chains, std::back_inserter(*runs), run_through);
+  Primitive primitive = build(Polygon{runs}, bounds);
+  int kept_sides = 0;
+  for (const Polygon::Run& run : *runs) kept_sides += static_cast<int>(run.sides.size());
+  primitive.extra_cost = kept_sides * 2 / 3;
   return primitive;
 }
 

@@ -228,22 +228,47 @@ struct Polygon {
   struct Side : Edge {
     /// Stored, not computed from the span, so that neighbouring sides agree on it exactly.
     float end_y;
-  };
-  std::shared_ptr<const std::vector<Side>> sides;
 
-  /// A point is inside if a line from it towards +X crosses an odd number of sides.
+    /// A point is inside if a line from it towards +X crosses an odd number of sides.
+    template <class V>
+    [[nodiscard]] V flipped_if_crossed(const V& sign, const V& x, const V& y) const {
+      const auto level = (y >= min(start.y, end_y)) & (y < max(start.y, end_y));
+      const V turn = (y - start.y) * span.x - (x - start.x) * span.y;
+      return select(level & (times_sign(turn, span.y) > 0.0F), -sign, sign);
+    }
+  };
+  /// Sides that follow each other. From outside the ball around them, they are crossed if their chord is.
+  struct Run {
+    std::vector<Side> sides;
+    Side chord;
+    Vec2<float> center;
+    float radius;
+  };
+  std::shared_ptr<const std::vector<Run>> runs;
+
   template <class F>
   [[nodiscard]] F distance(const F& x, const F& y) const {
     using Value = decltype(value_of(x));
     const Value px = value_of(x);
     const Value py = value_of(y);
+    const auto squared_to = [&](const Vec2<float>& to) { return square(px - to.x) + square(py - to.y); };
+    const bool may_skip = runs->size() > 1;
+    Value within = vast;
+    if (may_skip) {
+      for (const Run& run : *runs) within = min(within, squared_to(run.chord.start));
+      within = 1.001F * sqrt(within);
+    }
     F nearest(vast);
     Value sign = 1.0F;
-    for (const Side& side : *sides) {
-      nearest = min(nearest, side.distance_squared(x, y));
-      const auto level = (py >= min(side.start.y, side.end_y)) & (py < max(side.start.y, side.end_y));
-      const Value turn = (py - side.start.y) * side.span.x - (px - side.start.x) * side.span.y;
-      sign = select(level & (times_sign(turn, side.span.y) > 0.0F), -sign, sign);
+    for (const Run& run : *runs) {
+      if (may_skip && none(squared_to(run.center) <= square(within + run.radius))) {
+        sign = run.chord.flipped_if_crossed(sign, px, py);
+        continue;
+      }
+      for (const Side& side : run.sides) {
+        nearest = min(nearest, side.distance_squared(x, y));
+        sign = side.flipped_if_crossed(sign, px, py);
+      }
     }
     return times_sign(sqrt(nearest), sign);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <complex>
 #include <functional>
@@ -106,7 +108,25 @@ inline std::vector<ConformanceCase> primitive_cases() {
   const std::string ends = "from: [-0.5, -0.3, 0.1], to: [0.4, 0.6, -0.2]";
   const std::string ell =
       "{type: polygon, points: [[0, -0.5], [1, -0.5], [1, 0], [0.4, 0], [0.4, 0.8], [0, 0.8]]}";
+  // A star with enough corners for runs of them to be skipped.
+  const auto corner = [](double number) {
+    return std::polar(std::fmod(number, 2) == 0 ? 1 : 0.8, radians(6 * number + 1));
+  };
+  std::string star = "{type: polygon, points: [";
+  for (int i = 0; i < 60; ++i) star += fmt::format("[{:.7f}, {:.7f}], ", corner(i).real(), corner(i).imag());
+  const auto in_star = [=](const std::complex<double>& p) {
+    const double before = std::floor((std::arg(p) - radians(1)) / radians(6));
+    return ((p - corner(before)) / (corner(before + 1) - corner(before))).imag() > 0;
+  };
   return {
+      {"type: extrude, profile: " + star + "]}", exact_outside,
+       [=](P p) {
+         return in_star({p.x, p.y}) && abs(p.z) < 0.5;
+       }},
+      {"type: revolve, profile: " + star + "]}", bound,
+       [=](P p) {
+         return in_star({radial(p), p.y});
+       }},
       {"type: sphere, radius: 0.7, center: [0.1, 0.2, 0.3]", exact_outside,
        [](P p) {
          return length(p - Vector{0.1, 0.2, 0.3}) < 0.7;
