@@ -72,7 +72,8 @@ class Bench:
         source.write_bytes(data)
         job = [*work.size, work.samples, work.bounces, self.threads, repeat, *work.camera, 0, 0, 0, work.fov]
         numbers, environment = " ".join(map(str, job)).encode(), dict(os.environ, **settings)
-        printed = subprocess.check_output([driver, source, output], input=numbers, env=environment, timeout=self.patience)
+        command = [driver, source, output]
+        printed = subprocess.check_output(command, input=numbers, env=environment, timeout=self.patience)
         picture = np.fromfile(output, dtype=np.float32).reshape(work.size[1], work.size[0], 4)
         return Run(peer, json.loads(printed), picture[:, :, :3])
 

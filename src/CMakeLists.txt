@@ -77,7 +77,7 @@ set(dependencies fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp
   PkgConfig::Zstd nlohmann_json::nlohmann_json octaray_glsl_tools ${CMAKE_DL_LIBS})
 set_source_files_properties(output/exr_header.cpp PROPERTIES COMPILE_DEFINITIONS OCTARAY_VERSION="${PROJECT_VERSION}")
 # Or the compiler would not vectorise a clamp.
-set_source_files_properties(output/color.cpp output/display_encoding.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(output/display_encoding.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 # glslang is built without it.
 set_source_files_properties(glsl/front_end.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <cstring>
 
 #include "output/color.h"
 #include "output/encoding.h"
@@ -38,19 +38,19 @@ void dither(const Tile& tile, const Vec2<int>& start, std::span<float> threshold
   }
 }
 
-template <class Level, std::size_t channels>
+/// A pixel is put together in one word, with red lowest, so that the loop is vectorised.
+template <class Pixel, std::size_t bytes = sizeof(Pixel)>
 void quantize(std::span<const Vec3<float>> colors, const float* alphas, const float* thresholds,
               std::byte* __restrict to) {
+  constexpr int bits = 2 * sizeof(Pixel);
   const auto level = [](float value, float rounding) {
-    constexpr float top = std::numeric_limits<Level>::max();
-    return static_cast<Level>(static_cast<int>(clamp(value * top + rounding, 0.0F, top)));
+    constexpr float top = (1 << bits) - 1;
+    return static_cast<Pixel>(static_cast<int>(clamp(value * top + rounding, 0.0F, top)));
   };
-  auto* const levels = reinterpret_cast<Level*>(to);
   for (std::size_t x = 0; x < colors.size(); ++x) {
-    levels[channels * x] = level(colors[x].x, thresholds[x]);
-    levels[channels * x + 1] = level(colors[x].y, thresholds[x]);
-    levels[channels * x + 2] = level(colors[x].z, thresholds[x]);
-    if (channels == 4) levels[channels * x + 3] = level(alphas[x], 0.5F);
+    const Pixel pixel = level(colors[x].x, thresholds[x]) | level(colors[x].y, thresholds[x]) << bits |
+                        level(colors[x].z, thresholds[x]) << 2 * bits | level(alphas[x], 0.5F) << 3 * bits;
+    std::memcpy(to + x * bytes, &pixel, bytes);
   }
 }
 
@@ -93,6 +93,8 @@ class DisplayEncoding final : public Encoding {
     const auto width = static_cast<std::size_t>(area.width);
     std::vector<Vec3<float>> colors(width);
     std::vector<float> thresholds(width, nearest);
+    auto* store = is_deep_ ? quantize<std::uint64_t> : quantize<std::uint32_t>;
+    if (!has_alpha_) store = quantize<std::uint32_t, 3>;
     for (int y = area.y; y < area.bottom(); ++y, first_pixel += row_bytes) {
       const Row row(tile, area.x, y);
       // Alpha is divided out in linear light, before anything is rounded. Without one, the picture is over
@@ -104,9 +106,6 @@ class DisplayEncoding final : public Encoding {
       }
       view_(colors);
       if (dithers_) dither(tile, {area.x, y}, thresholds);
-      const auto store = !has_alpha_ ? quantize<std::uint8_t, 3>
-                         : is_deep_  ? quantize<std::uint16_t, 4>
-                                     : quantize<std::uint8_t, 4>;
       store(colors, row.alpha, thresholds.data(), first_pixel);
     }
   }
