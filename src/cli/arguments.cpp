@@ -207,6 +207,7 @@ class Parser {
   /// They come first, so that `--set` can refine them.
   void add_shader_files() {
     const auto as_value = [](const std::string& file) {
+      if (!std::filesystem::exists(file)) throw Error(fmt::format("there is no file '{}'", file));
       return yaml_string(std::filesystem::absolute(file));
     };
     std::vector<Override> files;

@@ -82,8 +82,12 @@ class Builder {
     code_.input_count = 3;
     const auto inliner = start(middle_pixel());
     inliner->do_without_neighbours();
-    take_settings_of_image(function, inliner->flow().variables);
+    const SpirvId first =
+        entry.after.empty() ? function : function_called(module_, entry.after + point_parameter);
+    take_settings_of_image(first, inliner->flow().variables);
     std::vector<Terms> arguments{inputs()};
+    if (first != function) inliner->call(first, arguments);
+    arguments = {inputs()};
     Terms result = inliner->call(function, arguments);
     if (entry.kind == Entry::Kind::material) result = {result[1]};
     result.resize(entry.kind == Entry::Kind::color ? 3 : 1);

@@ -162,9 +162,9 @@ Terms Expressions::read_channel(const Instruction& instruction) {
   if (!number) return refused(type, line, "only iChannel0 to iChannel3 can be read");
   if (*number >= channels_.size() || !channels_[*number]) {
     return refused(type, line,
-                   fmt::format("iChannel{0} is read but has no image: name one with --channel{0} or in "
-                               "'channels'. Buffer passes, cube maps, sound and video are not supported",
-                               *number));
+                   fmt::format("iChannel{} is read but has no image: name one in 'channels'{}. Buffer "
+                               "passes, cube maps, sound and video are not supported",
+                               *number, has_neighbours ? fmt::format(" or with --channel{}", *number) : ""));
   }
   const Channel& channel = *channels_[*number];
   const bool projects = op == spv::OpImageSampleProjImplicitLod || op == spv::OpImageSampleProjExplicitLod;

@@ -81,6 +81,7 @@ void Flow::loop(const std::vector<std::size_t>& changed, int line, const std::fu
   const std::uint32_t start = next();
   statements_.push_back({.kind = Kind::open_loop, .line = line});
   std::vector<Id> carried;
+  carried.reserve(changed.size());
   for (const std::size_t i : changed)
     carried.push_back(variables[i] = graph_->pin(Op::carried, {variables[i]}, graph_->size(), next()));
   body();

@@ -29,8 +29,11 @@ constexpr auto messages =
   cause.erase(cause.find_last_not_of(' ') + 1);
   if (cause.starts_with("Linking"))
     cause = log.substr(log.find("stage: ") + 7, log.find("\n\n") - log.find("stage: ") - 7);
-  if (cause.starts_with("'tex") && cause.find("no matching") != std::string::npos)
+  if (cause.starts_with("'texture2D")) {
+    cause += "; Shadertoy now calls it 'texture'";
+  } else if (cause.starts_with("'tex") && cause.find("no matching") != std::string::npos) {
     cause += "; channels are flat images, and cube maps and volumes are not supported";
+  }
   throw Refusal{line, cause};
 }
 
@@ -56,18 +59,21 @@ std::string preprocessed(const std::string& text) {
   if (!unit.preprocess(GetDefaultResources(), version, ECoreProfile, false, false, messages, &expanded,
                        no_includes))
     fail_with_first_error(unit.getInfoLog());
+  if (const std::size_t at = expanded.find("<bad token>"); at != std::string::npos) {
+    throw Refusal{line_at(expanded, at), "a character that GLSL does not have, such as a typographic minus"};
+  }
   return expanded;
 }
 
 void refuse_long_expressions(const std::string& text) {
-  int line = 1;
   int operators = 0;
-  for (const char letter : text) {
-    line += letter == '\n' ? 1 : 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
     operators += std::string_view("+-*/%<>=&|^?!~.[").find(letter) != std::string_view::npos ? 1 : 0;
     if (letter == ',' || letter == ';') operators = 0;
     if (operators > limits::glsl_operators)
-      throw Refusal{line, fmt::format("an expression has more than {} operators", limits::glsl_operators)};
+      throw Refusal{line_at(text, at),
+                    fmt::format("an expression has more than {} operators", limits::glsl_operators)};
   }
 }
 

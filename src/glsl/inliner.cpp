@@ -217,13 +217,13 @@ void Inliner::try_unrolling(double size, const std::function<void()>& turn) {
 /// and not in each turn in which some lane takes it.
 void Inliner::run_loop(SpirvId header, std::size_t end) {
   const SpirvId merge = module_[end].operands[0];
-  const SpirvId step = module_[end].operands[1];
+  const SpirvId increment = module_[end].operands[1];
   const auto turn = [&] {
-    exits_[step] = flow_.open_block();
-    run(module_[end + 1].operands[0], step);
+    exits_[increment] = flow_.open_block();
+    run(module_[end + 1].operands[0], increment);
     flow_.close_block();
-    exits_.erase(step);
-    run(step, header);
+    exits_.erase(increment);
+    run(increment, header);
   };
   Effects effects = module_.effects({end + 1, module_.position(merge)});
   std::vector<SpirvId> ends{merge};

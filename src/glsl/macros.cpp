@@ -52,7 +52,8 @@ class Expansion {
     const Tokens line(rest.begin() + 2, std::find(rest.begin() + 3, rest.end(), "\n"));
     rest = rest.subspan(2 + line.size());
     Macro& macro = macros_[line[0]] = {{}, line.subspan(1)};
-    if (line[0].data()[line[0].size()] != '(') return;
+    const bool takes_arguments = line.size() > 1 && line[1] == "(" && line[1].begin() == line[0].end();
+    if (!takes_arguments) return;
     for (; !macro.body.empty() && macro.body[0] != ")"; macro.body = macro.body.subspan(1)) {
       if (is_in_word(macro.body[0][0])) macro.parameters.push_back(macro.body[0]);
     }
@@ -102,7 +103,7 @@ class Expansion {
       refuse(fmt::format("macros expand to more than {} tokens", limits::glsl_tokens));
   }
   [[noreturn]] void refuse(const std::string& cause) const {
-    throw Refusal{1 + static_cast<int>(std::count(text_.data(), place_, '\n')), cause};
+    throw Refusal{line_at(text_, static_cast<std::size_t>(place_ - text_.data())), cause};
   }
 
   const std::string& text_;

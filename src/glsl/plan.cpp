@@ -18,7 +18,9 @@ Plan::Plan(const Code& code)
       memory_size_(code.memory_size) {
   nest();
   count_uses();
+  pin();
   place();
+  lay_out();
   find_variation();
   add_up_costs();
 }
@@ -80,8 +82,8 @@ void Plan::need_at(Id id, std::uint32_t statement) {
     place = steps_[place].inside;
 }
 
-/// Each node goes as late as its users allow, and then out of every loop that it can leave (Click, 1995).
-void Plan::place() {
+/// What statements and merges need has its place to begin with.
+void Plan::pin() {
   const Graph& graph = code_.graph;
   for_each_root([this](Id id, std::uint32_t statement) { need_at(id, statement); });
   for (Id id = 0; id < graph.size(); ++id) {
@@ -98,6 +100,11 @@ void Plan::place() {
         node.op == Op::carried ? std::vector{cause, region.close} : region.exits;
     for (std::size_t i = 0; i < ends.size(); ++i) need_at(node.operands[i], ends[i]);
   }
+}
+
+/// Each node goes as late as its users allow, and then out of every loop that it can leave (Click, 1995).
+void Plan::place() {
+  const Graph& graph = code_.graph;
   for (Id id = graph.size(); id-- > 0;) {
     const Node& node = graph[id];
     Use& use = uses_[id];
@@ -114,6 +121,10 @@ void Plan::place() {
           uses_[operand].is_delicate || (!node.is_flag && (use.is_delicate || rounds));
     }
   }
+}
+
+void Plan::lay_out() {
+  const Graph& graph = code_.graph;
   for (Id id = 0; id < graph.size(); ++id) {
     const Node& node = graph[id];
     if (uses_[id].count == 0 || is_pinned(node.op) || node.op == Op::constant) continue;

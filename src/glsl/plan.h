@@ -59,7 +59,9 @@ class Plan {
   void nest();
   void for_each_root(auto visit) const;
   void count_uses();
+  void pin();
   void place();
+  void lay_out();
   void need_at(Id id, std::uint32_t statement);
   void find_variation();
   [[nodiscard]] bool varies(Id id) const;

@@ -17,6 +17,10 @@ inline std::string_view first_token(std::string_view text) {
   return text.substr(0, std::max<std::size_t>(static_cast<std::size_t>(length), 1));
 }
 
+inline int line_at(std::string_view text, std::size_t position) {
+  return 1 + static_cast<int>(std::ranges::count(text.substr(0, position), '\n'));
+}
+
 /// Throws `Refusal` if macros would grow the text past its limit. And as glslang takes `NAME()` for a call
 /// with no arguments even if the macro has one, such a call is given the empty macro `NOTHING_`.
 std::string with_macros_checked(const std::string& text);

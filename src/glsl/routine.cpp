@@ -126,7 +126,8 @@ class Cache {
     try {
       if (!slot.parsed || slot.parsed->settings != pieces.channels)
         slot = {std::make_shared<Parsed>(source, pieces)};
-      std::shared_ptr<const Compiled>& compiled = slot.entries[{entry, isa}];
+      std::shared_ptr<const Compiled>& compiled =
+          slot.entries[{entry.kind, entry.function, entry.after, isa}];
       if (!compiled) compiled = std::make_shared<Compiled>(slot.parsed, entry, isa);
       seconds_ += clock.seconds();
       return compiled;
@@ -143,7 +144,8 @@ class Cache {
  private:
   struct Slot {
     std::shared_ptr<const Parsed> parsed{};
-    std::map<std::pair<Entry, Isa>, std::shared_ptr<const Compiled>> entries{};
+    std::map<std::tuple<Entry::Kind, std::string, std::string, Isa>, std::shared_ptr<const Compiled>>
+        entries{};
   };
 
   std::mutex mutex_;

@@ -39,8 +39,8 @@ struct Entry {
 
   Kind kind = Kind::image;
   std::string function = "mainImage";
-
-  auto operator<=>(const Entry&) const = default;
+  /// For a colour: the distance function, which runs first and may leave it in a global.
+  std::string after{};
 };
 
 /// Compiles for the kernels with this many lanes, unless the scene's cache holds the result. Throws

@@ -7,6 +7,7 @@
 
 #include "glsl/limits.h"
 #include "octaray/error.h"
+#include "scene/plain_text.h"
 
 namespace octaray::glsl {
 namespace {
@@ -27,13 +28,6 @@ vec4 iMouse, iDate;
 uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
 )";
 
-/// Byte order marks, and the spaces that copying from a web page brings along, become plain spaces.
-std::string cleaned(std::string text) {
-  for (const char* space : {"\xEF\xBB\xBF", "\xC2\xA0"})
-    text = OIIO::Strutil::replace(text, space, " ", true);
-  return OIIO::Strutil::replace(OIIO::Strutil::replace(text, "\r\n", "\n", true), "\r", "\n", true);
-}
-
 int line_breaks(const std::string& text) {
   return static_cast<int>(std::count(text.begin(), text.end(), '\n'));
 }
@@ -44,6 +38,12 @@ Source::Source(const GlslSource& pieces) : text_(declarations) {
   if (pieces.common_text) add(*pieces.common_text);
   if (pieces.file_text) add(*pieces.file_text);
   if (!pieces.code.text.empty()) add(pieces.code);
+  // Code golfers make it a macro.
+  if (text_.find("#define mainImage(") != std::string::npos) {
+    text_ +=
+        "#ifdef mainImage\nvoid golfed_(out vec4 o_, vec2 u_) { mainImage(o_, u_); }\n#undef mainImage\n"
+        "void mainImage(out vec4 o_, vec2 u_) { golfed_(o_, u_); }\n#endif\n";
+  }
   // Globals get their first values in here.
   text_ += "#undef main\nvoid main() {}\n";
 }
@@ -55,7 +55,9 @@ void Source::add(const SourceText& piece) {
     throw SceneError(location, fmt::format("GLSL may be at most {} KiB long", limits::glsl_bytes >> 10));
   if (piece.text.find('\0') != std::string::npos)
     throw SceneError(location, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-  const std::string text = cleaned(piece.text);
+  using OIIO::Strutil::replace;
+  const std::string text =
+      replace(replace(as_plain_text(piece.text), "\xEF\xBB\xBF", " ", true), "#version", "//");
   pieces_.push_back(
       {line_breaks(text_) + 1, line_breaks(text.substr(0, text.find_last_not_of(" \n"))), location});
   // The empty line ends a comment that a backslash continues.

@@ -40,7 +40,7 @@ struct Effects {
     SpirvId variable;
     std::uint32_t offset;
     std::uint32_t size;
-    auto operator<=>(const Write&) const = default;
+    auto operator<=>(const Write&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
   };
 
   std::set<Write> writes{};

@@ -139,9 +139,7 @@ class PhongShader final : public Shader {
                  any(point.highlight > 0.0F)
                      ? point.highlight * pow(dot(sample.direction, point.mirrored), point.shininess)
                      : 0.0F;
-             const Float unfaded =
-                 is_lamp && !settings_.falloff ? length_squared(light.position - point.position) : 1.0F;
-             const Float3 arriving = sample.weight * select(cosine > 0.0F, unfaded / pi, 0.0F);
+             const Float3 arriving = sample.weight * select(cosine > 0.0F, 1 / pi, 0.0F);
              return Gain{sample.direction, sample.distance, arriving * point.diffuse * cosine,
                          arriving * highlight};
            });

@@ -12,6 +12,29 @@
 
 namespace octaray {
 
+namespace {
+
+/// Cameras store a picture as the sensor lay, with EXIF's number for how to turn it.
+Bitmap upright(Bitmap stored, int orientation) {
+  if (orientation < 2 || orientation > 8) return stored;
+  const bool transposes = orientation >= 5;
+  const bool mirrors_x = orientation == 2 || orientation == 3 || orientation >= 7;
+  const bool mirrors_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  Bitmap shown = stored;
+  if (transposes) std::swap(shown.width, shown.height);
+  for (int i = 0; i < shown.width * shown.height; ++i) {
+    auto [y, x] = std::div(i, shown.width);
+    if (transposes) std::swap(x, y);
+    const int from =
+        (mirrors_y ? stored.height - 1 - y : y) * stored.width + (mirrors_x ? stored.width - 1 - x : x);
+    shown.pixels[i] = stored.pixels[from];
+    if (!shown.alphas.empty()) shown.alphas[i] = stored.alphas[from];
+  }
+  return shown;
+}
+
+}  // namespace
+
 Bitmap read_bitmap(const std::filesystem::path& file) {
   open_input(file);
   const auto unreadable = [&](const std::string& cause) {
@@ -45,7 +68,7 @@ Bitmap read_bitmap(const std::filesystem::path& file) {
   constexpr float largest_half = 65504;
   const auto usable = [](float value) { return value == infinity ? largest_half : max(value, 0.0F); };
   for (Vec3<float>& pixel : bitmap.pixels) pixel = each(channels == 1 ? splat(pixel.x) : pixel, usable);
-  return bitmap;
+  return upright(std::move(bitmap), spec.get_int_attribute("Orientation", 1));
 }
 
 }  // namespace octaray

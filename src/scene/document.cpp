@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "octaray/error.h"
+#include "scene/plain_text.h"
 
 namespace octaray {
 namespace {
@@ -245,7 +246,9 @@ YamlNode::Pointer parse_yaml(const std::string& text, const std::string& source)
                      fmt::format("a scene file may be at most {} MiB", limits::scene_bytes >> 20));
   }
   refuse_deep_brackets(text, source);
-  std::istringstream stream(with_surrogates_joined(text));
+  // yaml-cpp also reads UTF-16, whose bytes must stay as they are.
+  std::istringstream stream(text.find('\0') == std::string::npos ? with_surrogates_joined(as_plain_text(text))
+                                                                 : text);
   TreeBuilder builder(source);
   try {
     YAML::Parser parser(stream);

@@ -2,7 +2,6 @@
 
 #include <OpenImageIO/strutil.h>
 #include <fmt/format.h>
-#include <yaml-cpp/emitter.h>
 
 #include <algorithm>
 
@@ -12,6 +11,7 @@
 #include "scene/input_file.h"
 #include "scene/keyframes.h"
 #include "scene/reader.h"
+#include "scene/scalars.h"
 #include "scene/validate.h"
 
 namespace octaray {
@@ -63,9 +63,11 @@ void refuse_defaults_that_follow(const YamlNode& root, const Scene& scene) {
 
 /// A shader stands for the scene that names it.
 std::string scene_text(const std::filesystem::path& file) {
-  if (!is_shader_file(file)) return read_text(file);
-  open_input(file);
-  return "shader: {file: " + yaml_string(file.filename().string()) + "}";
+  std::string text = read_text(file);
+  if (is_shader_file(file)) return "shader: {file: " + yaml_string(file.filename().string()) + "}";
+  if (text.starts_with("void mainImage") || text.find("\nvoid mainImage") != std::string::npos)
+    throw SceneError({file.string(), 1, 1}, "this is a shader, so its name must end in .glsl or .frag");
+  return text;
 }
 
 }  // namespace
@@ -99,6 +101,7 @@ SceneFile::SceneFile(const std::string& text, const std::filesystem::path& file,
     : contents_(std::make_shared<Contents>(Contents{parse_yaml(text, file.string()), {file.parent_path()}})) {
   YamlNode::Pointer& root = contents_->root;
   if (root->kind == YamlNode::Kind::nothing) root->fail("the scene is empty");
+  if (root->kind != YamlNode::Kind::map) fail_expecting(*root, "a map of keys, such as 'objects'");
   for (const Override& change : overrides) root = with_override(root, change);
 }
 
@@ -122,8 +125,13 @@ bool is_shader_file(const std::filesystem::path& file) {
 }
 
 std::string yaml_string(const std::string& text) {
-  YAML::Emitter quoted;
-  return (quoted << YAML::DoubleQuoted << text).c_str();
+  // yaml-cpp's emitter would change the bytes of a file name that is not UTF-8.
+  std::string quoted;
+  for (const char letter : text) {
+    const bool is_special = letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' ';
+    quoted += is_special ? fmt::format("\\x{:02x}", static_cast<int>(letter)) : std::string(1, letter);
+  }
+  return '"' + OIIO::Strutil::replace(quoted, "\xC2\xA0", "\\u00a0", true) + '"';
 }
 
 std::filesystem::path with_frame_number(const std::filesystem::path& pattern, int frame) {

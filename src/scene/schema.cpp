@@ -79,7 +79,7 @@ class Schema {
         ValueWriter writer;
         writer.write(value);
         const Json usual = Json::parse(writer.text, nullptr, false);
-        if (!usual.is_discarded() && !usual.empty() && usual != "") key["default"] = usual;
+        if (!usual.is_discarded() && !usual.empty() && writer.text != R"("")") key["default"] = usual;
       }
       keys_[std::string(name)] = key;
     }

@@ -19,7 +19,7 @@ constexpr float endless = 1 << (farthest_octave - 2);
 /// No marcher takes shorter steps than this gives, and beside a pole of the function no step is safe.
 constexpr double steepest = 10;
 
-/// Walks downhill from a point until it finds the surface.
+/// Walks downhill from a point, or straight on, until it finds the surface.
 struct Probe {
   struct Visit {
     Point place;
@@ -27,12 +27,17 @@ struct Probe {
   };
 
   Point place;
+  /// Only a straight walk crosses the seams of a function that sees just the cell that it is in.
+  std::optional<Point> heading{};
   std::vector<Visit> path{};
   bool has_landed = false;
-  bool is_lost =
-      false;  ///< The function is flat there, as when it is the least of a constant and a distance.
 
   [[nodiscard]] float precision() const { return 1e-4F * (length(place) + 0.01F); }
+
+  /// Some functions never quite reach 0.
+  [[nodiscard]] bool is_at_surface() const {
+    return has_landed || (!path.empty() && path.back().value < 0.01F * length(place));
+  }
 
   /// Returns whether it is still under way.
   bool step(const glsl::Routine& function) {
@@ -40,7 +45,8 @@ struct Probe {
     const float span = path.empty() ? 0.02F * length(place) : 0.05F * length(place - path.back().place);
     const float h = max(span, precision());
     const auto& [x, y, z] = place;
-    const std::array<float, 3 * fewest_lanes> points{x, x + h, x, x, y, y, y + h, y, z, z, z, z + h};
+    const std::array<float, std::size_t{3} * fewest_lanes> points{x,     x + h, x, x, y, y,
+                                                                  y + h, y,     z, z, z, z + h};
     std::array<float, fewest_lanes> values{};
     function.run(points.data(), values.data(), 1);
     const float value = values[0];
@@ -48,11 +54,15 @@ struct Probe {
     if (value <= 0 && !path.empty())
       place = mix(path.back().place, place, path.back().value / (path.back().value - value));
     has_landed = value <= precision() * min(length(slope), 1.0F);
-    is_lost = !has_landed && !(length(slope) > 0 && length(slope) < vast);
-    if (has_landed || is_lost) return false;
+    // The function may be flat, as where it is the least of a constant and a distance.
+    if (has_landed || !(length(slope) > 0 && length(slope) < vast)) return false;
     path.push_back({place, value});
-    place = place - normalize(slope) * min(0.7F * value / length(slope), length(place) + 1);
-    return true;
+    const float stride = heading ? 0.3F * value : 0.7F * value / length(slope);
+    place = place + heading.value_or(-normalize(slope)) * min(stride, length(place) + 1);
+    // In a narrow valley, as beside a flat ellipsoid, the way down is long.
+    const std::size_t steps = path.size();
+    return heading ? steps < 100 && length(place) < endless
+                   : steps < 40 || (steps < 1000 && value < 0.97F * path[steps - 40].value);
   }
 };
 
@@ -62,23 +72,21 @@ class Survey {
 
   /// Sends probes from every direction, at distances of `2^nearest` to `2^farthest`.
   void send_from_around(int nearest, int farthest) {
-    send([&] {
-      Point direction = in_cube();
-      while (length(direction) > 1 || length(direction) < 0.5F) direction = in_cube();
-      return direction *
-             std::ldexp(2.0F,
-                        nearest + static_cast<int>(random_() % static_cast<unsigned>(farthest - nearest)));
-    });
+    send([&] { return Probe{around(nearest, farthest)}; });
   }
   void send_from_within(const Bounds<float>& box) {
-    send([&] { return box.center() + in_cube() * box.size() * 0.5F; });
+    const auto start = [&] {
+      return box.finite() ? box.center() + in_cube() * box.size() * 0.5F : around(-1, 6);
+    };
+    send([&] { return Probe{start()}; });
+    send([&] { return Probe{start(), normalize(around(0, 1))}; });
   }
 
   /// From afar, probes end at the outermost points.
   [[nodiscard]] Bounds<double> bounds() const {
     Bounds<double> box;
     for (const Probe& probe : probes_) {
-      if (!probe.is_lost) box.include(cast<double>(probe.place));
+      if (probe.is_at_surface() && !probe.heading) box.include(cast<double>(probe.place));
     }
     if (box.overlap(Bounds<double>::centered(splat<double>(endless))).empty())
       return Bounds<double>::endless();
@@ -111,13 +119,20 @@ class Survey {
     return {next(), next(), next()};
   }
 
+  Point around(int nearest, int farthest) {
+    Point direction = in_cube();
+    while (length(direction) > 1 || length(direction) < 0.5F) direction = in_cube();
+    const auto octave = static_cast<int>(random_() % static_cast<unsigned>(farthest - nearest));
+    return direction * std::ldexp(2.0F, nearest + octave);
+  }
+
   void send(auto start) {
-    constexpr int most_steps = 40;
     const std::size_t first = probes_.size();
-    while (probes_.size() < first + probe_count) probes_.push_back({start()});
+    while (probes_.size() < first + probe_count) probes_.push_back(start());
     parallel_chunks(probe_count, 64, [&](std::size_t begin, std::size_t end) {
       for (Probe& probe : std::span(probes_).subspan(first + begin, end - begin)) {
-        for (int steps = 0; steps < most_steps && probe.step(function_);) ++steps;
+        while (probe.step(function_)) {
+        }
       }
     });
   }
@@ -135,7 +150,8 @@ GlslShape::GlslShape(const Scene& scene, const shape::Glsl& shape, int lanes)
   GlslField::Functions compiled{glsl::compile(scene, shape, {Kind::distance, shape.function}, lanes)};
   if (!shape.materials.empty())
     compiled.material = glsl::compile(scene, shape, {Kind::material, shape.function}, lanes);
-  if (!shape.color.empty()) compiled.color = glsl::compile(scene, shape, {Kind::color, shape.color}, lanes);
+  if (!shape.color.empty())
+    compiled.color = glsl::compile(scene, shape, {Kind::color, shape.color, shape.function}, lanes);
   functions = std::make_shared<GlslField::Functions>(std::move(compiled));
 
   for (const Vector& corner : shape.bounds) bounds.include(corner);
@@ -146,7 +162,7 @@ GlslShape::GlslShape(const Scene& scene, const shape::Glsl& shape, int lanes)
       survey.send_from_around(-4, farthest_octave);
       bounds = survey.bounds();
     }
-    bounds.finite() ? survey.send_from_within(cast<float>(bounds)) : survey.send_from_around(-1, 6);
+    survey.send_from_within(cast<float>(bounds));
     if (shape.bounds.empty()) bounds.include(survey.bounds());
     lipschitz = shape.lipschitz.value_or(min(survey.overstatement(Fence(bounds)), steepest));
   }

@@ -8,7 +8,7 @@ void Program::summarize(std::span<const Node> nodes) {
   cost = 0;
   error = 0;
   convex = true;
-  needs_paint = false;
+  has_glsl = needs_paint = false;
   for (const std::uint32_t number : code) {
     const Node& node = nodes[number];
     cost += node.cost;
@@ -17,6 +17,7 @@ void Program::summarize(std::span<const Node> nodes) {
     convex = convex && node.convex;
     if (node.role != Role::primitive) continue;
     needs_paint = needs_paint || node.has_paint || (has_surface && surface != node.surface);
+    has_glsl = has_glsl || std::holds_alternative<GlslField>(node.kernel);
     surface = node.surface;
     has_surface = true;
   }

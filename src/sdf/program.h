@@ -76,6 +76,7 @@ struct Program {
   float inverse_slope = 1;
   float error = 0;  ///< The tolerance is never finer than this.
   bool convex = true;
+  bool has_glsl = false;
   bool needs_paint = false;   ///< Whether it has several surfaces, or a node with paint.
   std::uint32_t surface = 0;  ///< Otherwise, the only one.
 

@@ -31,7 +31,13 @@ constexpr float aim_share = 0.3F;
 
   const Float travelled = w.t - w.last_t;
   const Float gained = w.last_gap - gap;
-  const Mask sound = packet.walking & ((w.t <= w.safe_t) | (w.t - gap - aim_share * band <= w.safe_t));
+  Mask sound = packet.walking & ((w.t <= w.safe_t) | (w.t - gap - aim_share * band <= w.safe_t));
+  if (traits.has_glsl) {
+    // Its bound is only sampled. A ray that finds itself through the surface goes half way back.
+    const Mask is_through = packet.walking & (gap < -band) & (travelled > band);
+    w.safe_t = select(is_through, min(w.safe_t, w.last_t + 0.5F * travelled), w.safe_t);
+    sound = sound & ~is_through;
+  }
   // A ray that sets out within the tolerance of a surface does not hit it on the way out.
   const Mask approaching =
       (is_first & (w.t > 0.0F)) |

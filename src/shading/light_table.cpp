@@ -102,8 +102,9 @@ LightTable::LightTable(const Scene& scene, const MaterialTable& materials, const
                2.5},
               0, scene.integrator, setting);
     if (setting.sky_is_hidden) {
-      const double reach = length(setting.subject - setting.origin) / 4;
-      add_light({light::Point{setting.origin}, {1, 1, 1}, square(reach)}, 0, scene.integrator, setting);
+      // It does not fade, since nothing says how far away the walls are.
+      add_light({light::Point{setting.origin}, {1, 1, 1}, 0.4}, 0, {.type = Method::phong, .falloff = false},
+                setting);
     }
     background = to_floats(scene.background.value_or(Color{0.3, 0.36, 0.46}));
   }
@@ -125,6 +126,7 @@ void LightTable::add_light(const Light& light, float group, const Integrator& in
                     point.position - setting.origin, point.radius);
     data.versine = 4;
     data.fade = 1;
+    data.unfaded = fades ? 0 : 1;
     return data;
   };
   Data made = std::visit(
@@ -173,7 +175,7 @@ void LightTable::add_emitters(const Scene& scene, const MaterialTable& materials
 
 void LightTable::form_clusters() {
   const auto is_far = [](const Data& light) {
-    return is(light, LightKind::distant) || is(light, LightKind::environment);
+    return is(light, LightKind::distant) || is(light, LightKind::environment) || light.unfaded > 0;
   };
   // Near and far lights are clustered apart, which can leave two clusters short.
   cluster_size = static_cast<std::uint32_t>(lights.size() / (most_clusters - 1) + 1);
@@ -208,7 +210,8 @@ void LightTable::form_clusters() {
       light.cluster = static_cast<float>(clusters.size());
       if (light.kind >= code_of(LightKind::ball))
         light_of_surface[static_cast<std::size_t>(light.number)] = index;
-      if (is(light, LightKind::environment) || (far && light.versine > 0)) sky_lights.push_back(index);
+      if (is(light, LightKind::environment) || (is(light, LightKind::distant) && light.versine > 0))
+        sky_lights.push_back(index);
     }
     chance_sums.push_back(1);
     const auto strength = static_cast<float>(total);

@@ -33,6 +33,7 @@ struct LightData {
   Vec3<T> axis;  ///< Of a spot's beam; the normal of a flat light.
   T versine;     ///< 1 - cos of half a beam's width.
   T fade;        ///< How fast a spot brightens from its rim, for each unit of versine.
+  T unfaded;     ///< 1 for a lamp that is as bright at any distance.
   Vec3<T> u, v;  ///< From a flat light's centre to its sides.
   T chance_in_cluster;
   T cluster;

@@ -20,7 +20,8 @@ Float margin_at(Float distance, const Data& light) {
 
 LightSample sample_lamp(const Data& lamp, const Float3& from, const Vec2<Float>& u) {
   Float3 to_lamp = lamp.position - from;
-  const Float squared_distance = max(length_squared(to_lamp), square(lamp.radius) + tiny);
+  const Float squared_distance =
+      select(lamp.unfaded > 0.0F, 1.0F, max(length_squared(to_lamp), square(lamp.radius) + tiny));
   if (any(lamp.radius > 0.0F))
     to_lamp = to_lamp + Basis::around(normalize(to_lamp)).to_world(sample_disk(u)) * lamp.radius;
   const Float distance = length(to_lamp);

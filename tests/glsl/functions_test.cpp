@@ -128,12 +128,13 @@ TEST_P(GlslFunctions, WhatIsUndefinedIsAsInABrowser) {
 }
 
 TEST(GlslSource, TakesWhatShadertoyTakes) {
-  for (const char* code : {"#if HW_PERFORMANCE == 1\nfloat f(vec3 p) { return p.x; }\n#endif",
-                           "precision highp float; float f(lowp vec3 buffer) { return buffer.x; }",
-                           "#define TWICE(a) a + a\nfloat f(vec3 p) { return TWICE() p.x; }",
-                           "float start = iTime + 1.; float f(vec3 p) { return p.x * start; }",
-                           "\xEF\xBB\xBF#define X \\\r\n p.x\r\nfloat\xC2\xA0"
-                           "f(vec3 p) { return X; } // 影\\"}) {
+  for (const char* code :
+       {"#if HW_PERFORMANCE == 1\nfloat f(vec3 p) { return p.x; }\n#endif",
+        "#version 300 es\nprecision highp float; float f(lowp vec3 buffer) { return buffer.x; }",
+        "#define TWICE(a) a + a\nfloat f(vec3 p) { return TWICE() p.x; }",
+        "float start = iTime + 1.; float f(vec3 p) { return p.x * start; }",
+        "\xEF\xBB\xBF#define X \\\r\n p.x\r\nfloat\xC2\xA0"
+        "f(vec3 p) { return X; } // 影\\"}) {
     EXPECT_EQ(evaluate(code, {{2, 0, 0}}, fewest_lanes)[0], 2) << code;
   }
 }

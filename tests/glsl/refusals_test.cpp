@@ -42,6 +42,8 @@ TEST(GlslErrors, NameWhatIsNotSupported) {
         {"texture(iChannel0, p).x", "cube maps"},
         {"float(double(p.x) * 3.0lf)", "double precision"},
         {"float(bitCount(int(p.x)))", "bit field"},
+        {"texture2D(iChannel0, p.xy).x", "calls it 'texture'"},
+        {"p.x − 1.", "typographic minus"},
         {"dFdx(p.x)", "no neighbouring pixels"}}) {
     EXPECT_THAT(refusal_of(fmt::format("float f(vec3 p) {{\n return {}; }}", body)),
                 AllOf(StartsWith("toy.glsl:2:1: "), HasSubstr(cause)));

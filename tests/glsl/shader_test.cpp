@@ -64,6 +64,11 @@ TEST(Shaders, APngHoldsEveryLevelUnchanged) {
   for_each_pixel(png.frame.window, [&](int x, int y) { ASSERT_NEAR(png.at(x, y, 0) * 255, x, 1e-3); });
 }
 
+TEST(Shaders, MainImageMayBeAMacro) {
+  expect_shown(draw(shader_scene("#define mainImage(O, U) O += U.y / 16.")),
+               [](double, double y) { return splat(y / 16); });
+}
+
 TEST(Shaders, CropsAndShardsHaveTheSameBits) {
   const Scene scene = parse_scene(shader_scene(showing("fwidth(sin(p.x * p.y))")), "s.yaml",
                                   {{"image.size", "[150, 70]"}, {"image.samples", "3"}});

@@ -45,8 +45,26 @@ TEST(GlslFields, HasNoHolesWhereTheFunctionOverstatesTheDistance) {
   }
 }
 
+TEST(GlslFields, HasNoHolesWhereTheFunctionSeesOnlyItsOwnCell) {
+  const std::string city = glsl_shape(
+      "float map(vec3 p) { float height = 0.4 + mod(round(p.x), 2.); p.xz -= round(p.xz);\n"
+      "return length(max(abs(p) - vec3(0.3, height / 2., 0.3), 0.)) - 0.05; }",
+      "bounds: [[-2.5, -1, -1.5], [2.5, 1, 1.5]]");
+  const auto towers = [](int count, double height) {
+    return fmt::format(
+        "{{type: repeat, spacing: [2, 0, 1], count: [{}, 1, 3], of: {{type: box, size: [0.7, {}, 0.7], "
+        "rounding: 0.05}}}}",
+        count, height);
+  };
+  const std::string built_in = fmt::format("{{type: union, of: [{}, {}]}}", towers(3, 0.5), towers(2, 1.5));
+  const std::vector<Override> from_aside{{"camera.position", "[4, 3, 1]"}};
+  EXPECT_LT(share_differing(draw(scene_with(city), from_aside), draw(scene_with(built_in), from_aside), 0.1),
+            0.01);
+}
+
 TEST(GlslFields, IsFramedAndCutByItsBounds) {
-  const std::string ball = "float map(vec3 p) { return length(p - vec3(30, 0, 0)) - 5.; }";
+  const std::string ball =
+      "float map(vec3 p) { return (length((p - vec3(30, 0, 0)) / vec3(5, 5, 0.5)) - 1.) * 0.5; }";
   const Picture framed =
       draw("image: {size: [64, 64], samples: 1, transparent: true}\nobjects: [{type: sdf, shape: " +
            glsl_shape(ball) + "}]");
@@ -60,8 +78,9 @@ TEST(GlslFields, IsFramedAndCutByItsBounds) {
 
 TEST_P(GlslShapes, PicksMaterialsAndColours) {
   const std::string code =
-      "vec2 map(vec3 p) { return vec2(length(p) - 1., p.x < -0.3 ? 1. : p.x < 0.3 ? 7. : 2.); }\n"
-      "vec3 paint(vec3 p) { return vec3(0.5, 0.25, step(0., p.y)); }";
+      "float left; vec2 map(vec3 p) { left = 0.25; return vec2(length(p) - 1., p.x < -0.3 ? 1. : p.x < 0.3 ? "
+      "7. : 2.); }\n"
+      "vec3 paint(vec3 p) { return vec3(0.5, left, step(0., p.y)); }";
   const Picture picture = draw(
       scene_with(glsl_shape(code, "materials: {1: red, 2: green}, material: white, color: paint"), "flat"));
   EXPECT_EQ(color_at(picture, 34, 32), (Vector{0.5, 0, 0}));

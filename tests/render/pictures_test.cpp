@@ -150,6 +150,7 @@ TEST_P(Pictures, OneObjectAloneIsFramedAndLit) {
   EXPECT_EQ(picture.at(0, 16, 3), 0);
   for (const std::string scene :
        {"objects: [{type: sdf, shape: {type: gyroid}}]",
+        "objects: [{type: sdf, shape: {type: gyroid, period: 40}}]",
         "camera: {position: [0, 5, 0]}\nobjects: [{type: plane}]",
         "camera: {position: [0, 0, 5]}\nobjects: [{type: sdf, shape: {type: plane}}]"}) {
     EXPECT_GT(draw(scene, {{"image.size", "[32, 32]"}}).at(16, 24, 0), 0.15) << scene;

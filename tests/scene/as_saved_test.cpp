@@ -1,6 +1,9 @@
+#include <OpenImageIO/imagebuf.h>
+
 #include <locale>
 #include <regex>
 
+#include "scene/bitmap.h"
 #include "support/files.h"
 #include "support/scenes.h"
 
@@ -49,6 +52,32 @@ TEST(FilesAsSaved, WindowsAndOtherScriptsGiveTheSamePicture) {
   const auto unfinished = [](const std::string& text) { return text.substr(0, text.size() - 1); };
   EXPECT_EQ(picture_from("plain", windows).values, clean.values);
   EXPECT_EQ(picture_from("Kopie von 玉 ёж كرة", unfinished).values, clean.values);
+}
+
+TEST(FilesAsSaved, APhotoIsTurnedAsItsExifSays) {
+  const Scratch folder;
+  // Rows of "012" and "345" are stored.
+  int orientation = 0;
+  for (const std::string wanted :
+       {"012 345 ", "210 543 ", "543 210 ", "345 012 ", "03 14 25 ", "30 41 52 ", "52 41 30 ", "25 14 03 "}) {
+    OIIO::ImageSpec spec(3, 2, 1, OIIO::TypeFloat);
+    spec.attribute("Orientation", ++orientation);
+    std::array<float, 6> stored{0, 1, 2, 3, 4, 5};
+    ASSERT_TRUE(OIIO::ImageBuf(spec, stored.data()).write((folder / "photo.tif").string()));
+    const Bitmap bitmap = read_bitmap(folder / "photo.tif");
+    std::string shown;
+    for (int i = 0; i < 6; ++i)
+      shown += fmt::format("{}{}", bitmap.pixels[i].x, (i + 1) % bitmap.width == 0 ? " " : "");
+    EXPECT_EQ(shown, wanted);
+  }
+}
+
+TEST(FilesAsSaved, AShaderCanHaveAnyNameButNeedsItsExtension) {
+  const Scratch folder;
+  const std::string code = "void mainImage(out vec4 c, vec2 p) {}";
+  for (const char* name : {"caf\xE9.glsl", "a\"b\\c\n'\xC2\xA0: #.FRAG"})
+    EXPECT_EQ(error_from([&] { check(load_scene(folder.write(name, code))); }), "no error");
+  EXPECT_THAT(error_from([&] { load_scene(folder.write("toy.txt", code)); }), HasSubstr("must end in .glsl"));
 }
 
 TEST(FilesAsSaved, TheHostProgramsLocaleChangesNothing) {

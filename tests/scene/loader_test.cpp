@@ -93,7 +93,8 @@ TEST(Loader, RefusesWhatIsPastItsLimits) {
 TEST(Loader, TakesFilesAsEditorsSaveThem) {
   for (const std::string yaml :
        {"\xEF\xBB\xBFimage:\r\n  samples: 7\r\n", "{\n\t\"image\":\t{\n\t\t\"samples\": 7\n\t}\n}\n",
-        R"({"image":{"samples":7.0}})", "---\nimage: {samples: 7,}  # ünïcode [\n...\n",
+        R"({"image":{"samples":7.0}})", "# old\rimage:\r\xC2\xA0 samples:\xC2\xA0 7\r",
+        "---\nimage: {samples: 7,}  # ünïcode [\n...\n",
         "image: {<<: {samples: 7, seed: 1}, seed: 2}\nlights:\n"}) {
     EXPECT_EQ(parse_scene(yaml).image.samples, 7) << yaml;
   }
