@@ -65,6 +65,11 @@ std::string Recipe::to_json() const {
 
 Recipe Recipe::from_json(const std::string& text) try {
   const auto fields = nlohmann::json::parse(text);
+  for (const char* whole_numbers : {"window", "tile_size", "channels", "scene", "build", "shard"}) {
+    for (const auto& value : fields.at(whole_numbers).flatten()) {
+      if (value.is_number_float()) throw Error(fmt::format("its {} is not in whole numbers", whole_numbers));
+    }
+  }
   const Scene settings = parse_scene(fields.at("settings"), "settings");
   Recipe recipe{settings.image,        frame_for(settings, fields.at("window").get<Rect>()),
                 fields.at("channels"), fields.at("header"),

@@ -32,6 +32,12 @@ function(octaray_add_kernels target isa entry)
   endif()
 endfunction()
 
+# With Clang, CMake may find LLD, which cannot dissolve section groups.
+set(OCTARAY_GNU_LD ${CMAKE_LINKER})
+if(CMAKE_LINKER MATCHES "lld")
+  set(OCTARAY_GNU_LD ld.bfd)
+endif()
+
 # Links object libraries into one object file whose only global symbol is `entry`, and names the file in
 # `result`. Otherwise the linker could keep, say, the AVX-512 copy of std::max for the whole program.
 function(octaray_seal result entry)
@@ -42,7 +48,7 @@ function(octaray_seal result entry)
   endforeach()
   add_custom_command(
     OUTPUT ${file}
-    COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${file} ${objects}
+    COMMAND ${OCTARAY_GNU_LD} -r --force-group-allocation -o ${file} ${objects}
     COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=${entry} ${file}
     DEPENDS ${ARGN} ${objects}
     COMMAND_EXPAND_LISTS VERBATIM)
