@@ -57,7 +57,9 @@ constexpr float aim_share = 0.3F;
   w.steps = select(packet.walking, w.steps + 1.0F, w.steps);
 
   const Mask goes_on = packet.walking & ~arrived & (w.safe_t < w.end);
-  const Mask spent = goes_on & (w.steps >= limits_.max_steps);
+  // Steps run out even if each one ends its stretch.
+  const Mask spent =
+      packet.walking & ~arrived & (w.steps >= limits_.max_steps) & (min(w.safe_t, w.end) < w.far);
   packet.landed = packet.landed | arrived | spent;
   packet.walking = goes_on & ~spent;
   w.t = select(goes_on, select(sound, min(guess, w.end), w.safe_t), w.t);

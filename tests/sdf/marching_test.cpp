@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "support/files.h"
 #include "support/scenes.h"
 
 namespace octaray::test {
@@ -48,6 +49,15 @@ TEST_P(Marching, KeepsToItsFourLimits) {
   EXPECT_GT(starved.stats.out_of_steps, 0);
   EXPECT_GT(mean_color(starved).x, mean_color(draw(marched_ball)).x);
   EXPECT_EQ(draw(marched_ball).stats.out_of_steps, 0);
+}
+
+TEST(StepLimit, EndsARayThatCrawlsFromCellToCell) {
+  const std::string file = OCTARAY_SOURCE_DIR "/scenes/figure.yaml";
+  std::string yaml = read_bytes(file);
+  yaml.replace(yaml.find("[1, 1, 0.6]"), 5, "[1, 1e12");
+  const Scene scene =
+      parse_scene(yaml, file, {{"image", "{size: [8, 8], samples: 1}"}, {"march.max_steps", "99"}});
+  EXPECT_GT(render_to_memory(scene).stats.out_of_steps, 0);
 }
 
 TEST_P(Marching, LeavesNoHoleInThinOrStretchedShapes) {
