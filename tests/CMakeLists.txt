@@ -42,6 +42,10 @@ target_link_libraries(octaray_tests PRIVATE octaray_static fmt::fmt nlohmann_jso
   GTest::gmock GTest::gtest_main)
 # Tests spend their time in the library, and compile far faster like this.
 target_compile_options(octaray_tests PRIVATE -O1)
+if(OCTARAY_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Sanitizers bring false alarms in <regex>.
+  target_compile_options(octaray_tests PRIVATE -Wno-maybe-uninitialized)
+endif()
 set_target_properties(octaray_tests PROPERTIES UNITY_BUILD "${OCTARAY_UNITY}" UNITY_BUILD_BATCH_SIZE 6)
 string(REGEX REPLACE ",.*" "" first_sanitizer "${OCTARAY_SANITIZE}")
 target_compile_definitions(octaray_tests PRIVATE
