@@ -143,6 +143,12 @@ foreach(library octaray octaray_static)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${library} PRIVATE ${dependencies})
 endforeach()
+if(OpenImageDenoise_FOUND)
+  # One from conda-forge needs the newer C++ library that lies beside it.
+  get_target_property(denoiser_file OpenImageDenoise LOCATION)
+  cmake_path(GET denoiser_file PARENT_PATH denoiser_folder)
+  target_link_directories(octaray INTERFACE ${denoiser_folder})
+endif()
 target_link_options(octaray PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(octaray PROPERTIES VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
