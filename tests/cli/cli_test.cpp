@@ -106,7 +106,8 @@ TEST_F(Program, RendersOnlyTheFramesThatAreMissingOrStale) {
     EXPECT_NE(read_bytes(folder / ("shot.009." + extension)), read_bytes(folder / ("shot.010." + extension)));
     folder.write("shot.010." + extension,
                  read_bytes(folder / ("shot.010." + extension)).substr(0, extension == "jpg" ? 9 : 900));
-    ASSERT_EQ(octaray(sequence + "9-11,13"), 0);
+    // OpenImageIO leaks its message about a PNG that is cut short.
+    ASSERT_EQ(run("ASAN_OPTIONS=detect_leaks=0 \"$0\" " + sequence + "9-11,13"), 0);
     EXPECT_THAT(messages,
                 testing::ContainsRegex("009.{4}: already complete\n.*010.{4}: 64x48[^\n]*\n[^\n]*011.{4}: "
                                        "already complete\n[^\n]*013.{4}: 64x48"));
