@@ -26,7 +26,8 @@ inline int line_at(std::string_view text, std::size_t position) {
 std::string with_macros_checked(const std::string& text);
 
 /// Gives a zero to each local number, vector or matrix that is declared without a value. WebGL does, each
-/// time the declaration is reached, and SPIR-V does not say where that was. The text is preprocessed.
+/// time the declaration is reached, and SPIR-V does not say where that was. An `out` parameter becomes
+/// `inout`, as shaders count on it to keep what they do not write. The text is preprocessed.
 std::string with_locals_zeroed(const std::string& text);
 
 }  // namespace octaray::glsl

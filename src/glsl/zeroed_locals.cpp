@@ -30,6 +30,8 @@ class Declarations {
     return lacking;
   }
 
+  [[nodiscard]] bool starts_parameter() const { return last_ == "(" || last_ == ","; }
+
  private:
   std::string_view last_ = ";";
   std::string_view before_last_ = ";";
@@ -48,6 +50,7 @@ std::string with_locals_zeroed(const std::string& text) {
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view token = first_token(rest);
     rest.remove_prefix(token.size());
+    if (token == "out" && declarations.starts_parameter()) changed += "in";
     const std::string_view type = token == " " || token == "\n" ? "" : declarations.see(token);
     if (!type.empty()) changed.append("=").append(type).append("(0)");
     changed += token;

@@ -131,6 +131,7 @@ TEST(GlslSource, TakesWhatShadertoyTakes) {
   for (const char* code :
        {"#if HW_PERFORMANCE == 1\nfloat f(vec3 p) { return p.x; }\n#endif",
         "#version 300 es\nprecision highp float; float f(lowp vec3 buffer) { return buffer.x; }",
+        "void half_of(out vec2 v) { v.y = 1.; } float f(vec3 p) { half_of(p.xy); return p.x * p.y; }",
         "#define TWICE(a) a + a\nfloat f(vec3 p) { return TWICE() p.x; }",
         "float start = iTime + 1.; float f(vec3 p) { return p.x * start; }",
         "\xEF\xBB\xBF#define X \\\r\n p.x\r\nfloat\xC2\xA0"
