@@ -30,6 +30,8 @@ TEST_F(Program, CountsRaysThatRunOutOfSteps) {
 }
 
 TEST_F(Program, DrawsAProgressBarOnATerminal) {
+  if (run("script -qec true /dev/null </dev/null") != 0)
+    GTEST_SKIP() << "this system has no pseudo-terminals";
   EXPECT_EQ(run("script -qec \"'$0' render ball.yaml\" /dev/null </dev/null"), 0);
   EXPECT_THAT(printed, testing::ContainsRegex("\\[#* *\\] +[0-9]+%  .* left"));
 }
