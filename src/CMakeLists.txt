@@ -147,7 +147,9 @@ if(OpenImageDenoise_FOUND)
   # One from conda-forge needs the newer C++ library that lies beside it.
   get_target_property(denoiser_file OpenImageDenoise LOCATION)
   cmake_path(GET denoiser_file PARENT_PATH denoiser_folder)
-  target_link_directories(octaray INTERFACE ${denoiser_folder})
+  target_link_options(octaray INTERFACE -L${denoiser_folder} LINKER:-rpath,${denoiser_folder})
+  set(CMAKE_INSTALL_RPATH ${denoiser_folder})
+  set_target_properties(octaray PROPERTIES INSTALL_RPATH ${denoiser_folder})
 endif()
 target_link_options(octaray PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(octaray PROPERTIES VERSION ${PROJECT_VERSION}

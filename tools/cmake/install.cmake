@@ -3,7 +3,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# Libraries from outside the system, such as the denoiser, are still found after installing.
+# Libraries from outside the system are still found after installing.
 set_target_properties(octaray octaray_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS octaray_cli)
 install(TARGETS octaray EXPORT octaray INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
