@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "glsl/limits.h"
+#include "glsl/rewrites.h"
 #include "octaray/error.h"
 #include "scene/plain_text.h"
 
@@ -27,10 +28,6 @@ int iFrame;
 vec4 iMouse, iDate;
 uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
 )";
-
-int line_breaks(const std::string& text) {
-  return static_cast<int>(std::count(text.begin(), text.end(), '\n'));
-}
 
 }  // namespace
 
@@ -59,7 +56,7 @@ void Source::add(const SourceText& piece) {
   const std::string text =
       replace(replace(as_plain_text(piece.text), "\xEF\xBB\xBF", " ", true), "#version", "//");
   pieces_.push_back(
-      {line_breaks(text_) + 1, line_breaks(text.substr(0, text.find_last_not_of(" \n"))), location});
+      {line_at(text_, text_.size()), line_at(text, text.find_last_not_of(" \n")) - 1, location});
   // The empty line ends a comment that a backslash continues.
   text_ += text + "\n\n";
 }

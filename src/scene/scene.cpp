@@ -63,8 +63,11 @@ void refuse_defaults_that_follow(const YamlNode& root, const Scene& scene) {
 
 /// A shader stands for the scene that names it.
 std::string scene_text(const std::filesystem::path& file) {
+  if (is_shader_file(file)) {
+    open_input(file);
+    return "shader: {file: " + yaml_string(file.filename().string()) + "}";
+  }
   std::string text = read_text(file);
-  if (is_shader_file(file)) return "shader: {file: " + yaml_string(file.filename().string()) + "}";
   if (text.starts_with("void mainImage") || text.find("\nvoid mainImage") != std::string::npos)
     throw SceneError({file.string(), 1, 1}, "this is a shader, so its name must end in .glsl or .frag");
   return text;

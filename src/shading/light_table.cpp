@@ -92,19 +92,19 @@ LightTable::LightTable(const Scene& scene, const MaterialTable& materials, const
       background(to_floats(scene.background.value_or(Color{}))) {
   const Method method = scene.integrator.type;
   const LightGroups groups(scene);
+  const bool lamps_fade = method != Method::phong || scene.integrator.falloff;
   for (const Light& light : scene.lights)
-    add_light(light, groups.number(light.light_group), scene.integrator, setting);
+    add_light(light, groups.number(light.light_group), lamps_fade, setting);
   const bool is_unlit =
       method == Method::phong || (method == Method::path && !scene.background && !materials.any_emits());
   if (scene.lights.empty() && is_unlit) {
     add_light({light::Directional{-setting.towards_default_sun, method == Method::path ? 6.0 : 0.0},
                {1, 0.96, 0.9},
                2.5},
-              0, scene.integrator, setting);
+              0, lamps_fade, setting);
     if (setting.sky_is_hidden) {
       // It does not fade, since nothing says how far away the walls are.
-      add_light({light::Point{setting.origin}, {1, 1, 1}, 0.4}, 0, {.type = Method::phong, .falloff = false},
-                setting);
+      add_light({light::Point{setting.origin}, {1, 1, 1}, 0.4}, 0, /*fades=*/false, setting);
     }
     background = to_floats(scene.background.value_or(Color{0.3, 0.36, 0.46}));
   }
@@ -112,13 +112,11 @@ LightTable::LightTable(const Scene& scene, const MaterialTable& materials, const
   form_clusters();
 }
 
-void LightTable::add_light(const Light& light, float group, const Integrator& integrator,
-                           const Setting& setting) {
+void LightTable::add_light(const Light& light, float group, bool fades, const Setting& setting) {
   const auto strength = [&](double otherwise) {
     return to_floats(light.color) * static_cast<float>(light.intensity.value_or(otherwise));
   };
   const auto lamp = [&](const light::Point& point) {
-    const bool fades = integrator.type != Method::phong || integrator.falloff;
     const double squared_distance = length_squared(point.position - setting.subject);
     Data data =
         ball_around(LightKind::lamp,

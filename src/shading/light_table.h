@@ -76,7 +76,7 @@ struct LightTable {
   Vec3<float> background{};
 
  private:
-  void add_light(const Light& light, float group, const Integrator& integrator, const Setting& setting);
+  void add_light(const Light& light, float group, bool fades, const Setting& setting);
   void add_emitters(const Scene& scene, const MaterialTable& materials, const Setting& setting);
   void form_clusters();
 };
