@@ -15,7 +15,9 @@ dependencies:
   - jsonschema
   - llvmdev
   - nlohmann_json
+  - lcms2
   - libopencolorio
+  - openexr
   - openimagedenoise
   - openimageio
   - pyyaml
@@ -23,4 +25,5 @@ dependencies:
   - tbb-devel
   - xsimd
   - yaml-cpp
+  - zlib
   - zstd

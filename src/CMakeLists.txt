@@ -10,6 +10,7 @@ add_library(octaray_objects OBJECT
   glsl/functions.cpp
   glsl/graph.cpp
   glsl/inliner.cpp
+  glsl/loaded_code.cpp
   glsl/machine_code.cpp
   glsl/macros.cpp
   glsl/operation.cpp
@@ -21,8 +22,24 @@ add_library(octaray_objects OBJECT
   glsl/storage.cpp
   glsl/uniforms.cpp
   glsl/values.cpp
+  glsl/word_lines.cpp
   glsl/zeroed_locals.cpp
+  image/color_encoding.cpp
+  image/icc_profile.cpp
+  image/linear_image.cpp
+  image/mipmap.cpp
+  import/exr_layouts.cpp
+  import/image_layers.cpp
+  import/image_reader.cpp
+  import/image_source.cpp
+  import/input_file.cpp
+  import/ply.cpp
+  import/ply_colors.cpp
+  import/ply_header.cpp
+  import/ply_rows.cpp
+  import/stated_encoding.cpp
   math/affine.cpp
+  math/digest.cpp
   output/checkpoint.cpp
   output/color.cpp
   output/display_encoding.cpp
@@ -31,9 +48,11 @@ add_library(octaray_objects OBJECT
   output/file_sink.cpp
   output/image_file.cpp
   output/merge.cpp
+  output/protected_inputs.cpp
   output/recipe.cpp
   output/render_to_files.cpp
   output/safe_file.cpp
+  output/seal.cpp
   output/tile_log.cpp
   parallel/bands.cpp
   parallel/cpu_quota.cpp
@@ -50,18 +69,16 @@ add_library(octaray_objects OBJECT
   render/scheduler.cpp
   render/stage.cpp
   render/view.cpp
-  scene/bitmap.cpp
+  scene/assets.cpp
   scene/document.cpp
   scene/keyframes.cpp
-  scene/ply.cpp
-  scene/ply_header.cpp
   scene/reader.cpp
   scene/reference.cpp
   scene/scalars.cpp
   scene/scene.cpp
   scene/schema.cpp
-  scene/suggest.cpp
   scene/validate.cpp
+  scene/wanted_images.cpp
   scene/writer.cpp
   sdf/chains.cpp
   sdf/compile.cpp
@@ -71,15 +88,17 @@ add_library(octaray_objects OBJECT
   sdf/program.cpp
   shading/environment.cpp
   shading/light_table.cpp
-  shading/material_table.cpp)
+  shading/material_table.cpp
+  text/plain_text.cpp
+  text/suggest.cpp)
 target_include_directories(octaray_objects PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 set(dependencies fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb PkgConfig::OpenColorIO
-  PkgConfig::Zstd nlohmann_json::nlohmann_json octaray_glsl_tools ${CMAKE_DL_LIBS})
+  PkgConfig::Zstd PkgConfig::Lcms OpenEXR::OpenEXR ZLIB::ZLIB nlohmann_json::nlohmann_json octaray_glsl_tools ${CMAKE_DL_LIBS})
 set_source_files_properties(output/exr_header.cpp PROPERTIES COMPILE_DEFINITIONS OCTARAY_VERSION="${PROJECT_VERSION}")
 # Or the compiler would not vectorise a clamp.
 set_source_files_properties(output/display_encoding.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
-# glslang is built without it.
-set_source_files_properties(glsl/front_end.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
+# glslang is built without it, and LLVM may be.
+set_source_files_properties(glsl/front_end.cpp glsl/loaded_code.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 
 if(OpenImageDenoise_FOUND)
   target_sources(octaray_objects PRIVATE render/denoiser.cpp)

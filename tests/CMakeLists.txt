@@ -6,15 +6,19 @@ find_program(OCTARAY_PYTHON python3 PATHS ${CMAKE_PREFIX_PATH} /usr PATH_SUFFIXE
 add_executable(octaray_tests
   cli/authoring_test.cpp
   cli/cli_test.cpp
+  cli/slurm_test.cpp
   glsl/control_flow_test.cpp
   glsl/functions_test.cpp
   glsl/refusals_test.cpp
   glsl/shader_test.cpp
   glsl/shape_test.cpp
+  import/image_test.cpp
+  import/ply_test.cpp
   output/checkpoint_test.cpp
   output/color_test.cpp
   output/files_test.cpp
   output/passes_test.cpp
+  output/sequences_test.cpp
   output/shards_test.cpp
   parallel/parallel_test.cpp
   quadric/quadric_test.cpp
@@ -24,11 +28,11 @@ add_executable(octaray_tests
   render/light_test.cpp
   render/pictures_test.cpp
   render/plates_test.cpp
+  render/sink_test.cpp
   scene/as_saved_test.cpp
   scene/examples_test.cpp
   scene/keyframes_test.cpp
   scene/loader_test.cpp
-  scene/ply_test.cpp
   sdf/conformance_test.cpp
   sdf/marching_test.cpp
   sdf/pruning_test.cpp
@@ -39,7 +43,7 @@ add_executable(octaray_tests
   support/scenes.cpp)
 target_include_directories(octaray_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(octaray_tests PRIVATE octaray_static fmt::fmt nlohmann_json::nlohmann_json PkgConfig::OpenImageIO
-  GTest::gmock GTest::gtest_main)
+  OpenEXR::OpenEXR TBB::tbb GTest::gmock GTest::gtest_main)
 # Tests spend their time in the library, and compile far faster like this.
 target_compile_options(octaray_tests PRIVATE -O1)
 if(OCTARAY_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -26,22 +26,25 @@ struct ShaderChannel {
   ChannelWrap wrap = ChannelWrap::repeat;
   bool flip = true;
   std::shared_ptr<const Bitmap> bitmap{};  ///< `load_scene` reads it from `file`.
+  std::string layer{};
 
   bool operator==(const ShaderChannel&) const = default;
 
   static void declare(auto& self, auto& key) {
     key("file", self.file, "An image. Its values are used as they are stored.");
+    key("layer", self.layer, ImageUse::layer_meaning);
     key("filter", self.filter, "How it is read between and across pixels.");
     key("wrap", self.wrap, "What lies beyond its edges.");
     key("flip", self.flip, "Shadertoy's VFlip: whether the bottom row is at 0.");
-    if (!self.file.empty() || self.bitmap) key.asset("file", self.file, self.bitmap);
+    if (!self.file.empty() || self.bitmap) key.asset("file", self.file, self.bitmap, ImageUse{self.layer});
   }
 };
 
-/// Program text, and where its first line was written.
+/// Program text, and where it starts.
 struct SourceText {
   std::string text{};
   Location location{};
+  std::string spelling{};  ///< Inside a scene file, the same with its quotes, escapes and indentation.
 };
 
 /// GLSL as Shadertoy takes it: `common`, then `file`, then `code`.

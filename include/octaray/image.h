@@ -23,7 +23,6 @@ constexpr auto names_of(Primaries /*unused*/) { return std::array{"rec709", "ace
 enum class ExrType { half, full };
 constexpr auto names_of(ExrType /*unused*/) { return std::array{"half", "float"}; }
 
-/// Those from `pxr24` on change the values of float channels.
 enum class Compression { none, rle, zips, zip, piz, b44, pxr24, dwaa, dwab };
 constexpr auto names_of(Compression /*unused*/) {
   return std::array{"none", "rle", "zips", "zip", "piz", "b44", "pxr24", "dwaa", "dwab"};
@@ -53,6 +52,11 @@ constexpr auto names_of(Pass /*unused*/) {
                     "transmission", "emission", "background", "light",   "light_groups"};
 }
 
+/// Whether it names one of OpenColorIO's own configs, such as ocio://default, and no file.
+inline bool is_builtin_config(const std::filesystem::path& name) {
+  return name.native().starts_with("ocio://");
+}
+
 /// A view from the user's own OpenColorIO config.
 struct OcioView {
   std::filesystem::path config{};
@@ -61,7 +65,8 @@ struct OcioView {
   std::string source{};
 
   static void declare(auto& self, auto& key) {
-    key("config", self.config, "Left out, it is the one that the variable OCIO names.");
+    key("config", self.config,
+        "A file, or a name such as `ocio://default`. Left out, it is the one that the variable OCIO names.");
     key("display", self.display, "Left out, it is the config's default.");
     key("view", self.view, "Left out, it is the display's default.");
     key("source", self.source, "The config's name for `color_space`, if it is not one of the usual ones.");
@@ -125,10 +130,14 @@ struct ImageSettings {
     key("bit_depth", self.bit_depth, "For each channel of a PNG or TIFF.");
     key("dither", self.dither, "Whether gradients in 8 bits are dithered.");
     key.require(self.bit_depth == 8 || self.bit_depth == 16, "bit_depth", "must be 8 or 16");
-    const bool has_data = std::any_of(self.passes.begin(), self.passes.end(),
-                                      [](Pass pass) { return pass <= Pass::cryptomatte; });
-    key.require(!has_data || self.compression < Compression::pxr24, "compression",
-                "would change the values of a data pass or a Cryptomatte ID: use zip, zips or piz");
+    const bool has_floats = std::any_of(self.passes.begin(), self.passes.end(),
+                                        [](Pass pass) { return pass <= Pass::cryptomatte; });
+    key.require(!has_floats || self.compression != Compression::pxr24, "compression",
+                "would round the floats of a data pass or a Cryptomatte: use zip, zips or piz");
+    // DWA is lossy for channels whose names end in R, G, B or Y.
+    key.require(self.compression < Compression::dwaa || !(self.has(Pass::steps) || self.has(Pass::samples)),
+                "compression",
+                "would change the counts of the 'steps' or 'samples' pass: use zip, zips or piz");
   }
 };
 

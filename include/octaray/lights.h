@@ -61,11 +61,13 @@ struct Environment {
   std::filesystem::path file{};
   Vector rotate{};
   std::shared_ptr<const Bitmap> bitmap{};  ///< `load_scene` reads it from `file`.
+  std::string layer{};
 
   static void declare(auto& self, auto& key) {
-    key("file", self.file, "A latitude-longitude image whose centre is seen along -Z.");
+    key("file", self.file, "A latitude-longitude image whose centre is seen along -Z, or an EXR cube map.");
+    key("layer", self.layer, ImageUse::layer_meaning);
     key("rotate", self.rotate, "Degrees about X, then Y, then Z.");
-    key.asset("file", self.file, self.bitmap);
+    key.asset("file", self.file, self.bitmap, ImageUse{self.layer, true});
   }
 };
 

@@ -12,13 +12,26 @@
 
 namespace octaray {
 
-/// The pixels of an image file, top row first.
+class ImageSource;
+
+/// An image. A program can fill one itself, top row first. One that `load_scene` has read has a `source`
+/// instead, which holds the file at its own depth.
 struct Bitmap {
   int width = 0;
   int height = 0;
-  std::vector<Vec3<float>> pixels;
+  std::vector<Vec3<float>> pixels{};
   bool srgb_encoded = false;    ///< Whether the values need decoding when they stand for colours.
   std::vector<float> alphas{};  ///< Empty if it has none.
+  std::shared_ptr<const ImageSource> source{};
+};
+
+/// What an image is read for.
+struct ImageUse {
+  const std::string& layer;
+  bool is_sky = false;
+
+  static constexpr auto layer_meaning =
+      "A layer or a channel of an EXR. Left out, the plain colours or the beauty.";
 };
 
 enum class ColorSpace { automatic, srgb, linear };
@@ -91,13 +104,15 @@ struct Image {
   ColorSpace color_space = ColorSpace::automatic;
   double size = 1;
   std::shared_ptr<const Bitmap> bitmap{};  ///< `load_scene` reads it from `file`.
+  std::string layer{};
 
   static void declare(auto& self, auto& key) {
     key("file", self.file, "Any image that OpenImageIO reads.");
+    key("layer", self.layer, ImageUse::layer_meaning);
     key("color_space", self.color_space,
-        "`auto` follows the file for colours and is linear for a roughness.");
+        "`auto` follows the file for colours and is linear for a roughness. The others overrule the file.");
     key("size", self.size, "Size of one repeat, in UV or, where there are no UVs, in length.", positive);
-    key.asset("file", self.file, self.bitmap);
+    key.asset("file", self.file, self.bitmap, ImageUse{self.layer});
   }
 };
 

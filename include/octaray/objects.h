@@ -107,6 +107,26 @@ struct Particles {
   std::vector<Vec3<float>> centers;
   std::vector<float> radii;         ///< One for each centre, or none.
   std::vector<Vec3<float>> colors;  ///< Linear Rec.709; one for each centre, or none.
+  /// What rounding to floats took from each centre, or none. It matters at the coordinates of a survey.
+  std::vector<Vec3<float>> remainders{};
+
+  [[nodiscard]] Vector center(std::size_t index) const {
+    const auto [x, y, z] = centers[index];
+    const auto [dx, dy, dz] = index < remainders.size() ? remainders[index] : Vec3<float>{};
+    return {double{x} + dx, double{y} + dy, double{z} + dz};
+  }
+};
+
+/// What the numbers of a PLY file's colours mean.
+struct PointColors {
+  ColorSpace color_space = ColorSpace::automatic;
+  std::optional<double> color_range{};
+
+  static void declare(auto& self, auto& key) {
+    key("color_space", self.color_space, "Of the file's colours. `auto` is sRGB unless white is 1.");
+    key("color_range", self.color_range, "The file's number for white. Left out, it follows from the type.",
+        positive);
+  }
 };
 
 struct Spheres {
@@ -114,11 +134,13 @@ struct Spheres {
   std::filesystem::path file{};
   std::optional<double> radius{};
   std::shared_ptr<const Particles> particles{};  ///< `load_scene` reads them from `file`.
+  PointColors colors{};
 
   static void declare(auto& self, auto& key) {
     key("file", self.file, "A PLY file whose vertices are the centres.");
     key("radius", self.radius, "One radius for all, in place of the file's.", positive);
-    key.asset("file", self.file, self.particles);
+    PointColors::declare(self.colors, key);
+    key.asset("file", self.file, self.particles, self.colors);
     key.require(
         !self.particles || self.radius || self.particles->radii.size() == self.particles->centers.size(),
         "file", "has no 'radius' or 'pscale' property: give this object a 'radius'");

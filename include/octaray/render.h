@@ -57,6 +57,8 @@ struct FileOptions : RenderOptions {
   std::optional<Shard> shard{};
   /// Does nothing if every file is already complete for this scene and these settings.
   bool skip_if_complete = false;
+  /// Does all that comes before the first ray, and so throws what rendering would throw, but renders nothing.
+  bool dry_run = false;
   /// Without one, an interrupted render starts again. A shard always has one.
   bool keeps_checkpoint = true;
   /// Told what became of a checkpoint that could not be used.
@@ -121,14 +123,15 @@ struct Tile {
   }
 };
 
-/// Receives a render. Tiles are started in reading order and arrive from many threads at once.
+/// Receives a render. Tiles are started in reading order and arrive from many threads at once. A `write` may
+/// run parallel loops of its own, and may wait for tiles that come before its own.
 class TileSink {
  public:
   virtual ~TileSink() = default;
   /// Called before any work, so that a sink can refuse early.
   virtual void begin(const Frame& /*frame*/) {}
   virtual void write(const Tile& /*tile*/) {}
-  /// Tiles will be missing: a `write` that waits for them must return.
+  /// Tiles will be missing: a `write` that waits for them must return. It may be called more than once.
   virtual void abandon() {}
 };
 
@@ -136,6 +139,12 @@ class TileSink {
 void check(const Scene& scene);
 
 RenderStats render(const Scene& scene, TileSink& sink, const RenderOptions& options = {});
+
+/// Throws `Error` if writing any of the outputs would replace one of the inputs, by any spelling or link.
+/// `render_to_files` and `merge` ask this of their own files; a sequence can ask it for all its frames at
+/// once.
+void refuse_to_replace(const std::vector<std::filesystem::path>& inputs,
+                       const std::vector<std::filesystem::path>& outputs);
 
 /// Streams one render into files, whose extensions pick their formats. A file is replaced only by a
 /// complete one. Meanwhile a checkpoint lies beside the first, from which the same call would go on.

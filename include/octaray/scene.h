@@ -125,6 +125,9 @@ struct Scene {
   std::optional<GlslSource> shader{};
   /// Compiled GLSL, which copies of the scene and the frames of a file share.
   std::shared_ptr<glsl::Cache> glsl_cache = glsl::new_cache();
+  std::filesystem::path file{};  ///< That it was read from, which no output may replace.
+  /// What the user should hear of the files that were read for this frame: points skipped, or ranges guessed.
+  std::vector<std::string> notices{};
 
   static void declare(auto& self, auto& key) {
     key("image", self.image, "Size, sampling and encoding.");
@@ -160,8 +163,8 @@ class SceneFile {
 
   /// With its keyframes resolved and the files that it names loaded. Left out, the frame is `image.frame`.
   [[nodiscard]] Scene at_frame(std::optional<int> frame = {});
-  /// The files that the last `at_frame` came across, even if it failed.
-  [[nodiscard]] std::vector<std::filesystem::path> named_files() const;
+  /// The files that the last `at_frame` came across, even if it failed, or their names at another frame.
+  [[nodiscard]] std::vector<std::filesystem::path> named_files(std::optional<int> frame = {}) const;
 
  private:
   struct Contents;

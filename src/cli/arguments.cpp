@@ -86,6 +86,11 @@ class Parser {
         .add_flag("--watch", arguments_.watch,
                   "Render a quick preview whenever the scene or its files are saved")
         ->excludes("--frames", "--shard");
+    render
+        .add_flag(
+            "--dry-run", arguments_.options.dry_run,
+            "Check all that can be checked without rendering, and print the frames that would be rendered")
+        ->excludes("--watch");
 
     add_command(Arguments::Command::check, "check", "Load and validate a scene");
 

@@ -8,10 +8,32 @@
 namespace octaray::cli {
 namespace {
 
+/// One frame's output may be a file that only a later frame reads.
+void refuse_to_replace_inputs(const Arguments& arguments, const SceneFile& file) {
+  std::vector<std::filesystem::path> inputs{arguments.scene};
+  std::vector<std::filesystem::path> outputs;
+  for (const int frame : arguments.frames) {
+    std::ranges::copy(file.named_files(frame), std::back_inserter(inputs));
+    for (const auto& output : arguments.outputs) outputs.push_back(with_frame_number(output, frame));
+  }
+  refuse_to_replace(inputs, outputs);
+}
+
+void check_scene(const Arguments& arguments) {
+  const Scene scene = load_scene(arguments.scene, arguments.overrides);
+  print_notices(scene);
+  check(scene);
+  if (!arguments.quiet) fmt::print(stderr, "{}: OK\n", arguments.scene.string());
+}
+
 void render_frames(const Arguments& arguments) {
   SceneFile file(arguments.scene, arguments.overrides);
-  if (arguments.frames.empty()) render_frame(arguments, file.at_frame());
-  for (const int frame : arguments.frames) render_frame(arguments, file.at_frame(frame));
+  if (arguments.frames.empty()) return render_frame(arguments, file.at_frame());
+  for (const int& frame : arguments.frames) {
+    const Scene scene = file.at_frame(frame);
+    if (&frame == arguments.frames.data()) refuse_to_replace_inputs(arguments, file);
+    render_frame(arguments, scene);
+  }
 }
 
 void run(const Arguments& arguments) {
@@ -21,9 +43,7 @@ void run(const Arguments& arguments) {
     case Command::bench: return bench(arguments);
     case Command::merge: return merge_parts(arguments);
     case Command::schema: return fmt::print("{}", arguments.markdown ? scene_reference() : scene_schema());
-    case Command::check:
-      check(load_scene(arguments.scene, arguments.overrides));
-      if (!arguments.quiet) fmt::print(stderr, "{}: OK\n", arguments.scene.string());
+    case Command::check: return check_scene(arguments);
   }
 }
 

@@ -16,8 +16,9 @@ std::string listed(const std::vector<std::filesystem::path>& files) {
   return fmt::format("{}", fmt::join(std::vector<std::string>(files.begin(), files.end()), ", "));
 }
 
-std::string summary(const Scene& scene, const RenderOptions& options, const RenderStats& stats) {
+std::string summary(const Scene& scene, const FileOptions& options, const RenderStats& stats) {
   if (stats.skipped) return "already complete";
+  if (options.dry_run) return "would be rendered";
   const Rect window = options.crop.value_or(Rect{0, 0, scene.image.size.x, scene.image.size.y});
   std::string line = fmt::format(
       "{}x{}, {}{} spp, {} ({:.1f} M {}/s, {}, {} thread{})", window.width, window.height,
@@ -51,7 +52,12 @@ void write_files(const Arguments& arguments, const std::vector<std::filesystem::
 
 }  // namespace
 
+void print_notices(const Scene& scene) {
+  for (const std::string& notice : scene.notices) fmt::print(stderr, "{}\n", notice);
+}
+
 void render_frame(const Arguments& arguments, const Scene& scene) {
+  print_notices(scene);
   const bool is_sequence = !arguments.frames.empty();
   std::vector<std::filesystem::path> outputs = arguments.outputs;
   for (auto& output : outputs) {
@@ -61,7 +67,9 @@ void render_frame(const Arguments& arguments, const Scene& scene) {
   write_files(arguments, outputs, arguments.options, [&](FileOptions& options) {
     options.skip_if_complete = is_sequence;
     options.on_notice = [](const std::string& notice) { fmt::print(stderr, "octaray: {}\n", notice); };
-    return summary(scene, options, render_to_files(scene, outputs, options));
+    const RenderStats stats = render_to_files(scene, outputs, options);
+    if (options.dry_run && !stats.skipped) fmt::print("{}\n", scene.image.frame);
+    return summary(scene, options, stats);
   });
 }
 

@@ -5,6 +5,9 @@
 /// The commands that write files, with a progress bar and a summary.
 namespace octaray::cli {
 
+/// Even with `--quiet`.
+void print_notices(const Scene& scene);
+
 void render_frame(const Arguments& arguments, const Scene& scene);
 void merge_parts(const Arguments& arguments);
 

@@ -1,104 +1,83 @@
 #include "glsl/channel.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "glsl/builtins.h"
+#include "image/image_sampler.h"
+#include "import/image_source.h"
 
 namespace octaray::glsl {
 namespace {
 
-Terms blend(const Terms& a, const Terms& b, Term share) {
-  return each_component({a, b}, [&](Term x, Term y, Term) { return x + (y - x) * share; });
-}
+/// A term that is a whole number, with the operations that `ImageSampler` uses.
+struct Bits {
+  Term term;
+
+  friend Bits operator+(Bits a, Bits b) { return {apply(Op::int_add, a.term, b.term)}; }
+  friend Bits operator+(Bits a, std::uint32_t b) { return {apply(Op::int_add, a.term, b)}; }
+  friend Bits operator*(Bits a, Bits b) { return {apply(Op::int_multiply, a.term, b.term)}; }
+  friend Bits operator*(Bits a, std::uint32_t b) { return {apply(Op::int_multiply, a.term, b)}; }
+  friend Bits operator&(Bits a, std::uint32_t b) { return {a.term & b}; }
+  friend Bits operator<<(Bits a, int places) {
+    return {apply(Op::shift_left, a.term, std::uint32_t(places))};
+  }
+  friend Bits operator>>(Bits a, int places) {
+    return {apply(Op::shift_right, a.term, std::uint32_t(places))};
+  }
+  friend Term has_bits(Bits a, std::uint32_t wanted) { return apply(Op::int_equal, a.term & wanted, wanted); }
+  friend Bits select(Term condition, Bits yes, Bits no) {
+    return {apply(Op::select, condition, yes.term, no.term)};
+  }
+  friend Term to_float(Bits a) { return apply(Op::from_signed, a.term); }
+  friend Term as_float(Bits a) { return a.term; }
+  /// From the image of the channel with this number.
+  friend Bits gather(std::uint32_t channel, Bits index) {
+    return {{index.term.graph, index.term.graph->make(Op::texel, {index.term.id}, channel)}};
+  }
+};
+
+using Sampler = ImageSampler<Term, Bits, std::uint32_t>;
+
+Terms as_terms(const Rgba<Term>& color) { return {color.begin(), color.end()}; }
 
 }  // namespace
 
-Channel::Channel(const ShaderChannel& settings, std::uint32_t number)
-    : number_(number), filter_(settings.filter), wrap_(settings.wrap) {
-  const Bitmap& image = *settings.bitmap;
-  const auto width = static_cast<std::size_t>(image.width);
-  levels_.push_back({static_cast<float>(image.width), static_cast<float>(image.height), 0});
-  for (std::size_t start = 0; start < image.pixels.size(); start += width) {
-    const std::size_t row = settings.flip ? image.pixels.size() - width - start : start;
-    for (std::size_t i = row; i < row + width; ++i) {
-      const auto& [r, g, b] = image.pixels[i];
-      texels_.insert(texels_.end(), {r, g, b, image.alphas.empty() ? 1 : image.alphas[i]});
-    }
-  }
-  while (filter_ == ChannelFilter::mipmap && levels_.back().width * levels_.back().height > 1)
-    add_smaller_level();
+/// The sampler looks for it beside `Term`.
+static Bits to_word(Term x) { return {apply(Op::to_signed, x)}; }
+
+const Mipmap& Channel::pixels() const {
+  if (!pixels_) pixels_ = pixels_of(*settings_.bitmap);
+  return *pixels_;
 }
 
-/// Each texel is the bilinear value at its centre: the mean of four, where the size is even.
-void Channel::add_smaller_level() {
-  const Level<float> large = levels_.back();
-  const Level<float> small{std::max(std::floor(large.width / 2), 1.0F),
-                           std::max(std::floor(large.height / 2), 1.0F),
-                           static_cast<std::uint32_t>(texels_.size() / 4)};
-  const auto read = [&](float x, float y, std::size_t part) {
-    const auto row = static_cast<std::size_t>(std::min(y, large.height - 1));
-    const auto column = static_cast<std::size_t>(std::min(x, large.width - 1));
-    return texels_[4 * (large.first + row * static_cast<std::size_t>(large.width) + column) + part];
-  };
-  for (int row = 0; row < static_cast<int>(small.height); ++row) {
-    const float y = (static_cast<float>(row) + 0.5F) * large.height / small.height - 0.5F;
-    for (int column = 0; column < static_cast<int>(small.width); ++column) {
-      const float x = (static_cast<float>(column) + 0.5F) * large.width / small.width - 0.5F;
-      for (std::size_t part = 0; part < 4; ++part) {
-        const auto along = [&](float at) {
-          return std::lerp(read(x, at, part), read(x + 1, at, part), x - std::floor(x));
-        };
-        texels_.push_back(std::lerp(along(y), along(y + 1), y - std::floor(y)));
-      }
-    }
-  }
-  levels_.push_back(small);
-}
-
-Channel::Level<Term> Channel::level_at(Term whole_level) const {
-  const Term index = apply(Op::to_signed, clamped(whole_level, 0.0F, static_cast<float>(levels_.size() - 1)));
-  const auto pick = [&](auto member) {
+auto Channel::sampler_at(Term whole_level) const {
+  const Mipmap::Level full{pixels().size().x, pixels().size().y, 0};
+  const auto levels = settings_.filter == ChannelFilter::mipmap ? pixels().levels() : std::span(&full, 1);
+  const Term index = to_word(clamped(whole_level, 0.0F, static_cast<float>(levels.size() - 1))).term;
+  const auto pick = [&](auto value_of) {
     Terms entries;
-    for (const Level<float>& level : levels_) entries.push_back(index.lift(level.*member));
+    for (const Mipmap::Level& level : levels) entries.push_back(index.lift(value_of(level)));
     return Term{index.graph, index.graph->pick(index.id, ids_of(entries))};
   };
-  return {pick(&Level<float>::width), pick(&Level<float>::height), pick(&Level<float>::first)};
+  const WrapMode wrap = settings_.wrap == ChannelWrap::repeat ? WrapMode::repeat : WrapMode::clamp;
+  return Sampler{.format = pixels().format(),
+                 .words = number_,
+                 .size = {pick([](const Mipmap::Level& level) { return static_cast<float>(level.width); }),
+                          pick([](const Mipmap::Level& level) { return static_cast<float>(level.height); })},
+                 .first_texel = {pick([](const Mipmap::Level& level) { return level.first_texel; })},
+                 .opaque = index.lift(1.0F),
+                 .wrap = {wrap, wrap},
+                 .is_flipped = settings_.flip};
 }
 
-/// Whatever the coordinates, NaN included, it reads inside the level.
-Terms Channel::texel(const Level<Term>& level, Term x, Term y) const {
-  const auto within = [](Term at, Term size) { return apply(Op::to_signed, clamped(at, 0.0F, size - 1.0F)); };
-  const Term row = apply(Op::int_multiply, within(y, level.height), apply(Op::to_signed, level.width));
-  const Term index = apply(Op::int_add, apply(Op::int_add, row, level.first), within(x, level.width));
-  Terms parts;
-  for (std::uint32_t part = 0; part < 4; ++part) {
-    const Term place = apply(Op::int_add, apply(Op::shift_left, index, 2U), part);
-    parts.push_back({x.graph, x.graph->make(Op::texel, {place.id}, number_)});
-  }
-  return parts;
-}
-
-Terms Channel::sample_level(Term u, Term v, Term whole_level, const Terms& offset) const {
-  const Level<Term> level = level_at(whole_level);
-  const auto wrapped = [&](Term at, Term size) {
-    return wrap_ == ChannelWrap::repeat ? at - size * floor((at + 0.5F) / size) : at;
-  };
-  const auto at = [&](Term x, Term y) {
-    return texel(level, wrapped(x, level.width), wrapped(y, level.height));
-  };
-  const float shift = filter_ == ChannelFilter::nearest ? 0 : 0.5F;
-  Term x = u * level.width - shift;
-  Term y = v * level.height - shift;
+Rgba<Term> Channel::sample_level(Term u, Term v, Term whole_level, const Terms& offset) const {
+  const Sampler sampler = sampler_at(whole_level);
+  Term x = u * sampler.size.x;
+  Term y = v * sampler.size.y;
   if (!offset.empty()) {
     x = x + apply(Op::from_signed, offset[0]);
     y = y + apply(Op::from_signed, offset[1]);
   }
-  if (filter_ == ChannelFilter::nearest) return at(floor(x), floor(y));
-  const auto along = [&](Term row) {
-    return blend(at(floor(x), row), at(floor(x) + 1.0F, row), x - floor(x));
-  };
-  return blend(along(floor(y)), along(floor(y) + 1.0F), y - floor(y));
+  return settings_.filter == ChannelFilter::nearest ? sampler.texel(floor(x), floor(y))
+                                                    : sampler.bilerp(x, y);
 }
 
 Term Channel::level_for(const Terms& across, const Terms& down) const {
@@ -110,16 +89,17 @@ Term Channel::level_for(const Terms& across, const Terms& down) const {
 }
 
 Terms Channel::sample(Term u, Term v, Term level, const Terms& offset) const {
-  const Term held = levels_.size() == 1 ? u.lift(0.0F) : clamped(level, 0.0F, 32.0F);
-  return blend(sample_level(u, v, floor(held), offset), sample_level(u, v, floor(held) + 1.0F, offset),
-               held - floor(held));
+  if (settings_.filter != ChannelFilter::mipmap) return as_terms(sample_level(u, v, u.lift(0.0F), offset));
+  const Term held = clamped(level, 0.0F, 32.0F);
+  return as_terms(Sampler::lerp(sample_level(u, v, floor(held), offset),
+                                sample_level(u, v, floor(held) + 1.0F, offset), held - floor(held)));
 }
 
 Terms Channel::fetch(Term x, Term y, Term level) const {
-  const Level<Term> chosen = level_at(apply(Op::from_signed, level));
-  const Term inside = apply(Op::unsigned_less, x, apply(Op::to_signed, chosen.width)) &
-                      apply(Op::unsigned_less, y, apply(Op::to_signed, chosen.height));
-  return each_component({texel(chosen, apply(Op::from_signed, x), apply(Op::from_signed, y))},
+  const Sampler sampler = sampler_at(apply(Op::from_signed, level));
+  const Term inside = apply(Op::unsigned_less, x, to_word(sampler.size.x).term) &
+                      apply(Op::unsigned_less, y, to_word(sampler.size.y).term);
+  return each_component({as_terms(sampler.texel(apply(Op::from_signed, x), apply(Op::from_signed, y)))},
                         [&](Term part, Term, Term) { return select(inside, part, 0.0F); });
 }
 

@@ -4,18 +4,21 @@
 #include <vector>
 
 #include "glsl/term.h"
+#include "image/mipmap.h"
 #include "octaray/glsl.h"
 
 namespace octaray::glsl {
 
-/// An image with its mip levels, and the formulas that read it.
+/// The formulas that read the image behind one of `iChannel0` to `iChannel3`.
 class Channel {
  public:
-  Channel(const ShaderChannel& settings, std::uint32_t number);
+  Channel(ShaderChannel settings, std::uint32_t number) : settings_(std::move(settings)), number_(number) {}
 
-  /// RGBA, level after level.
-  [[nodiscard]] const float* texels() const { return texels_.data(); }
-  [[nodiscard]] Vec2<float> size() const { return {levels_[0].width, levels_[0].height}; }
+  /// Only a channel that is read needs them.
+  [[nodiscard]] const Mipmap& pixels() const;
+  [[nodiscard]] Vec2<float> size() const {
+    return {static_cast<float>(settings_.bitmap->width), static_cast<float>(settings_.bitmap->height)};
+  }
 
   /// The level at which a pixel spans one texel, from how the coordinates change to the next pixels.
   [[nodiscard]] Term level_for(const Terms& across, const Terms& down) const;
@@ -26,23 +29,12 @@ class Channel {
   [[nodiscard]] Terms size_at(Term level) const;
 
  private:
-  template <class T>
-  struct Level {
-    T width;
-    T height;
-    std::conditional_t<std::is_same_v<T, float>, std::uint32_t, T> first;
-  };
+  [[nodiscard]] auto sampler_at(Term whole_level) const;
+  [[nodiscard]] Rgba<Term> sample_level(Term u, Term v, Term whole_level, const Terms& offset) const;
 
-  void add_smaller_level();
-  [[nodiscard]] Level<Term> level_at(Term whole_level) const;
-  [[nodiscard]] Terms texel(const Level<Term>& level, Term x, Term y) const;
-  [[nodiscard]] Terms sample_level(Term u, Term v, Term whole_level, const Terms& offset) const;
-
+  ShaderChannel settings_;
   std::uint32_t number_;
-  ChannelFilter filter_;
-  ChannelWrap wrap_;
-  std::vector<Level<float>> levels_;
-  std::vector<float> texels_;
+  mutable std::shared_ptr<const Mipmap> pixels_;  ///< Set under the lock of the compiler's cache.
 };
 
 using Channels = std::vector<std::optional<Channel>>;

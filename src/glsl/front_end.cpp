@@ -10,6 +10,7 @@
 #include "glsl/graph.h"
 #include "glsl/limits.h"
 #include "glsl/rewrites.h"
+#include "text/plain_text.h"
 
 namespace octaray::glsl {
 namespace {
@@ -19,7 +20,7 @@ constexpr auto messages =
     static_cast<EShMessages>(EShMsgSpvRules | EShMsgKeepUncalled | EShMsgSuppressWarnings);
 
 /// A log starts like "ERROR: 0:12: 'name' : cause", with no place if the fault is found while linking.
-[[noreturn]] void fail_with_first_error(std::string log) {
+Refusal first_error(std::string log) {
   log.erase(0, log.find("ERROR: "));
   int line = 0;
   int start = 0;
@@ -34,7 +35,7 @@ constexpr auto messages =
   } else if (cause.starts_with("'tex") && cause.find("no matching") != std::string::npos) {
     cause += "; channels are flat images, and cube maps and volumes are not supported";
   }
-  throw Refusal{line, cause};
+  return {line, cause};
 }
 
 class Unit : public glslang::TShader {
@@ -52,47 +53,64 @@ class Unit : public glslang::TShader {
   const char* text_;
 };
 
-std::string preprocessed(const std::string& text) {
-  Unit unit(text);
-  glslang::TShader::ForbidIncluder no_includes;
-  std::string expanded;
-  if (!unit.preprocess(GetDefaultResources(), version, ECoreProfile, false, false, messages, &expanded,
-                       no_includes))
-    fail_with_first_error(unit.getInfoLog());
-  if (const std::size_t at = expanded.find("<bad token>"); at != std::string::npos) {
-    throw Refusal{line_at(expanded, at), "a character that GLSL does not have, such as a typographic minus"};
-  }
-  return expanded;
-}
-
-void refuse_long_expressions(const std::string& text) {
+void refuse_long_expressions(const Source& source, const std::string& expanded) {
   int operators = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
+  for (std::size_t at = 0; at < expanded.size(); ++at) {
+    const char letter = expanded[at];
     operators += std::string_view("+-*/%<>=&|^?!~.[").find(letter) != std::string_view::npos ? 1 : 0;
     if (letter == ',' || letter == ';') operators = 0;
-    if (operators > limits::glsl_operators)
-      throw Refusal{line_at(text, at),
-                    fmt::format("an expression has more than {} operators", limits::glsl_operators)};
+    if (operators > limits::glsl_operators) {
+      source.fail(origin_of(source.text(), expanded, at),
+                  fmt::format("an expression has more than {} operators", limits::glsl_operators));
+    }
   }
+}
+
+/// The preprocessor's faults have a line of the source, and often name a word on it.
+[[noreturn]] void fail_on_line(const Source& source, const Refusal& refusal) {
+  const std::size_t start = start_of_line(source.text(), refusal.line);
+  const std::string_view line =
+      std::string_view(source.text()).substr(start, source.text().find('\n', start) - start);
+  const std::string_view subject = subject_of(refusal.cause);
+  const bool names_word = !subject.empty() && line.find(subject) != std::string_view::npos;
+  source.fail(
+      start + (names_word ? line.find(subject) : std::min(line.find_first_not_of(" \t"), line.size())),
+      refusal.cause);
 }
 
 }  // namespace
 
-std::vector<std::uint32_t> to_spirv(const std::string& text) {
+WordLines preprocess(const Source& source) {
   [[maybe_unused]] static const bool is_ready = glslang::InitializeProcess();
-  const std::string expanded = with_locals_zeroed(preprocessed(with_macros_checked(text)));
-  refuse_long_expressions(expanded);
-  Unit unit(expanded);
-  if (!unit.parse(GetDefaultResources(), version, false, messages)) fail_with_first_error(unit.getInfoLog());
+  const std::string checked = with_macros_checked(source);
+  Unit unit(checked);
+  glslang::TShader::ForbidIncluder no_includes;
+  std::string expanded;
+  if (!unit.preprocess(GetDefaultResources(), version, ECoreProfile, false, false, messages, &expanded,
+                       no_includes))
+    fail_on_line(source, first_error(unit.getInfoLog()));
+  if (const std::size_t at = expanded.find("<bad token>"); at != std::string::npos) {
+    // Its brackets would be taken for the user's own.
+    source.fail(origin_of(source.text(), replace_all(expanded, "<bad token>", "`"), at),
+                "a character that GLSL does not have, such as a typographic minus");
+  }
+  refuse_long_expressions(source, expanded);
+  return WordLines(expanded);
+}
+
+std::vector<std::uint32_t> to_spirv(const Source& source, const WordLines& words) {
+  const std::string text = with_webgl_initial_values(words.text());
+  Unit unit(text);
+  if (!unit.parse(GetDefaultResources(), version, false, messages))
+    words.fail(source, first_error(unit.getInfoLog()));
   glslang::TProgram program;
   program.addShader(&unit);
-  if (!program.link(messages)) fail_with_first_error(program.getInfoLog());
+  if (!program.link(messages)) words.fail(source, first_error(program.getInfoLog()));
   glslang::SpvOptions options;
   options.generateDebugInfo = true;
-  std::vector<std::uint32_t> words;
-  glslang::GlslangToSpv(*program.getIntermediate(EShLangFragment), words, &options);
-  return words;
+  std::vector<std::uint32_t> spirv;
+  glslang::GlslangToSpv(*program.getIntermediate(EShLangFragment), spirv, &options);
+  return spirv;
 }
 
 }  // namespace octaray::glsl

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
+#include "glsl/word_lines.h"
+
+/// The calls to glslang. Both throw `SceneError`.
 namespace octaray::glsl {
 
-/// Runs glslang, and keeps the functions that nothing calls. Throws `Refusal`.
-std::vector<std::uint32_t> to_spirv(const std::string& text);
+WordLines preprocess(const Source& source);
+
+/// It keeps the functions that nothing calls.
+std::vector<std::uint32_t> to_spirv(const Source& source, const WordLines& words);
 
 }  // namespace octaray::glsl

@@ -24,7 +24,7 @@ struct Node {
   std::uint32_t earliest = 0;  ///< The first statement before which it can be computed.
 };
 
-/// A fault at a line of the joined source.
+/// A fault at a line of `WordLines`, or at 0 if it has no place.
 struct Refusal {
   int line;
   std::string cause;

@@ -5,6 +5,8 @@
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include "glsl/loaded_code.h"
+
 namespace octaray::glsl {
 namespace {
 
@@ -57,13 +59,9 @@ MachineCode::MachineCode(const Assembler& assembler) {
     return LLVMTargetMachineEmitToMemoryBuffer(machine.get(), module, LLVMObjectFile, message, &object);
   });
 
-  LLVMOrcLLJITRef loader = nullptr;
-  require(LLVMOrcCreateLLJIT(&loader, nullptr));
-  loader_.reset(loader, [](LLVMOrcLLJITRef done) { LLVMConsumeError(LLVMOrcDisposeLLJIT(done)); });
-  require(LLVMOrcLLJITAddObjectFile(loader, LLVMOrcLLJITGetMainJITDylib(loader), object));
-  LLVMOrcExecutorAddress address = 0;
-  require(LLVMOrcLLJITLookup(loader, &address, Assembler::function_name));
-  function_ = std::bit_cast<NativeFunction*>(address);
+  const auto object_file = owned(object, LLVMDisposeMemoryBuffer);
+  function_ =
+      load_function({LLVMGetBufferStart(object), LLVMGetBufferSize(object)}, Assembler::function_name);
 }
 
 }  // namespace octaray::glsl

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm-c/LLJIT.h>
-
 #include <memory>
 
 #include "glsl/emitter.h"
@@ -14,11 +12,12 @@ class MachineCode {
  public:
   explicit MachineCode(const Assembler& assembler);
 
-  [[nodiscard]] NativeFunction* function() const { return function_; }
+  [[nodiscard]] NativeFunction* function() const {
+    return reinterpret_cast<NativeFunction*>(function_.get());
+  }
 
  private:
-  std::shared_ptr<LLVMOrcOpaqueLLJIT> loader_;
-  NativeFunction* function_ = nullptr;
+  std::shared_ptr<void> function_;
 };
 
 }  // namespace octaray::glsl

@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "glsl/graph.h"
 #include "glsl/limits.h"
 #include "glsl/rewrites.h"
+#include "text/plain_text.h"
 
 namespace octaray::glsl {
 namespace {
@@ -29,7 +29,7 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
 /// Counts the tokens that expansion would give, without making them. Every `#if` is taken to hold.
 class Expansion {
  public:
-  explicit Expansion(const std::string& text) : text_(text), tokens_(tokens_of(text)) {
+  explicit Expansion(const Source& source) : source_(source), tokens_(tokens_of(source.text())) {
     for (Tokens rest = tokens_; !rest.empty();) {
       place_ = rest[0].data();
       const bool defines = rest.size() > 3 && rest[0] == "#" && rest[1] == "define";
@@ -103,10 +103,10 @@ class Expansion {
       refuse(fmt::format("macros expand to more than {} tokens", limits::glsl_tokens));
   }
   [[noreturn]] void refuse(const std::string& cause) const {
-    throw Refusal{line_at(text_, static_cast<std::size_t>(place_ - text_.data())), cause};
+    source_.fail(static_cast<std::size_t>(place_ - source_.text().data()), cause);
   }
 
-  const std::string& text_;
+  const Source& source_;
   std::vector<std::string_view> tokens_;
   std::map<std::string_view, Macro> macros_;
   const char* place_ = nullptr;
@@ -117,13 +117,16 @@ class Expansion {
 
 }  // namespace
 
-std::string with_macros_checked(const std::string& text) {
+std::string with_macros_checked(const Source& source) {
+  const std::string& text = source.text();
   std::string changed;
   const char* copied = text.data();
-  const Expansion expansion(text);
+  const Expansion expansion(source);
   for (const char* place : expansion.empty_arguments)
     changed.append(std::exchange(copied, place), place).append("NOTHING_");
-  return changed.append(copied, text.data() + text.size());
+  changed.append(copied, text.data() + text.size());
+  // Only our own first line states a version, and lines are numbered as the user's editor numbers them.
+  return replace_all(replace_all(changed, "#line ", "// "), "#version", "//").replace(0, 2, "#version");
 }
 
 }  // namespace octaray::glsl

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "glsl/source.h"
+
 /// What is done to the text where glslang differs from a browser, or has no limit.
 namespace octaray::glsl {
 
@@ -21,13 +23,21 @@ inline int line_at(std::string_view text, std::size_t position) {
   return 1 + static_cast<int>(std::ranges::count(text.substr(0, position), '\n'));
 }
 
-/// Throws `Refusal` if macros would grow the text past its limit. And as glslang takes `NAME()` for a call
+/// The end of the text if it has fewer lines.
+inline std::size_t start_of_line(std::string_view text, int line) {
+  std::size_t start = 0;
+  for (; line > 1 && start < text.size(); --line)
+    start = std::min(text.find('\n', start), text.size() - 1) + 1;
+  return start;
+}
+
+/// Throws `SceneError` if macros would grow the text past its limit. And as glslang takes `NAME()` for a call
 /// with no arguments even if the macro has one, such a call is given the empty macro `NOTHING_`.
-std::string with_macros_checked(const std::string& text);
+std::string with_macros_checked(const Source& source);
 
 /// Gives a zero to each local number, vector or matrix that is declared without a value. WebGL does, each
 /// time the declaration is reached, and SPIR-V does not say where that was. An `out` parameter becomes
 /// `inout`, as shaders count on it to keep what they do not write. The text is preprocessed.
-std::string with_locals_zeroed(const std::string& text);
+std::string with_webgl_initial_values(const std::string& text);
 
 }  // namespace octaray::glsl

@@ -24,12 +24,18 @@ constexpr Isa native_baseline = Isa::neon;
 /// A source that has been parsed, with its images.
 struct Parsed {
   Parsed(Source joined, const GlslSource& pieces)
-      : source(std::move(joined)), module(to_spirv(source.text())), settings(pieces.channels) {
+      : source(std::move(joined)),
+        words(preprocess(source)),
+        module(to_spirv(source, words)),
+        settings(pieces.channels) {
     for (std::uint32_t i = 0; i < settings.size(); ++i)
       channels.push_back(settings[i].bitmap ? std::optional(Channel(settings[i], i)) : std::nullopt);
   }
 
+  [[noreturn]] void fail(const Refusal& refusal) const { words.fail(source, refusal); }
+
   Source source;
+  WordLines words;
   Module module;
   std::vector<ShaderChannel> settings;
   Channels channels;
@@ -105,7 +111,7 @@ void Routine::run(const float* inputs, float* outputs, int packets, const std::a
                                           cancel != nullptr ? cancel : &never);
       if (line != 0 && cancel != nullptr && *cancel) throw Cancelled();
       if (line != 0) {
-        compiled.parsed->source.fail(
+        compiled.parsed->fail(
             {line, fmt::format("this loop, or one around it, has not ended after {} operations",
                                compiled.most_operations)});
       }
@@ -123,16 +129,16 @@ class Cache {
     const Source source(pieces);
     // An image sequence would fill the cache, so a text keeps only the last images that it was given.
     Slot& slot = slots_[source.text()];
+    if (!slot.parsed || slot.parsed->settings != pieces.channels)
+      slot = {std::make_shared<Parsed>(source, pieces)};
     try {
-      if (!slot.parsed || slot.parsed->settings != pieces.channels)
-        slot = {std::make_shared<Parsed>(source, pieces)};
       std::shared_ptr<const Compiled>& compiled =
           slot.entries[{entry.kind, entry.function, entry.after, isa}];
       if (!compiled) compiled = std::make_shared<Compiled>(slot.parsed, entry, isa);
       seconds_ += clock.seconds();
       return compiled;
     } catch (const Refusal& refusal) {
-      source.fail(refusal);
+      slot.parsed->fail(refusal);
     }
   }
 

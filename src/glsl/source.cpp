@@ -1,14 +1,12 @@
 #include "glsl/source.h"
 
-#include <OpenImageIO/strutil.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "glsl/limits.h"
-#include "glsl/rewrites.h"
 #include "octaray/error.h"
-#include "scene/plain_text.h"
+#include "text/plain_text.h"
 
 namespace octaray::glsl {
 namespace {
@@ -28,6 +26,35 @@ int iFrame;
 vec4 iMouse, iDate;
 uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
 )";
+
+/// Columns count characters, not the further bytes that UTF-8 gives some.
+Location advanced(Location place, std::string_view text) {
+  for (const char letter : text) {
+    place.column += (letter & 0xc0) == 0x80 ? 0 : 1;
+    if (letter == '\n') place = {place.source, place.line + 1, 1};
+  }
+  return place;
+}
+
+/// A YAML scalar's spelling, up to where it has the last character of `text`. Whatever its style, it has the
+/// same visible characters in the same order, among others.
+std::string_view spelling_before(std::string_view spelling, std::string_view text) {
+  const bool has_escapes = spelling.starts_with('"');
+  const bool has_heading =
+      spelling.starts_with('|') || spelling.starts_with('>') || spelling.starts_with('&');
+  std::size_t next = has_heading ? spelling.find('\n') : 0;
+  std::size_t found = 0;
+  for (const char letter : text) {
+    if (static_cast<unsigned char>(letter) <= ' ') continue;
+    while (next < spelling.size() && spelling[next] != letter) {
+      const bool is_blank_escape =
+          has_escapes && spelling[next] == '\\' && spelling.find_first_of("nrt", next) == next + 1;
+      next += is_blank_escape ? 2 : 1;
+    }
+    if (next < spelling.size()) found = next++;
+  }
+  return spelling.substr(0, found);
+}
 
 }  // namespace
 
@@ -52,22 +79,24 @@ void Source::add(const SourceText& piece) {
     throw SceneError(location, fmt::format("GLSL may be at most {} KiB long", limits::glsl_bytes >> 10));
   if (piece.text.find('\0') != std::string::npos)
     throw SceneError(location, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-  using OIIO::Strutil::replace;
-  const std::string text =
-      replace(replace(as_plain_text(piece.text), "\xEF\xBB\xBF", " ", true), "#version", "//");
-  pieces_.push_back(
-      {line_at(text_, text_.size()), line_at(text, text.find_last_not_of(" \n")) - 1, location});
+  const std::string text = as_plain_text(piece.text);
+  pieces_.push_back({text_.size(), text_.size() + std::min(text.find_last_not_of(" \t\n"), text.size()),
+                     location, piece.spelling});
   // The empty line ends a comment that a backslash continues.
   text_ += text + "\n\n";
 }
 
-void Source::fail(const Refusal& refusal) const {
-  const auto is_before = [&](const Piece& piece) { return piece.first_line <= refusal.line; };
+void Source::fail(std::size_t position, const std::string& cause) const {
+  const auto is_before = [&](const Piece& piece) { return piece.start <= position; };
   const auto piece = std::find_if(pieces_.rbegin(), pieces_.rend(), is_before);
-  if (piece == pieces_.rend()) throw SceneError(pieces_.back().location, refusal.cause);
+  if (piece == pieces_.rend()) throw SceneError(pieces_.back().location, cause);
   // What is missing at the end is noticed only in the lines that follow it.
-  const int line = piece->location.line + std::min(refusal.line - piece->first_line, piece->line_breaks);
-  throw SceneError({piece->location.source, line, 1}, refusal.cause);
+  const std::string_view text = std::string_view(text_).substr(piece->start, piece->last + 1 - piece->start);
+  const std::size_t offset = std::min(position, piece->last) - piece->start;
+  const std::string_view before = piece->spelling.empty()
+                                      ? text.substr(0, offset)
+                                      : spelling_before(piece->spelling, text.substr(0, offset + 1));
+  throw SceneError(advanced(piece->location, before), cause);
 }
 
 }  // namespace octaray::glsl

@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "glsl/graph.h"
 #include "octaray/glsl.h"
 
 namespace octaray::glsl {
@@ -15,14 +14,15 @@ class Source {
   explicit Source(const GlslSource& pieces);
 
   [[nodiscard]] const std::string& text() const { return text_; }
-  /// Throws a `SceneError` at the user's own file and line.
-  [[noreturn]] void fail(const Refusal& refusal) const;
+  /// Throws a `SceneError` at the user's own file, line and column, from a position in the text.
+  [[noreturn]] void fail(std::size_t position, const std::string& cause) const;
 
  private:
   struct Piece {
-    int first_line;
-    int line_breaks;
+    std::size_t start;
+    std::size_t last;  ///< Its last character that is not blank.
     Location location;
+    std::string spelling;
   };
 
   void add(const SourceText& piece);

@@ -41,7 +41,7 @@ void Values::compute_node(Id id) {
                              : look_up(asm_.parameter(frame), node.operands[1], first);
     if (!plan_.use(id).varies) held_[id].parts.resize(1);
   } else if (node.op == Op::texel) {
-    const auto texels = reinterpret_cast<std::intptr_t>(channels_[node.immediate]->texels());
+    const auto texels = reinterpret_cast<std::intptr_t>(channels_[node.immediate]->pixels().words());
     held_[id] = look_up(LLVMConstIntToPtr(asm_.integer(texels, 64), LLVMTypeOf(asm_.parameter(frame))),
                         node.operands[0], 0);
   } else {

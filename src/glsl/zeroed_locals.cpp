@@ -44,7 +44,7 @@ class Declarations {
 
 }  // namespace
 
-std::string with_locals_zeroed(const std::string& text) {
+std::string with_webgl_initial_values(const std::string& text) {
   std::string changed;
   Declarations declarations;
   for (std::string_view rest = text; !rest.empty();) {

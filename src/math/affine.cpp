@@ -5,10 +5,6 @@
 namespace octaray {
 namespace {
 
-Transform from_columns(const Vector& a, const Vector& b, const Vector& c) {
-  return {{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}};
-}
-
 /// Right angles come out exact, so that a turned plane is still bounded on one side.
 Vec2<double> cos_sin(double degrees) {
   const Vec2 exact{std::cos(radians(degrees)), std::sin(radians(degrees))};
@@ -16,6 +12,10 @@ Vec2<double> cos_sin(double degrees) {
 }
 
 }  // namespace
+
+Transform from_columns(const Vector& a, const Vector& b, const Vector& c) {
+  return {{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}};
+}
 
 Transform operator*(const Transform& outer, const Transform& inner) {
   return {inner.transposed(outer.x), inner.transposed(outer.y), inner.transposed(outer.z),

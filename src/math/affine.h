@@ -39,6 +39,7 @@ Affine<To> cast(const Transform& map) {
   return {cast<To>(map.x), cast<To>(map.y), cast<To>(map.z), cast<To>(map.offset)};
 }
 
+Transform from_columns(const Vector& a, const Vector& b, const Vector& c);
 /// `inner` applies first.
 Transform operator*(const Transform& outer, const Transform& inner);
 Transform inverse(const Transform& map);

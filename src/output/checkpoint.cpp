@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "math/digest.h"
@@ -19,12 +20,34 @@ constexpr double seconds_to_store_a_value = 5e-9;
 /// Less work than this is not worth leaving a file behind for.
 constexpr double seconds_worth_keeping = 60;
 
+/// Where a render's checkpoint is when the usual name belongs to another. Builds of one render share the
+/// first name, which every release works out alike, and the second tells them and the settings of shards
+/// apart.
+std::array<fs::path, 2> spare_paths(const fs::path& usual, const Recipe& recipe) {
+  const std::uint64_t job = digest(
+      fmt::format("{} {}/{}", recipe.isa, recipe.shard.index, recipe.shard.count), recipe.picture_digest());
+  const std::uint64_t variant =
+      digest(std::array{recipe.build, recipe.shard.count > 1 ? recipe.file_digest() : 0});
+  const std::string shared = fmt::format("{}-{:08x}", usual.string(), job >> 32);
+  return {shared, fmt::format("{}-{:08x}", shared, variant >> 32)};
+}
+
+bool is_there(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::exists(path, unreachable);
+}
+
 }  // namespace
+
+bool Checkpoint::exists(const fs::path& output, Recipe recipe) {
+  recipe.build = build_digest();
+  return is_there(path_for(output)) || std::ranges::any_of(spare_paths(path_for(output), recipe), is_there);
+}
 
 Checkpoint::Checkpoint(const fs::path& output, Recipe recipe, const FileOptions& options)
     : output_(output), path_(path_for(output)), recipe_(std::move(recipe)), options_(options) {
-  std::error_code missing;
-  if (options.shard || fs::exists(path_, missing) || fs::exists(spare_path(recipe_), missing)) {
+  recipe_.build = build_digest();
+  if (options.shard || exists(output, recipe_)) {
     open();
     resumes_ = log_.has_value();
   }
@@ -34,25 +57,27 @@ void Checkpoint::notify(const std::string& message) const {
   if (options_.on_notice) options_.on_notice(message);
 }
 
-/// Where a render's checkpoint is when the usual name belongs to another.
-fs::path Checkpoint::spare_path(const Recipe& recipe) const {
-  const std::uint64_t job = digest(
-      fmt::format("{} {}/{}", recipe.isa, recipe.shard.index, recipe.shard.count), recipe.picture_digest());
-  return fmt::format("{}-{:08x}", path_.string(), job >> 32);
-}
-
 bool Checkpoint::fits(const TileLog& log) const {
-  const bool same_files = log.recipe() && log.recipe()->file_digest() == recipe_.file_digest();
-  return log.recipe() && log.recipe()->difference_from(recipe_).empty() && (same_files || !options_.shard) &&
-         log.recipe()->shard.index == recipe_.shard.index;
+  if (!log.recipe()) return false;
+  return options_.shard ? log.recipe()->is_same_shard(recipe_)
+                        : log.recipe()->difference_from(recipe_).empty();
 }
 
 void Checkpoint::open() {
   is_open_ = true;
-  recipe_.build = build_digest();
-  const fs::path spare = spare_path(recipe_);
-  log_.emplace(fs::exists(spare) ? spare : path_, TileLog::Access::append);
-  if (log_->is_busy() && log_->path() == path_) log_.emplace(spare, TileLog::Access::append);
+  const auto [shared, own] = spare_paths(path_, recipe_);
+  // Of those that fit and that no other render holds, it goes on from the one that has the most work.
+  std::optional<fs::path> best;
+  double most_work = -1;
+  for (const fs::path& path : {path_, shared, own}) {
+    if (!is_there(path)) continue;
+    const TileLog log(path, TileLog::Access::append);
+    if (!fits(log) || log.work_seconds() <= most_work) continue;
+    best = path;
+    most_work = log.work_seconds();
+  }
+  log_.emplace(best.value_or(path_), TileLog::Access::append);
+  if (log_->is_busy()) log_.emplace(own, TileLog::Access::append);
   if (!log_->is_busy() && !fits(*log_) && !log_->is_blank()) make_way();
   if (log_->is_busy()) {
     if (options_.shard)
@@ -76,8 +101,9 @@ void Checkpoint::make_way() {
     return notify(fmt::format("the checkpoint '{}' {}: dropping its {:.0f} s of work", path.string(), cause,
                               log_->work_seconds()));
   }
-  fs::path aside = other ? spare_path(*other) : path;
-  while (aside == spare_path(recipe_) || fs::exists(aside)) aside += ".old";
+  const auto [shared, own] = other ? spare_paths(path_, *other) : std::array{path, path};
+  fs::path aside = is_there(shared) ? own : shared;
+  while (is_there(aside)) aside += ".old";
   log_->rename_to(aside);
   notify(fmt::format("the checkpoint '{}' {}: it is kept as '{}'", path.string(), cause, aside.string()));
   log_.emplace(path, TileLog::Access::append);

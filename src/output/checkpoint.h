@@ -21,6 +21,9 @@ class Checkpoint final : public TileStore {
     return output.string() + ".checkpoint";
   }
 
+  /// Whether there is one beside the output that a render of this recipe would look at.
+  static bool exists(const std::filesystem::path& output, Recipe recipe);
+
   [[nodiscard]] bool wants(std::size_t index) const override {
     return recipe_.shard_of(index) == recipe_.shard.index;
   }
@@ -34,7 +37,6 @@ class Checkpoint final : public TileStore {
   void open();
   [[nodiscard]] bool fits(const TileLog& log) const;
   void make_way();
-  [[nodiscard]] std::filesystem::path spare_path(const Recipe& recipe) const;
   void notify(const std::string& message) const;
 
   std::filesystem::path output_;

@@ -1,18 +1,21 @@
 #include "output/color.h"
 
 #include <OpenColorIO/OpenColorIO.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstdlib>
 
 #include "math/srgb.h"
 #include "octaray/error.h"
-#include "scene/suggest.h"
+#include "text/suggest.h"
 
 namespace octaray {
 namespace {
 
 namespace ocio = OCIO_NAMESPACE;
+
+constexpr int first_version_with_configs = 0x02020000;
 
 /// The sRGB curve as short straight pieces, found from a float's leading bits. It is within a tenth of a
 /// 16-bit level.
@@ -54,8 +57,8 @@ ocio::GroupTransformRcPtr chain_to(Primaries primaries) {
   return chain;
 }
 
-ViewTransform processor(const ocio::Config& config, const ocio::ConstTransformRcPtr& transform) {
-  return [cpu = config.getProcessor(transform)->getDefaultCPUProcessor()](std::span<Vec3<float>> colors) {
+auto applying(const ocio::Processor& processor) {
+  return [cpu = processor.getDefaultCPUProcessor()](std::span<Vec3<float>> colors) {
     ocio::PackedImageDesc row(colors.data(), static_cast<long>(colors.size()), 1, 3);
     cpu->apply(row);
   };
@@ -66,7 +69,7 @@ ViewTransform aces_view() {
   append(*chain, "ACEScg_to_ACES2065-1");
   append(*chain, "ACES-OUTPUT - ACES2065-1_to_CIE-XYZ-D65 - SDR-VIDEO_1.0");
   append(*chain, "DISPLAY - CIE-XYZ-D65_to_sRGB");
-  return processor(*ocio::Config::CreateRaw(), chain);
+  return {applying(*ocio::Config::CreateRaw()->getProcessor(chain)), ColorEncoding::srgb()};
 }
 
 /// `name` if it is one of the `count` that `name_at` gives, or the first of those if it is empty.
@@ -93,11 +96,57 @@ std::pair<std::string, Primaries> source_space(const ocio::Config& config, const
   return {ocio::ROLE_SCENE_LINEAR, image.color_space};
 }
 
+/// Nothing unless the conversion to linear Rec.709 is only a usual curve and a matrix that keeps white. What
+/// else it does, such as undoing a tone curve, a viewer must not.
+std::optional<ColorEncoding> if_plain(const ocio::Processor& to_light, const Transform& to_rec709) {
+  const auto decode = [&, cpu = to_light.getDefaultCPUProcessor()](const Vector& stored) {
+    Vec3<float> color = cast<float>(stored);
+    cpu->applyRGB(&color.x);
+    return to_rec709.vector(cast<double>(color));
+  };
+  const ColorEncoding found = ColorEncoding::measured(decode);
+  const Vector white = found.to_rec709.value_or(Transform{}).vector(splat(1.0));
+  if (!(length(white - splat(1.0)) < 0.01)) return std::nullopt;
+  const auto power = [gamma = -std::log2(found.decode(0.5))](double stored) {
+    return std::pow(stored, gamma);
+  };
+  if (found.follows(std::identity())) return ColorEncoding{{}, found.to_rec709};
+  if (found.follows(srgb_to_linear)) return ColorEncoding{srgb_to_linear, found.to_rec709};
+  return found.follows(power) ? std::optional(ColorEncoding{power, found.to_rec709}) : std::nullopt;
+}
+
+/// A display's own colour space is defined from CIE XYZ. Without one, only the whole view can be run
+/// backwards.
+std::optional<ColorEncoding> shown_encoding(const ocio::Config& config, const std::string& display,
+                                            const std::string& view,
+                                            const ocio::ConstTransformRcPtr& chain) try {
+  const std::string name = config.getDisplayViewColorSpaceName(display.c_str(), view.c_str());
+  const auto space =
+      config.getColorSpace(name == ocio::OCIO_VIEW_USE_DISPLAY_NAME ? display.c_str() : name.c_str());
+  if (!space || space->isData() || space->getReferenceSpaceType() != ocio::REFERENCE_SPACE_DISPLAY)
+    return if_plain(*config.getProcessor(chain, ocio::TRANSFORM_DIR_INVERSE), {});
+  const auto to_xyz = space->getTransform(ocio::COLORSPACE_DIR_TO_REFERENCE);
+  const auto from_xyz = space->getTransform(ocio::COLORSPACE_DIR_FROM_REFERENCE);
+  return if_plain(
+      *(to_xyz ? config.getProcessor(to_xyz) : config.getProcessor(from_xyz, ocio::TRANSFORM_DIR_INVERSE)),
+      inverse(rgb_to_xyz(rec709_primaries)));
+} catch (const ocio::Exception&) {
+  return std::nullopt;
+}
+
 ViewTransform configured_view(const ImageSettings& image) {
   const OcioView& wanted = *image.ocio;
   const char* variable = ocio::GetEnvVariable(ocio::OCIO_CONFIG_ENVVAR);
   const std::string file = wanted.config.empty() ? variable : wanted.config.string();
   if (file.empty()) throw Error("image.ocio needs a 'config', or the variable OCIO");
+  if (is_builtin_config(file) && ocio::GetVersionHex() < first_version_with_configs) {
+    throw Error(
+        fmt::format("image.ocio: '{}' needs OpenColorIO 2.2, and this build has {}: name a config file, or "
+                    "use 'view: aces'",
+                    file, ocio::GetVersion()));
+  }
+  // It would otherwise hold on to a table that has since been saved again.
+  ocio::ClearAllCaches();
   const auto config = ocio::Config::CreateFromFile(file.c_str());
   const std::string display = one_of(wanted.display, "display", config->getNumDisplays(),
                                      [&](int i) { return config->getDisplay(i); });
@@ -110,22 +159,19 @@ ViewTransform configured_view(const ImageSettings& image) {
   to_display->setView(view.c_str());
   const auto chain = chain_to(primaries);
   chain->appendTransform(to_display);
-  return processor(*config, chain);
+  const auto processor = config->getProcessor(chain);
+  ViewTransform shown{
+      applying(*processor), shown_encoding(*config, display, view, chain), processor->getCacheID(), {file}};
+  const auto tables = processor->getProcessorMetadata();
+  for (int i = 0; i < tables->getNumFiles(); ++i)
+    shown.files.emplace_back(config->getCurrentContext()->resolveFileLocation(tables->getFile(i)));
+  return shown;
 }
 
 }  // namespace
 
-Affine<float> from_rec709(Primaries primaries) {
-  if (primaries == Primaries::rec709) return {};
-  std::array<Vec3<float>, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-  processor(*ocio::Config::CreateRaw(), chain_to(primaries))(axes);
-  const auto& [r, g, b] = axes;
-  return {{r.x, g.x, b.x}, {r.y, g.y, b.y}, {r.z, g.z, b.z}};
-}
-
-std::array<float, 8> chromaticities(Primaries primaries) {
-  if (primaries == Primaries::rec709) return {0.64F, 0.33F, 0.3F, 0.6F, 0.15F, 0.06F, 0.3127F, 0.329F};
-  return {0.713F, 0.293F, 0.165F, 0.83F, 0.128F, 0.044F, 0.32168F, 0.33767F};
+Chromaticities chromaticities(Primaries primaries) {
+  return primaries == Primaries::rec709 ? rec709_primaries : acescg_primaries;
 }
 
 ViewTransform view_transform(const ImageSettings& image) {
@@ -135,10 +181,11 @@ ViewTransform view_transform(const ImageSettings& image) {
     throw Error(std::string("image.ocio: ") + error.what());
   }
   if (image.view == View::aces) return aces_view();
-  if (image.view == View::raw) return [](std::span<Vec3<float>> /*colors*/) {};
-  return [curve = SrgbCurve()](std::span<Vec3<float>> colors) {
+  if (image.view == View::raw) return {[](std::span<Vec3<float>> /*colors*/) {}, ColorEncoding{}};
+  const auto encode = [curve = SrgbCurve()](std::span<Vec3<float>> colors) {
     for (Vec3<float>& color : colors) color = each(color, std::cref(curve));
   };
+  return {encode, ColorEncoding::srgb()};
 }
 
 }  // namespace octaray

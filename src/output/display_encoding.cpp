@@ -2,6 +2,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "image/icc_profile.h"
+#include "math/srgb.h"
 #include "output/color.h"
 #include "output/encoding.h"
 
@@ -54,6 +56,20 @@ void quantize(std::span<const Vec3<float>> colors, const float* alphas, const fl
   }
 }
 
+/// In the format's own words where it has them, since more readers know those than a profile.
+void state_encoding(const ColorEncoding& encoding, const std::string& format, OIIO::ImageSpec& spec) {
+  if (!encoding.to_rec709 && encoding.follows(srgb_to_linear)) {
+    // OpenImageIO 2.4 breaks a TIFF that it tags so while writing through a proxy. Untagged, it is sRGB too.
+    if (format != "tiff") spec.attribute("oiio:ColorSpace", "sRGB");
+    return;
+  }
+  if (format == "png" && !encoding.to_linear) spec.attribute("oiio:ColorSpace", "Linear");
+  if (format == "png" && !encoding.to_linear && !encoding.to_rec709) return;
+  const std::vector<std::uint8_t> profile = make_icc_profile(encoding);
+  spec.attribute("ICCProfile", OIIO::TypeDesc(OIIO::TypeDesc::UINT8, static_cast<int>(profile.size())),
+                 profile.data());
+}
+
 class DisplayEncoding final : public Encoding {
  public:
   DisplayEncoding(const ImageSettings& image, const Frame& frame, const std::string& format)
@@ -68,9 +84,7 @@ class DisplayEncoding final : public Encoding {
     if (window_.width < 1 || window_.height < 1)
       throw Error("the crop is all overscan, which only an EXR holds");
     spec_.attribute("oiio:UnassociatedAlpha", 1);
-    // OpenImageIO 2.4 breaks a TIFF that it tags while writing through a proxy.
-    if (!image.ocio && image.view != View::raw && format != "tiff")
-      spec_.attribute("oiio:ColorSpace", "sRGB");
+    if (view_.encoding) state_encoding(*view_.encoding, format, spec_);
     if (format == "png") {
       // Eight times as fast as the defaults, for a third more bytes.
       constexpr int sub_filter = 16;
@@ -86,6 +100,8 @@ class DisplayEncoding final : public Encoding {
   }
 
   [[nodiscard]] const OIIO::ImageSpec& spec() const override { return spec_; }
+  [[nodiscard]] std::string config_id() const override { return view_.config_id; }
+  [[nodiscard]] std::vector<std::filesystem::path> files() const override { return view_.files; }
   [[nodiscard]] Rect window() const override { return window_; }
 
   void encode(const Tile& tile, const Rect& area, std::byte* first_pixel,
@@ -104,7 +120,7 @@ class DisplayEncoding final : public Encoding {
         const float alpha = row.alpha[x];
         colors[x] = row.color(x) * (alpha > 0 && alpha < opaque ? gain_ / alpha : gain_);
       }
-      view_(colors);
+      view_.apply(colors);
       if (dithers_) dither(tile, {area.x, y}, thresholds);
       store(colors, row.alpha, thresholds.data(), first_pixel);
     }

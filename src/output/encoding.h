@@ -15,6 +15,9 @@ class Encoding {
  public:
   virtual ~Encoding() = default;
   [[nodiscard]] virtual const OIIO::ImageSpec& spec() const = 0;
+  /// What the pixels depend on besides the recipe, and the files that this was read from.
+  [[nodiscard]] virtual std::string config_id() const { return {}; }
+  [[nodiscard]] virtual std::vector<std::filesystem::path> files() const { return {}; }
   /// The part of the frame that the file holds.
   [[nodiscard]] virtual Rect window() const = 0;
   /// Writes the part `area` of a tile as the file's own interleaved pixels. Safe from many threads.

@@ -1,6 +1,7 @@
 #include <Imath/half.h>
 
 #include <cstring>
+#include <numeric>
 
 #include "output/color.h"
 #include "output/encoding.h"
@@ -8,12 +9,21 @@
 namespace octaray {
 namespace {
 
+/// NTSC's rates are a whole number over 1.001, which people round to 23.976 or 23.98.
+std::array<int, 2> as_ratio(double fps) {
+  for (const int whole : {12, 15, 24, 30, 48, 60, 96, 120, 240}) {
+    if (abs(fps - whole / 1.001) < 0.005) return {1000 * whole, 1001};
+  }
+  const auto thousandths = static_cast<int>(std::lround(1000 * fps));
+  return {thousandths / std::gcd(thousandths, 1000), 1000 / std::gcd(thousandths, 1000)};
+}
+
 class ExrEncoding final : public Encoding {
  public:
   explicit ExrEncoding(const Recipe& recipe)
       : channels_(recipe.channels),
         converts_(recipe.image.color_space != Primaries::rec709),
-        to_primaries_(from_rec709(recipe.image.color_space)),
+        to_primaries_(cast<float>(inverse(rgb_to_rec709(chromaticities(recipe.image.color_space))))),
         window_(recipe.frame.window),
         spec_(window_.width, window_.height, static_cast<int>(channels_.size()), OIIO::TypeFloat) {
     spec_.x = window_.x;
@@ -31,8 +41,7 @@ class ExrEncoding final : public Encoding {
     spec_.attribute("compression", std::string(name_of(compression)) + (deflates ? ":2" : ""));
     spec_.attribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8),
                     chromaticities(recipe.image.color_space).data());
-    const std::array<int, 2> rate{static_cast<int>(std::lround(recipe.image.fps * 1000)), 1000};
-    spec_.attribute("FramesPerSecond", OIIO::TypeRational, rate.data());
+    spec_.attribute("FramesPerSecond", OIIO::TypeRational, as_ratio(recipe.image.fps).data());
     spec_.attribute("octaray/frame", recipe.image.frame);
     spec_.attribute("octaray/samples", recipe.image.samples);
     for (const auto& [name, text] : recipe.header.texts) spec_.attribute(name, text);

@@ -9,6 +9,7 @@ FileSink::FileSink(const Recipe& recipe, const std::vector<std::filesystem::path
     : denoiser_(denoiser_for(recipe.image, options, fan_out_)) {
   if (paths.empty()) throw Error("no output file is named");
   for (const auto& path : paths) fan_out_.files.emplace_back(path, recipe);
+  for (const ImageFile& file : fan_out_.files) refuse_to_replace(file.inputs(), paths);
 }
 
 void FileSink::FanOut::write(const Tile& tile) {

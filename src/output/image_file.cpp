@@ -1,9 +1,13 @@
 #include "output/image_file.h"
 
-#include <OpenImageIO/strutil.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
+
+#include "math/digest.h"
+#include "output/seal.h"
+#include "text/plain_text.h"
 
 namespace octaray {
 namespace {
@@ -12,14 +16,22 @@ std::string format_of(const std::filesystem::path& path) {
   static const std::map<std::string, std::string> formats{{".exr", "openexr"}, {".png", "png"},
                                                           {".tif", "tiff"},    {".tiff", "tiff"},
                                                           {".jpg", "jpeg"},    {".jpeg", "jpeg"}};
-  const auto found = formats.find(OIIO::Strutil::lower(path.extension().string()));
+  const auto found = formats.find(lower_case(path.extension().string()));
   if (found == formats.end())
     throw Error(
         fmt::format("cannot write '{}': the extension must be .exr, .png, .tif or .jpg", path.string()));
   return found->second;
 }
 
-std::string stamp(const Recipe& recipe) { return fmt::format("octaray scene {:016x}", recipe.file_digest()); }
+bool is_exr(const std::filesystem::path& path) { return format_of(path) == "openexr"; }
+
+std::unique_ptr<Encoding> encoding_for(const std::filesystem::path& path, const Recipe& recipe) {
+  return is_exr(path) ? exr_encoding(recipe) : display_encoding(recipe, format_of(path));
+}
+
+std::uint64_t made_from(const Recipe& recipe, const Encoding& encoding) {
+  return digest(encoding.config_id(), recipe.file_digest());
+}
 
 /// OpenImageIO loses write errors, and can hang after one. So it is told that every write worked, and the
 /// file is asked instead.
@@ -54,7 +66,8 @@ class Proxy final : public OIIO::Filesystem::IOProxy {
 
 ImageFile::ImageFile(const std::filesystem::path& path, const Recipe& recipe)
     : format_(format_of(path)),
-      encoding_(holds_passes(path) ? exr_encoding(recipe) : display_encoding(recipe, format_)),
+      encoding_(encoding_for(path, recipe)),
+      made_from_(made_from(recipe, *encoding_)),
       window_(encoding_->window()),
       file_(path),
       proxy_(std::make_unique<Proxy>(file_)),
@@ -63,9 +76,12 @@ ImageFile::ImageFile(const std::filesystem::path& path, const Recipe& recipe)
              [this](int top, int bottom, const std::byte* rows) { write_rows(top, bottom, rows); }) {
   if (!output_) file_.fail(OIIO::geterror());
   OIIO::ImageSpec spec = encoding_->spec();
-  spec.attribute("ImageDescription", stamp(recipe));
-  // With no date in it, the same render is the same file.
-  spec.attribute("DateTime", "");
+  spec.attribute("ImageDescription", unsealed_description(made_from_));
+  // With no date in it, the same render is the same file. OpenImageIO adds the present unless it is given a
+  // date, and leaves out one of a type that it cannot store. Debian's build would print a remark on that.
+  [[maybe_unused]] static const bool is_quiet = OIIO::attribute("debug", 0);
+  const void* const no_date = nullptr;
+  spec.attribute("DateTime", OIIO::TypePointer, &no_date);
   require(output_->open(path.string(), spec));
   header_bytes_ = proxy_->tell();
 }
@@ -79,20 +95,14 @@ ImageFile::~ImageFile() {
   }
 }
 
-bool ImageFile::holds_passes(const std::filesystem::path& path) { return format_of(path) == "openexr"; }
+void ImageFile::require_room_for_passes(const std::vector<std::filesystem::path>& paths,
+                                        const Recipe& recipe) {
+  if (!recipe.image.passes.empty() && std::ranges::none_of(paths, is_exr))
+    throw Error("only an EXR can hold passes: add an output that ends in .exr");
+}
 
 bool ImageFile::is_complete(const std::filesystem::path& path, const Recipe& recipe) {
-  const auto input = OIIO::ImageInput::open(path.string());
-  if (!input) {
-    OIIO::geterror();
-    return false;
-  }
-  const OIIO::ImageSpec spec = input->spec();
-  if (spec.get_string_attribute("ImageDescription") != stamp(recipe)) return false;
-  std::vector<std::byte> row(spec.scanline_bytes(true));
-  const bool has_last_row = input->read_scanline(spec.y + spec.height - 1, 0, OIIO::TypeUnknown, row.data());
-  input->geterror();
-  return has_last_row;
+  return has_unbroken_seal(path, made_from(recipe, *encoding_for(path, recipe)));
 }
 
 void ImageFile::require(bool succeeded) {
@@ -118,6 +128,7 @@ void ImageFile::write(const Tile& tile) {
 
 void ImageFile::finish() {
   require(output_->close());
+  seal(file_, made_from_);
   file_.sync();
 }
 

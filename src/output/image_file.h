@@ -19,10 +19,13 @@ class ImageFile {
   ImageFile(const ImageFile&) = delete;
   ImageFile& operator=(const ImageFile&) = delete;
 
-  /// Throws `Error` if the extension is of no format.
-  static bool holds_passes(const std::filesystem::path& path);
+  /// Throws `Error` if the recipe has passes and none of the files can hold them.
+  static void require_room_for_passes(const std::vector<std::filesystem::path>& paths, const Recipe& recipe);
   /// Whether a whole file that was made from this recipe is there.
   static bool is_complete(const std::filesystem::path& path, const Recipe& recipe);
+
+  /// That its encoding was read from.
+  [[nodiscard]] std::vector<std::filesystem::path> inputs() const { return encoding_->files(); }
 
   void write(const Tile& tile);
   void abandon() { bands_.abandon(); }
@@ -36,6 +39,7 @@ class ImageFile {
 
   std::string format_;
   std::unique_ptr<Encoding> encoding_;
+  std::uint64_t made_from_;
   Rect window_;
   SafeFile file_;
   std::unique_ptr<OIIO::Filesystem::IOProxy> proxy_;

@@ -65,8 +65,12 @@ class Parts {
 void merge(const std::vector<std::filesystem::path>& parts, const std::vector<std::filesystem::path>& files,
            const MergeOptions& options) {
   const Parts shards(parts);
-  if (!options.partial) shards.require_all();
+  refuse_to_replace(parts, files);
   Recipe recipe = shards.recipe();
+  if (!options.partial) {
+    shards.require_all();
+    ImageFile::require_room_for_passes(files, recipe);
+  }
   // A preview must never pass for the finished frame.
   if (options.partial) recipe.scene_digest = 0;
   const TileGrid grid = recipe.grid();

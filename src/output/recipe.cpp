@@ -6,12 +6,11 @@
 
 #include <bit>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
+#include "import/input_file.h"
 #include "math/digest.h"
 #include "render/kernels.h"
 #include "render/scheduler.h"
-#include "scene/input_file.h"
 #include "scene/writer.h"
 
 namespace octaray {
@@ -28,14 +27,13 @@ std::uint64_t build_digest() {
     link_map* module = nullptr;
     dladdr1(reinterpret_cast<void*>(&build_digest), &symbol, reinterpret_cast<void**>(&module),
             RTLD_DL_LINKMAP);
-    std::ostringstream program;
-    program << open_input(*module->l_name != 0 ? module->l_name : "/proc/self/exe").rdbuf();
-    return digest(program.str());
+    std::ifstream program = open_input(*module->l_name != 0 ? module->l_name : "/proc/self/exe");
+    return digest_of(program);
   }();
   return own;
 }
 
-Recipe Recipe::of(const Scene& scene, const FileOptions& options) {
+Recipe Recipe::of(const Scene& scene, std::uint64_t scene_digest, const FileOptions& options) {
   const Shard shard = options.shard.value_or(Shard{});
   if (shard.index < 1 || shard.index > shard.count || shard.count > Shard::most) {
     throw Error(fmt::format("there is no shard {} of {}", shard.index, shard.count));
@@ -44,7 +42,7 @@ Recipe Recipe::of(const Scene& scene, const FileOptions& options) {
           frame_for(scene, options.crop),
           PassPlan(scene).channels,
           exr_header(scene),
-          fingerprint(scene),
+          scene_digest,
           name_of(chosen_isa(options)),
           0,
           shard};

@@ -22,8 +22,8 @@ struct Recipe {
   std::uint64_t build = 0;  ///< Set only once tiles are stored.
   Shard shard;
 
-  /// For a valid scene.
-  static Recipe of(const Scene& scene, const FileOptions& options);
+  /// For a valid scene, with the digest of its fingerprint.
+  static Recipe of(const Scene& scene, std::uint64_t scene_digest, const FileOptions& options);
   /// Throws `Error`.
   static Recipe from_json(const std::string& text);
   [[nodiscard]] std::string to_json() const;
@@ -41,6 +41,11 @@ struct Recipe {
   [[nodiscard]] std::uint64_t file_digest() const;
   /// Why tiles made for the two cannot be mixed, such as "another build"; empty if they can.
   [[nodiscard]] std::string difference_from(const Recipe& other) const;
+  /// Whether the two give the very same shard file.
+  [[nodiscard]] bool is_same_shard(const Recipe& other) const {
+    return difference_from(other).empty() && file_digest() == other.file_digest() &&
+           shard.index == other.shard.index;
+  }
 };
 
 /// Tells this program from any other.

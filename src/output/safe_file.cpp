@@ -39,6 +39,9 @@ SafeFile::SafeFile(std::filesystem::path path)
     fail(S_ISDIR(old.st_mode) ? "it is a folder" : "it is not a regular file");
   require(!exists || ::access(target_.c_str(), W_OK) == 0);
 
+  std::error_code failure;
+  std::filesystem::create_directories(target_.parent_path(), failure);
+  if (failure) fail(failure.message());
   descriptor_ = ::open(target_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
   if (descriptor_ < 0) {
     // Network file systems have no nameless files.
@@ -58,6 +61,11 @@ SafeFile::~SafeFile() {
 std::filesystem::path SafeFile::spare_name() const {
   std::random_device random;
   return target_.parent_path() / fmt::format(".octaray-{:08x}{:08x}.partial", random(), random());
+}
+
+std::filesystem::path SafeFile::readable_path() const {
+  return temporary_.empty() ? std::filesystem::path(fmt::format("/proc/self/fd/{}", descriptor_))
+                            : temporary_;
 }
 
 void SafeFile::fail(const std::string& cause) const {
@@ -97,8 +105,7 @@ void SafeFile::sync() {
 void SafeFile::publish() {
   if (temporary_.empty()) {
     const std::filesystem::path name = spare_name();
-    require(::linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", descriptor_).c_str(), AT_FDCWD, name.c_str(),
-                     AT_SYMLINK_FOLLOW) == 0);
+    require(::linkat(AT_FDCWD, readable_path().c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0);
     temporary_ = name;
   }
   require(::rename(temporary_.c_str(), target_.c_str()) == 0);

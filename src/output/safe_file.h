@@ -11,7 +11,7 @@ namespace octaray {
 /// is untouched, and if the process dies, nothing is left behind.
 class SafeFile {
  public:
-  /// Throws `Error` at once if the file could not be written.
+  /// Makes any missing folders. Throws `Error` at once if the file could not be written.
   explicit SafeFile(std::filesystem::path path);
   ~SafeFile();
   SafeFile(const SafeFile&) = delete;
@@ -20,6 +20,8 @@ class SafeFile {
   /// Never throws, since it is called from inside C libraries: a failure waits for `check`.
   void write(const void* bytes, std::size_t size, std::int64_t offset) noexcept;
   std::size_t read(void* bytes, std::size_t size, std::int64_t offset) const noexcept;
+  /// A name by which it can be opened meanwhile.
+  [[nodiscard]] std::filesystem::path readable_path() const;
   [[nodiscard]] std::int64_t size() const { return size_; }
 
   /// Throws `Error` if any write has failed.

@@ -36,6 +36,15 @@ void parallel_chunks(std::size_t count, std::size_t chunk,
                [&](std::size_t index) { task(index * chunk, std::min(count, (index + 1) * chunk)); });
 }
 
+void run_isolated(const std::function<void()>& work) {
+  // With a context of its own, its loops are not cut short when some other task fails.
+  tbb::task_group_context own(tbb::task_group_context::isolated);
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(
+        0, 1, [&](int /*only*/) { work(); }, own);
+  });
+}
+
 std::size_t thread_number() { return static_cast<std::size_t>(tbb::this_task_arena::current_thread_index()); }
 
 }  // namespace octaray

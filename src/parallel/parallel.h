@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <functional>
+#include <mutex>
+#include <optional>
 
 /// The little of oneTBB that the rest needs. Kernels reach it through these calls, so that none of its
 /// code is compiled for one instruction set.
@@ -19,6 +21,26 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& tas
 /// Calls `task(begin, end)` on consecutive runs of `chunk` indices.
 void parallel_chunks(std::size_t count, std::size_t chunk,
                      const std::function<void(std::size_t, std::size_t)>& task);
+
+/// A thread that waits for a parallel loop takes on other tasks meanwhile. While it runs `work`, it takes
+/// only those that `work` has started, so it never enters again what it is in the middle of.
+void run_isolated(const std::function<void()>& work);
+
+/// A value that the first thread to want it makes, with parallel loops if it likes, while others wait.
+template <class T>
+class Lazy {
+ public:
+  /// If `make` throws, the next call tries again.
+  const T& get(const std::function<T()>& make) const {
+    const std::scoped_lock lock(mutex_);
+    if (!value_) run_isolated([&] { value_ = make(); });
+    return *value_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::optional<T> value_;
+};
 
 /// Which of the threads of `run_on_threads` this is, from 0.
 std::size_t thread_number();

@@ -6,9 +6,9 @@
 #include <memory>
 #include <utility>
 
+#include "import/ply.h"
 #include "octaray/error.h"
 #include "parallel/parallel.h"
-#include "scene/ply.h"
 
 namespace octaray::quadric {
 namespace {
@@ -23,10 +23,14 @@ struct Cloud {
   std::size_t first_item = 0;
 
   [[nodiscard]] std::size_t size() const { return spheres->particles->centers.size(); }
+  [[nodiscard]] Vector center(std::size_t index) const {
+    return to_render.point(spheres->particles->center(index));
+  }
+  [[nodiscard]] double radius(std::size_t index) const {
+    return scale * (spheres->radius ? *spheres->radius : spheres->particles->radii[index]);
+  }
   [[nodiscard]] Ball ball(std::size_t index) const {
-    const object::Particles& particles = *spheres->particles;
-    const double radius = spheres->radius ? *spheres->radius : particles.radii[index];
-    return {cast<float>(to_render.point(particles.centers[index])), static_cast<float>(radius * scale)};
+    return {cast<float>(center(index)), static_cast<float>(radius(index))};
   }
 };
 
@@ -91,9 +95,10 @@ QuadricSet::QuadricSet(const std::vector<Object>& objects, Layer layer, const Ve
 
 Bounds<double> particle_bounds(const object::Spheres& spheres, const Transform& to_render) {
   const Cloud cloud{&spheres, to_render};
-  Bounds<float> bounds;
-  for (std::size_t i = 0; i < cloud.size(); ++i) bounds.include(bounds_of(cloud.ball(i)));
-  return cast<double>(bounds);
+  Bounds<double> bounds;
+  for (std::size_t i = 0; i < cloud.size(); ++i)
+    bounds.include(Bounds<double>::around(cloud.center(i), splat(cloud.radius(i))));
+  return bounds;
 }
 
 }  // namespace octaray::quadric

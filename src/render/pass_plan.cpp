@@ -44,8 +44,10 @@ PassPlan::PassPlan(const Scene& scene) {
     *path++ = add_if(seen, name_of(seen), "RGB", Kind::color);
   if (image.has(Pass::light_groups)) {
     const LightGroups groups(scene);
-    if (groups.names().size() > most_light_groups)
-      throw SceneError({}, fmt::format("more than {} light groups", most_light_groups));
+    // The default group does not count.
+    if (const std::size_t named = groups.names().size() - 1; named > most_light_groups)
+      throw SceneError({scene.file},
+                       fmt::format("{} light groups, but the limit is {}", named, most_light_groups));
     light_groups = static_cast<int>(channels.size());
     for (const std::string_view group : groups.names()) add(light_group_layer(group), "RGB", Kind::color);
   }

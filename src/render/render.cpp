@@ -47,8 +47,6 @@ class Crew {
     parallel_for(slices_, [&](std::size_t slice) {
       slices[slice] = worker().render_slice(area, first_sample(slice), first_sample(slice + 1));
     });
-    // A loop that another task's exception has cancelled returns with work undone.
-    if (std::find(slices.begin(), slices.end(), nullptr) != slices.end()) throw Cancelled();
     return worker().join_slices(area, slices);
   }
 

@@ -74,12 +74,16 @@ void run_in_order(std::size_t count, TileSink& sink, const RenderOptions& option
   parallel_for(count, [&](std::size_t /*any order*/) {
     try {
       if (options.cancel != nullptr && *options.cancel) throw Cancelled();
-      task(started++);
-      if (!options.on_progress) return;
-      ++finished;
-      if (const std::unique_lock lock(reporting, std::try_to_lock); lock) {
-        options.on_progress(static_cast<double>(finished) / static_cast<double>(count));
-      }
+      // Otherwise a thread that waits, in a sink or for a tile's slices, could take on a later tile. That
+      // would overwrite the pixels that the sink is reading, or wait in turn for the tile below it on the
+      // stack.
+      run_isolated([&] {
+        task(started++);
+        if (!options.on_progress) return;
+        ++finished;
+        if (const std::unique_lock lock(reporting, std::try_to_lock); lock)
+          options.on_progress(static_cast<double>(finished) / static_cast<double>(count));
+      });
     } catch (...) {
       sink.abandon();
       throw;

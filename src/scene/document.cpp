@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "octaray/error.h"
-#include "scene/plain_text.h"
+#include "text/plain_text.h"
 
 namespace octaray {
 namespace {
@@ -90,7 +90,7 @@ void merge_defaults(YamlNode& map) {
 
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  explicit TreeBuilder(const std::string& source) : source_(std::make_shared<const std::string>(source)) {
+  explicit TreeBuilder(YamlSource source) : source_(std::make_shared<const YamlSource>(std::move(source))) {
     root_ = make(Kind::nothing, {});
   }
 
@@ -143,7 +143,8 @@ class TreeBuilder final : public YAML::EventHandler {
   };
 
   [[nodiscard]] std::shared_ptr<YamlNode> make(Kind kind, const YAML::Mark& mark) const {
-    return std::make_shared<YamlNode>(YamlNode{kind, mark.line + 1, mark.column + 1, source_});
+    return std::make_shared<YamlNode>(
+        YamlNode{kind, mark.line + 1, mark.column + 1, source_, {}, {}, static_cast<std::size_t>(mark.pos)});
   }
 
   void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
@@ -194,7 +195,7 @@ class TreeBuilder final : public YAML::EventHandler {
     }
   }
 
-  std::shared_ptr<const std::string> source_;
+  std::shared_ptr<const YamlSource> source_;
   YamlNode::Pointer root_;
   std::vector<Unfinished> open_;
   std::map<YAML::anchor_t, Subtree> anchors_;
@@ -238,6 +239,13 @@ const YamlNode::Entry* YamlNode::find(std::string_view step) const {
   return found == entries.end() ? nullptr : &*found;
 }
 
+std::string_view YamlNode::spelling() const {
+  constexpr std::size_t widest_indent = 64;
+  const std::size_t lines = 1 + static_cast<std::size_t>(std::ranges::count(text, '\n'));
+  return std::string_view(source->text)
+      .substr(std::min(offset, source->text.size()), 2 * text.size() + widest_indent * lines);
+}
+
 void YamlNode::fail(const std::string& cause) const { throw SceneError(location(), cause); }
 
 YamlNode::Pointer parse_yaml(const std::string& text, const std::string& source) {
@@ -249,7 +257,7 @@ YamlNode::Pointer parse_yaml(const std::string& text, const std::string& source)
   // yaml-cpp also reads UTF-16, whose bytes must stay as they are.
   std::istringstream stream(text.find('\0') == std::string::npos ? with_surrogates_joined(as_plain_text(text))
                                                                  : text);
-  TreeBuilder builder(source);
+  TreeBuilder builder({source, stream.str()});
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {

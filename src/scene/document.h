@@ -16,6 +16,11 @@ inline constexpr int scene_nesting = 480;
 inline constexpr std::size_t scene_values = 10'000'000;
 }  // namespace limits
 
+struct YamlSource {
+  std::string name;
+  std::string text{};
+};
+
 /// A piece of YAML with its position. An alias shares the node that it names.
 struct YamlNode {
   enum class Kind { nothing, plain, quoted, list, map };
@@ -28,12 +33,15 @@ struct YamlNode {
   Kind kind = Kind::nothing;
   int line = 0;
   int column = 0;
-  std::shared_ptr<const std::string> source{};
+  std::shared_ptr<const YamlSource> source{};
   std::string text{};
   std::vector<Entry> entries{};
+  std::size_t offset = 0;  ///< In the source's text.
 
   [[nodiscard]] bool is_scalar() const { return kind == Kind::plain || kind == Kind::quoted; }
-  [[nodiscard]] Location location() const { return {*source, line, column}; }
+  [[nodiscard]] Location location() const { return {source->name, line, column}; }
+  /// A scalar as it is written, and perhaps more.
+  [[nodiscard]] std::string_view spelling() const;
   /// A map's entry by key, or a list's by its number from 0; null if there is none.
   [[nodiscard]] const Entry* find(std::string_view step) const;
   [[noreturn]] void fail(const std::string& cause) const;

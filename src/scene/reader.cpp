@@ -1,6 +1,7 @@
 #include "scene/reader.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -8,23 +9,43 @@
 #include <utility>
 
 #include "octaray/error.h"
-#include "scene/bitmap.h"
-#include "scene/input_file.h"
 #include "scene/key_visitor.h"
 #include "scene/keyframes.h"
-#include "scene/ply.h"
 #include "scene/scalars.h"
-#include "scene/suggest.h"
+#include "scene/wanted_images.h"
+#include "text/suggest.h"
 
 namespace octaray {
 namespace {
 
 using Kind = YamlNode::Kind;
 
+/// Lists the keys of a struct.
+struct KeyNames : KeyVisitor {
+  std::vector<std::string_view> names;
+
+  void operator()(std::string_view name, const auto&... /*rest*/) { names.push_back(name); }
+  void asset(const auto&... /*file*/) {}
+};
+
+/// The types among these that have a key.
+template <class... Forms>
+std::vector<std::string_view> types_with(std::string_view key) {
+  std::vector<std::string_view> types;
+  const auto consider = [&]<class Form>(const Form& form) {
+    KeyNames keys;
+    Form::declare(form, keys);
+    if (std::ranges::count(keys.names, key) > 0) types.push_back(Form::type);
+  };
+  (consider(Forms()), ...);
+  return types;
+}
+
 class Reader {
  public:
-  Reader(const Moment& moment, Assets& assets)
-      : moment_(moment), assets_(assets), earlier_(std::exchange(assets, {assets.folder})) {}
+  Reader(const Moment& moment, Assets& assets) : moment_(moment), assets_(assets) {}
+
+  [[nodiscard]] const WantedImages& images() const { return images_; }
 
   /// As `read`, where keyframes may stand in for the value.
   template <class T>
@@ -66,16 +87,21 @@ class Reader {
       static constexpr std::array<void (*)(Variant&, Keys&), sizeof...(Forms)> readers{
           [](Variant& variant, Keys& keys) { Forms::declare(variant.template emplace<Forms>(), keys); }...};
       static const std::vector<std::string_view> types{Forms::type...};
-      readers[type_among(types, default_type)](chosen, *this);
+      const std::size_t index = type_among(types, default_type);
+      type_ = types[index];
+      types_with_ = types_with<Forms...>;
+      readers[index](chosen, *this);
     }
 
     template <class Asset>
-    void asset(std::string_view name, const std::filesystem::path& file,
-               std::shared_ptr<const Asset>& loaded) {
+    void asset(std::string_view name, const std::filesystem::path& file, std::shared_ptr<const Asset>& loaded,
+               const auto&... how) {
       expects(name);
       if (const auto* entry = map_.find(name)) {
         try {
-          reader_.load(file, loaded);
+          reader_.load(file, entry->value->location(), loaded, how...);
+        } catch (const SceneError&) {
+          throw;
         } catch (const Error& error) {
           entry->value->fail(error.what());
         }
@@ -84,6 +110,9 @@ class Reader {
 
     void expects(std::string_view name) {
       if (map_.find(name) == nullptr) missing_ = name;
+    }
+    void refers_to_material(std::string_view /*name*/, const std::string& material) {
+      if (!material.empty()) reader_.images_.use(WantedImages::material(material));
     }
     void locate(Location& location) const { location = map_.location(); }
 
@@ -96,12 +125,20 @@ class Reader {
         if (value->kind == Kind::nothing && key->text.find(':') != std::string::npos) {
           key->fail(fmt::format("{} needs a space after its colon", in_quotes(key->text)));
         }
-        key->fail(unknown("key", key->text, known_));
+        key->fail(unknown_key(key->text));
       }
       if (!missing_.empty()) map_.fail(fmt::format("missing key '{}'", missing_));
     }
 
    private:
+    [[nodiscard]] std::string unknown_key(const std::string& key) const {
+      const std::string message = unknown("key", key, known_);
+      const auto others = types_with_ != nullptr ? types_with_(key) : std::vector<std::string_view>();
+      if (others.empty()) return message;
+      return fmt::format("{} needs 'type: {}'. For the type '{}' it is an {}", in_quotes(key),
+                         fmt::join(others, "' or 'type: "), type_, message);
+    }
+
     const YamlNode* take(std::string_view name) {
       known_.push_back(name);
       const auto* entry = map_.find(name);
@@ -123,6 +160,8 @@ class Reader {
     const YamlNode& map_;
     std::vector<std::string_view> known_;
     std::string_view missing_;
+    std::string_view type_;
+    std::vector<std::string_view> (*types_with_)(std::string_view key) = nullptr;
   };
 
   void read_numbers(const YamlNode& node, auto&... numbers) {
@@ -160,13 +199,19 @@ class Reader {
     if (node.kind != Kind::list && node.kind != Kind::nothing)
       return may_stand_for_list<T> ? read(node, items.emplace_back()) : fail_expecting(node, "a list");
     items.assign(node.entries.size(), T{});
-    for (std::size_t i = 0; i < items.size(); ++i) read_animated(*node.entries[i].value, items[i]);
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      if (std::is_same_v<T, ShaderChannel>) owner_ = WantedImages::channel(i);
+      read_animated(*node.entries[i].value, items[i]);
+    }
   }
 
   template <class T>
   void read(const YamlNode& node, std::map<std::string, T>& items) {
     if (node.kind != Kind::map && node.kind != Kind::nothing) fail_expecting(node, "a map of names");
-    for (const auto& [key, value] : node.entries) read(*value, items[key->text]);
+    for (const auto& [key, value] : node.entries) {
+      if (std::is_same_v<T, Material>) owner_ = WantedImages::material(key->text);
+      read(*value, items[key->text]);
+    }
   }
 
   void read(const YamlNode& node, std::map<int, std::string>& names) {
@@ -182,16 +227,14 @@ class Reader {
   void read(const YamlNode& node, SourceText& source) {
     read(node, source.text);
     source.location = node.location();
-    // A block starts on the line after its `|`.
-    if (source.text.find('\n') != std::string::npos) ++source.location.line;
+    source.spelling = node.spelling();
+    images_.use_channels_in(source.text);
   }
 
   void read(const YamlNode& node, std::filesystem::path& file) {
     std::string name;
     read(node, name);
-    file = name.empty() ? "" : assets_.folder / name;
-    if (name.find("##") != std::string::npos) file = with_frame_number(file, moment_.frame);
-    if (!file.empty()) assets_.named.insert(file);
+    file = assets_.locate(name, moment_.frame);
   }
 
   void read(const YamlNode& node, Texture& value) {
@@ -204,28 +247,25 @@ class Reader {
     read_numbers(node, value.r, value.g, value.b);
   }
 
-  static auto cached(auto& cache, auto& earlier, const std::filesystem::path& file, auto read_file) {
-    auto& asset = cache[file];
-    if (!asset) asset = earlier[file];
-    if (!asset) asset = std::make_shared<const decltype(read_file(file))>(read_file(file));
-    return asset;
+  void load(const std::filesystem::path& file, const Location& named_at,
+            std::shared_ptr<const Bitmap>& loaded, const ImageUse& use) {
+    loaded = assets_.image(file, use.layer, named_at);
+    images_.add(*loaded, use.is_sky ? "" : owner_, use.is_sky);
   }
-  void load(const std::filesystem::path& file, std::shared_ptr<const Bitmap>& loaded) {
-    loaded = cached(assets_.bitmaps, earlier_.bitmaps, file, read_bitmap);
+  void load(const std::filesystem::path& file, const Location& named_at,
+            std::shared_ptr<const object::Particles>& loaded, const object::PointColors& colors) {
+    loaded = assets_.points(file, colors, named_at);
   }
-  void load(const std::filesystem::path& file, std::shared_ptr<const object::Particles>& loaded) {
-    loaded = cached(assets_.clouds, earlier_.clouds, file, [](const auto& path) { return read_ply(path); });
-  }
-
-  void load(const std::filesystem::path& file, std::shared_ptr<const SourceText>& loaded) {
-    loaded = cached(assets_.sources, earlier_.sources, file, [](const auto& path) {
-      return SourceText{read_text(path), {path.string(), 1, 1}};
-    });
+  void load(const std::filesystem::path& file, const Location& /*named_at*/,
+            std::shared_ptr<const SourceText>& loaded) {
+    loaded = assets_.text(file);
+    images_.use_channels_in(loaded->text);
   }
 
   Moment moment_;
   Assets& assets_;
-  Assets earlier_;
+  WantedImages images_;
+  std::string owner_;  ///< Of the images that are being read.
 };
 
 /// Keyframes need it before anything else is read.
@@ -247,7 +287,11 @@ Scene read_scene(const YamlNode& root, Assets& assets) {
     scene.image.samples = 1;
     scene.image.dither = false;
   }
-  Reader(moment_of(root), assets).read(root, scene);
+  assets.begin_frame();
+  Reader reader(moment_of(root), assets);
+  reader.read(root, scene);
+  reader.images().read();
+  scene.notices = assets.notices();
   return scene;
 }
 

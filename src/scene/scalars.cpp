@@ -8,7 +8,7 @@
 #include <limits>
 
 #include "math/srgb.h"
-#include "scene/suggest.h"
+#include "text/suggest.h"
 
 namespace octaray {
 namespace {

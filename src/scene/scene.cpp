@@ -1,18 +1,19 @@
 #include "octaray/scene.h"
 
-#include <OpenImageIO/strutil.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
+#include "import/input_file.h"
 #include "math/vector.h"
 #include "octaray/error.h"
 #include "scene/document.h"
-#include "scene/input_file.h"
 #include "scene/keyframes.h"
 #include "scene/reader.h"
 #include "scene/scalars.h"
 #include "scene/validate.h"
+#include "text/plain_text.h"
 
 namespace octaray {
 namespace {
@@ -61,13 +62,36 @@ void refuse_defaults_that_follow(const YamlNode& root, const Scene& scene) {
   }
 }
 
+/// Other kinds of file that people give in place of a scene.
+void refuse_other_kinds(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string()) + " ";
+  const std::string name = yaml_string(file.filename().string());
+  const auto refuse_if = [&](std::string_view extensions, const std::string& cause) {
+    if (extension.size() > 1 && extensions.find(extension) != std::string_view::npos)
+      throw SceneError({file.string(), 1, 1}, cause);
+  };
+  refuse_if(".obj .stl .gltf .glb .fbx .dae .3mf .abc .usd .usda .usdc .usdz .blend ",
+            "this is a mesh, not a scene, and octaray draws no triangles; the vertices of a PLY file can be "
+            "drawn as 'spheres'");
+  refuse_if(".ply ",
+            "this is a PLY mesh or point cloud, not a scene; a scene draws its vertices with "
+            "objects: [{type: spheres, file: " +
+                name + ", radius: 0.01}]");
+  refuse_if(".exr .hdr .png .jpg .jpeg .tif .tiff ",
+            "this is an image, not a scene; an output is named with -o, and a sky with "
+            "lights: [{type: environment, file: " +
+                name + "}]");
+  refuse_if(".shard .checkpoint ", "this holds rendered tiles, not a scene; 'octaray merge' reads it");
+}
+
 /// A shader stands for the scene that names it.
 std::string scene_text(const std::filesystem::path& file) {
   if (is_shader_file(file)) {
     open_input(file);
     return "shader: {file: " + yaml_string(file.filename().string()) + "}";
   }
-  std::string text = read_text(file);
+  std::string text = read_text(file, limits::scene_bytes);
+  refuse_other_kinds(file);
   if (text.starts_with("void mainImage") || text.find("\nvoid mainImage") != std::string::npos)
     throw SceneError({file.string(), 1, 1}, "this is a shader, so its name must end in .glsl or .frag");
   return text;
@@ -92,6 +116,7 @@ std::optional<Vector> Camera::upward() const {
 
 struct SceneFile::Contents {
   YamlNode::Pointer root;
+  std::filesystem::path file;
   Assets assets;
   std::shared_ptr<glsl::Cache> glsl_cache = glsl::new_cache();
 };
@@ -101,7 +126,8 @@ SceneFile::SceneFile(const std::filesystem::path& file, const std::vector<Overri
 
 SceneFile::SceneFile(const std::string& text, const std::filesystem::path& file,
                      const std::vector<Override>& overrides)
-    : contents_(std::make_shared<Contents>(Contents{parse_yaml(text, file.string()), {file.parent_path()}})) {
+    : contents_(std::make_shared<Contents>(
+          Contents{parse_yaml(text, file.string()), file, Assets(file.parent_path())})) {
   YamlNode::Pointer& root = contents_->root;
   if (root->kind == YamlNode::Kind::nothing) root->fail("the scene is empty");
   if (root->kind != YamlNode::Kind::map) fail_expecting(*root, "a map of keys, such as 'objects'");
@@ -113,17 +139,18 @@ Scene SceneFile::at_frame(std::optional<int> frame) {
       frame ? with_override(contents_->root, {"image.frame", std::to_string(*frame)}) : contents_->root;
   Scene scene = read_scene(*root, contents_->assets);
   scene.glsl_cache = contents_->glsl_cache;
+  scene.file = contents_->file;
   if (const auto fault = find_fault(scene)) nearest_node(*root, fault->path).fail(fault->cause);
   refuse_defaults_that_follow(*root, scene);
   return scene;
 }
 
-std::vector<std::filesystem::path> SceneFile::named_files() const {
-  return {contents_->assets.named.begin(), contents_->assets.named.end()};
+std::vector<std::filesystem::path> SceneFile::named_files(std::optional<int> frame) const {
+  return contents_->assets.named_files(frame);
 }
 
 bool is_shader_file(const std::filesystem::path& file) {
-  const std::string extension = OIIO::Strutil::lower(file.extension().string());
+  const std::string extension = lower_case(file.extension().string());
   return extension == ".glsl" || extension == ".frag";
 }
 
@@ -134,7 +161,7 @@ std::string yaml_string(const std::string& text) {
     const bool is_special = letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' ';
     quoted += is_special ? fmt::format("\\x{:02x}", static_cast<int>(letter)) : std::string(1, letter);
   }
-  return '"' + OIIO::Strutil::replace(quoted, "\xC2\xA0", "\\u00a0", true) + '"';
+  return '"' + replace_all(replace_all(quoted, "\xC2\xA0", "\\u00a0"), "\xEF\xBB\xBF", "\\ufeff") + '"';
 }
 
 std::filesystem::path with_frame_number(const std::filesystem::path& pattern, int frame) {

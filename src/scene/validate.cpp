@@ -8,7 +8,7 @@
 
 #include "octaray/error.h"
 #include "scene/key_visitor.h"
-#include "scene/suggest.h"
+#include "text/suggest.h"
 
 namespace octaray {
 namespace {
@@ -17,6 +17,12 @@ std::string outside(double value, Range range) {
   if (range.lowest == positive.lowest && value <= 0) return "must be positive";
   if (range.lowest == 0 && value < 0) return "must not be negative";
   return fmt::format("must be between {} and {}", range.lowest, range.highest);
+}
+
+bool is_whole(const Bitmap& bitmap) {
+  const auto pixels = static_cast<std::size_t>(std::int64_t{bitmap.width} * bitmap.height);
+  return bitmap.source || (bitmap.width > 0 && bitmap.height > 0 && bitmap.pixels.size() == pixels &&
+                           (bitmap.alphas.empty() || bitmap.alphas.size() == pixels));
 }
 
 /// What a struct's `declare` talks to while it is checked.
@@ -41,8 +47,12 @@ class Validator : public KeyVisitor {
     if (!condition) fail_at(name, fmt::format("'{}' {}", name, cause));
   }
 
-  void asset(std::string_view name, const std::filesystem::path& /*file*/, const auto& loaded) {
+  void asset(std::string_view name, const std::filesystem::path& /*file*/, const auto& loaded,
+             const auto&... /*how*/) {
     require(loaded != nullptr, name, "has not been loaded");
+    if constexpr (requires { loaded->pixels; })
+      require(!loaded || is_whole(*loaded), name,
+              "needs a pixel, and any alpha, for each place of its bitmap");
   }
   void refers_to_material(std::string_view name, const std::string& material) {
     if (!material.empty()) refers_to(name, material, scene_.materials);

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "import/image_source.h"
 #include "math/digest.h"
 #include "octaray/scene.h"
 #include "scene/key_visitor.h"
@@ -18,6 +19,7 @@ class ValueWriter : public KeyVisitor {
  public:
   std::string text;
   std::vector<std::string_view> left_out{"file", "common"};
+  std::vector<std::filesystem::path> files;  ///< Those that were left out.
 
   void operator()(std::string_view name, const auto& value, std::string_view /*meaning*/ = {},
                   Range /*range*/ = {}) {
@@ -39,19 +41,10 @@ class ValueWriter : public KeyVisitor {
         chosen);
   }
 
-  void asset(std::string_view /*name*/, const std::filesystem::path& /*file*/,
-             const std::shared_ptr<const Bitmap>& bitmap) {
-    print("contents: [{}, {}, {}], ", bitmap->width, bitmap->srgb_encoded,
-          digest(bitmap->pixels, digest(bitmap->alphas)));
-  }
-  void asset(std::string_view name, const std::filesystem::path& /*file*/,
-             const std::shared_ptr<const SourceText>& source) {
-    print("{}: {}, ", name, digest(source->text));
-  }
-  void asset(std::string_view /*name*/, const std::filesystem::path& /*file*/,
-             const std::shared_ptr<const object::Particles>& particles) {
-    print("contents: [{}, {}, {}], ", digest(particles->centers), digest(particles->radii),
-          digest(particles->colors));
+  void asset(std::string_view name, const std::filesystem::path& file, const auto& loaded,
+             const auto&... /*how*/) {
+    files.push_back(file);
+    print("{}: {}, ", name, contents_digest(*loaded));
   }
 
   template <class T>
@@ -87,7 +80,8 @@ class ValueWriter : public KeyVisitor {
     text += nlohmann::json(name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
   void write(const std::filesystem::path& file) {
-    write(file.empty() ? "" : std::filesystem::absolute(file).lexically_normal().string());
+    const bool is_path = !file.empty() && !is_builtin_config(file);
+    write(is_path ? std::filesystem::absolute(file).lexically_normal().string() : file.string());
   }
   template <class Key, class T>
   void write(const std::pair<const Key, T>& entry) {
@@ -97,6 +91,12 @@ class ValueWriter : public KeyVisitor {
   }
 
  private:
+  static std::uint64_t contents_digest(const Bitmap& bitmap) { return digest_of(bitmap); }
+  static std::uint64_t contents_digest(const SourceText& source) { return digest(source.text); }
+  static std::uint64_t contents_digest(const object::Particles& points) {
+    return digest(points.centers, digest(points.radii, digest(points.colors, digest(points.remainders))));
+  }
+
   template <class... Values>
   void print(fmt::format_string<Values...> format, Values&&... values) {
     fmt::format_to(std::back_inserter(text), format, std::forward<Values>(values)...);

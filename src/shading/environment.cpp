@@ -4,8 +4,8 @@
 #include <cmath>
 #include <span>
 
+#include "import/image_source.h"
 #include "parallel/parallel.h"
-#include "shading/material_table.h"
 
 namespace octaray {
 namespace {
@@ -26,14 +26,16 @@ double accumulate(std::span<const double> weights, float* sums) {
   return total;
 }
 
+LinearImage as_stated(const std::shared_ptr<const Mipmap>& pixels) { return {pixels, pixels->encoding}; }
+
 }  // namespace
 
 Environment::Environment(const light::Environment& light, const Vec3<float>& tint)
-    : bitmap(in_linear_light(light.bitmap, light.bitmap->srgb_encoded)),
+    : image(as_stated(sky_of(*light.bitmap))),
       factor(tint),
       to_map(cast<float>(inverse(rotation(light.rotate)))),
-      columns(static_cast<std::uint32_t>(std::clamp(bitmap->width, 64, most_columns))),
-      rows(static_cast<std::uint32_t>(std::clamp(bitmap->height, 32, most_columns / 2))),
+      columns(static_cast<std::uint32_t>(std::clamp(image.pixels->size().x, 64, most_columns))),
+      rows(static_cast<std::uint32_t>(std::clamp(image.pixels->size().y, 32, most_columns / 2))),
       row_sums(rows + 1),
       column_sums(std::size_t{rows} * (columns + 1)) {
   // Filtering spreads a pixel over its neighbours, so a cell counts every pixel that it can see.
@@ -42,17 +44,18 @@ Environment::Environment(const light::Environment& light, const Vec3<float>& tin
     return std::pair(static_cast<int>(std::floor(static_cast<double>(cell) * size - 0.5)),
                      static_cast<int>(std::ceil(static_cast<double>(cell + 1) * size - 0.5)));
   };
+  const Vec2<int> size = image.pixels->size();
   std::vector<double> row_weights(rows);
   parallel_for(rows, [&](std::size_t row) {
-    const auto [top, bottom] = pixels_seen(row, rows, bitmap->height);
+    const auto [top, bottom] = pixels_seen(row, rows, size.y);
     std::vector<double> weights(columns, tiny);
     for (std::size_t column = 0; column < columns; ++column) {
-      const auto [left, right] = pixels_seen(column, columns, bitmap->width);
+      const auto [left, right] = pixels_seen(column, columns, size.x);
       for (int y = top; y <= bottom; ++y) {
-        const Vec3<float>* line =
-            bitmap->pixels.data() + std::ptrdiff_t{std::clamp(y, 0, bitmap->height - 1)} * bitmap->width;
-        for (int x = left; x <= right; ++x)
-          weights[column] += mean(line[(x + bitmap->width) % bitmap->width] * factor);
+        for (int x = left; x <= right; ++x) {
+          const Vec3<float> color = image.color((x + size.x) % size.x, std::clamp(y, 0, size.y - 1));
+          weights[column] += mean(max(color, splat(0.0F)) * factor);
+        }
       }
       weights[column] /= (bottom - top + 1) * (right - left + 1);
     }

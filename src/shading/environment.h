@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "image/linear_image.h"
 #include "math/affine.h"
 #include "octaray/lights.h"
 
@@ -13,7 +14,7 @@ namespace octaray {
 struct Environment {
   Environment(const light::Environment& light, const Vec3<float>& tint);
 
-  std::shared_ptr<const Bitmap> bitmap;
+  LinearImage image;
   Vec3<float> factor;
   Affine<float> to_map;
   float mean_radiance = 0;

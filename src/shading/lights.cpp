@@ -88,7 +88,8 @@ LightSample sample_flat(const Data& flat, const Float3& from, const Vec2<Float>&
 }
 
 Float3 radiance_at(const Environment& sky, const Vec2<Float>& place) {
-  return read_bitmap(*sky.bitmap, place.x, place.y, false) * sky.factor;
+  const auto [red, green, blue, alpha] = read_image(sky.image, place.x, place.y, WrapMode::clamp);
+  return Float3{red, green, blue} * sky.factor;
 }
 
 Float density_of(const Environment& sky, Float chance_of_cell, Float sine) {

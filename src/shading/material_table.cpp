@@ -4,9 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "import/image_source.h"
 #include "math/overloaded.h"
-#include "math/srgb.h"
-#include "parallel/parallel.h"
 #include "quadric/forms.h"
 #include "shading/light_groups.h"
 
@@ -42,18 +41,22 @@ class MaterialBuilder {
     if (constant != nullptr) return;
     TextureBinding& binding =
         data_.textures.emplace_back(TextureBinding{target, &std::get<texture::Pattern>(texture.form)});
-    std::visit(Overloaded{[&](const texture::Image& image) {
-                            const bool is_srgb = image.color_space == ColorSpace::automatic
-                                                     ? is_color && image.bitmap->srgb_encoded
-                                                     : image.color_space == ColorSpace::srgb;
-                            auto& linear = bitmaps_[{image.bitmap.get(), is_srgb}];
-                            binding.linear_bitmap = linear =
-                                linear ? linear : in_linear_light(image.bitmap, is_srgb);
-                          },
+    std::visit(Overloaded{[&](const texture::Image& image) { binding.image = linear_image(image, is_color); },
                           [&](const auto& ramp) {
                             for (const Color& stop : ramp.colors) binding.ramp.push_back(to_floats(stop));
                           }},
                binding.pattern->form);
+  }
+
+  std::shared_ptr<const LinearImage> linear_image(const texture::Image& image, bool is_color) {
+    const ColorSpace space =
+        image.color_space == ColorSpace::automatic && !is_color ? ColorSpace::linear : image.color_space;
+    std::shared_ptr<const LinearImage>& linear = images_[{image.bitmap.get(), space}];
+    if (linear) return linear;
+    const std::shared_ptr<const Mipmap> pixels = pixels_of(*image.bitmap);
+    const ColorEncoding overruled = space == ColorSpace::srgb ? ColorEncoding::srgb() : ColorEncoding{};
+    return linear = std::make_shared<LinearImage>(
+               pixels, space == ColorSpace::automatic ? pixels->encoding : overruled);
   }
 
   /// Indices a hundredth apart share a table.
@@ -117,7 +120,7 @@ class MaterialBuilder {
 
   LightGroups groups_;
   std::vector<float>& iors_;
-  std::map<std::pair<const Bitmap*, bool>, std::shared_ptr<const Bitmap>> bitmaps_;
+  std::map<std::pair<const Bitmap*, ColorSpace>, std::shared_ptr<const LinearImage>> images_;
   MaterialData data_;
 };
 
@@ -152,17 +155,6 @@ bool MaterialData::emits_evenly() const {
   const decltype(TextureBinding::target) emission = &Values::emission;
   return std::none_of(textures.begin(), textures.end(),
                       [&](const auto& texture) { return texture.target == emission; });
-}
-
-std::shared_ptr<const Bitmap> in_linear_light(const std::shared_ptr<const Bitmap>& bitmap, bool is_srgb) {
-  if (!is_srgb) return bitmap;
-  auto linear = std::make_shared<Bitmap>(*bitmap);
-  parallel_chunks(linear->pixels.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      linear->pixels[i] = each(linear->pixels[i], [](float value) { return single(srgb_to_linear(value)); });
-    }
-  });
-  return linear;
 }
 
 MaterialTable::MaterialTable(const Scene& scene, const SurfaceTable& surfaces, const Vector& origin) {

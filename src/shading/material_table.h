@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "image/linear_image.h"
 #include "math/affine.h"
 #include "octaray/scene.h"
 #include "scene/surfaces.h"
@@ -17,7 +18,7 @@ struct TextureBinding {
   std::variant<Vec3<float> Appearance<float>::*, float Appearance<float>::*> target;
   const texture::Pattern* pattern;
   std::vector<Vec3<float>> ramp{};
-  std::shared_ptr<const Bitmap> linear_bitmap{};
+  std::shared_ptr<const LinearImage> image{};
 };
 
 struct MaterialData {
@@ -65,8 +66,5 @@ class MaterialTable {
   std::vector<float> iors_;
   bool any_emits_ = false;
 };
-
-/// The bitmap itself if it needs no decoding.
-std::shared_ptr<const Bitmap> in_linear_light(const std::shared_ptr<const Bitmap>& bitmap, bool is_srgb);
 
 }  // namespace octaray

@@ -18,21 +18,29 @@ Float3 along_ramp(const std::vector<Vec3<float>>& ramp, Float position) {
   return max(color, splat(0.0F));
 }
 
+/// A surface has the colour that a viewer shows where the image is not transparent.
+Float3 straight_color(const LinearImage& image, Float u, Float v, WrapMode v_wrap) {
+  const auto [red, green, blue, alpha] = read_image(image, u, v, v_wrap);
+  const Float3 color{red, green, blue};
+  return image.pixels->is_premultiplied ? color / select(alpha > 0.0F, min(alpha, 1.0F), 1.0F) : color;
+}
+
 /// Each side shows the image the right way up and the right way round.
-Float3 triplanar(const Bitmap& bitmap, const Float3& p, const Float3& normal) {
+Float3 triplanar(const LinearImage& image, const Float3& p, const Float3& normal) {
   const Float3 steep = each(normalize(normal), [](Float x) { return max(square(square(x)) - 0.02F, 0.0F); });
   const Float3 weights = steep / sum(steep);
   const auto side = [&](Float weight, Float u, Float v) {
-    return any(weight > 0.0F) ? read_bitmap(bitmap, u + 0.5F, v + 0.5F, true) * weight : splat<Float>(0.0F);
+    return any(weight > 0.0F) ? straight_color(image, u + 0.5F, v + 0.5F, WrapMode::repeat) * weight
+                              : splat<Float>(0.0F);
   };
   return side(weights.x, times_sign(-p.z, normal.x), -p.y) + side(weights.y, p.x, times_sign(p.z, normal.y)) +
          side(weights.z, times_sign(p.x, normal.z), -p.y);
 }
 
-Float3 wrapped_image(const Bitmap& bitmap, float repeats, const TextureFrame& frame, const Float3& position,
-                     const Float3& normal) {
+Float3 wrapped_image(const LinearImage& image, float repeats, const TextureFrame& frame,
+                     const Float3& position, const Float3& normal) {
   if (frame.mapping == Mapping::triplanar) {
-    return triplanar(bitmap, frame.to_object.point(position) * repeats, frame.to_object.vector(normal));
+    return triplanar(image, frame.to_object.point(position) * repeats, frame.to_object.vector(normal));
   }
   const Float3 p = frame.to_unit.point(position);
   Vec2<Float> uv{p.x, p.z};
@@ -40,35 +48,27 @@ Float3 wrapped_image(const Bitmap& bitmap, float repeats, const TextureFrame& fr
   if (frame.mapping == Mapping::sphere || frame.mapping == Mapping::cylinder)
     uv = latitude_longitude({p.x, p.y, -p.z});
   if (frame.mapping == Mapping::cylinder) uv.y = 0.5F - 0.5F * p.y;
-  return read_bitmap(bitmap, uv.x * repeats, uv.y * repeats,
-                     frame.mapping == Mapping::endless_flat || repeats > 1);
+  const bool tiles = frame.mapping == Mapping::endless_flat || repeats > 1;
+  return straight_color(image, uv.x * repeats, uv.y * repeats, tiles ? WrapMode::repeat : WrapMode::clamp);
 }
 
 }  // namespace
 
-Float3 read_bitmap(const Bitmap& bitmap, Float u, Float v, bool wraps_v) {
-  struct Pair {
-    Word before, after;
-    Float share;
-  };
-  const auto neighbours = [](Float coordinate, int pixels, bool wraps) {
-    const auto last = static_cast<float>(pixels - 1);
-    // Idle lanes hold anything, and must still read inside the image.
-    const Float unit =
-        select(is_finite(coordinate), wraps ? fraction(coordinate) : clamp(coordinate, 0.0F, 1.0F), 0.0F);
-    const Float position = unit * static_cast<float>(pixels) - 0.5F;
-    const Float before = min(floor(position), last);
-    return Pair{to_word(select(before < 0.0F, wraps ? last : 0.0F, before)),
-                to_word(select(before >= last, wraps ? 0.0F : last, before + 1.0F)), position - before};
-  };
-  const Pair x = neighbours(u, bitmap.width, true);
-  const Pair y = neighbours(v, bitmap.height, wraps_v);
-  const auto along_row = [&](Word row) {
-    const Word first = row * static_cast<std::uint32_t>(bitmap.width);
-    return mix(gather(bitmap.pixels.data(), first + x.before), gather(bitmap.pixels.data(), first + x.after),
-               x.share);
-  };
-  return mix(along_row(y.before), along_row(y.after), y.share);
+Rgba<Float> read_image(const LinearImage& image, Float u, Float v, WrapMode v_wrap) {
+  const Mipmap& pixels = *image.pixels;
+  ImageSampler<Float, Word, const std::uint32_t*> sampler{
+      .format = pixels.format(),
+      .words = pixels.words(),
+      .size = {static_cast<float>(pixels.size().x), static_cast<float>(pixels.size().y)},
+      .first_texel = 0U,
+      .opaque = 1.0F,
+      .wrap = {WrapMode::repeat, v_wrap}};
+  if (!image.decoded.empty()) sampler.decoded = reinterpret_cast<const std::uint32_t*>(image.decoded.data());
+  const auto [red, green, blue, alpha] = sampler.bilerp(u * sampler.size.x, v * sampler.size.y);
+  const Float3 linear{red, green, blue};
+  const Float3 color = each(image.to_rec709 ? image.to_rec709->vector(linear) : linear,
+                            [](Float x) { return select(x > 0.0F, x, 0.0F); });
+  return {color.x, color.y, color.z, alpha};
 }
 
 Vec2<Float> latitude_longitude(const Float3& direction) {
@@ -106,7 +106,7 @@ Float3 evaluate_texture(const TextureBinding& binding, const TextureFrame& frame
                         static_cast<float>(trap.range.y - trap.range.x));
           },
           [&](const texture::Image& image) {
-            return wrapped_image(*binding.linear_bitmap, static_cast<float>(1 / image.size), frame, position,
+            return wrapped_image(*binding.image, static_cast<float>(1 / image.size), frame, position,
                                  hit.normal);
           },
       },

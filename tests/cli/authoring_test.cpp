@@ -12,7 +12,7 @@ TEST_F(Program, WatchesASceneAndItsFilesThroughErrors) {
     shader() { echo "void mainImage(out vec4 c, vec2 p) { c = vec4($1); }"; }
     await "cannot read 'toy.glsl'"
     shader '1, 0, 0, 1' >toy.glsl;  await '1440x360, 4 spp';  cp toy.preview.png red.png
-    shader oops >toy.glsl;          await "toy.glsl:1:1: 'oops'"
+    shader oops >toy.glsl;          await "toy.glsl:1:47: 'oops'"
     echo 'shader: [' >toy.yaml;     await 'invalid YAML'
     shader '0, 0, 1, 1' >toy.glsl
     echo '{image: {size: [8, 8]}, shader: {file: toy.glsl}}' >new; mv new toy.yaml; await '8x8, 1 spp'

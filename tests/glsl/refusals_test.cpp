@@ -31,9 +31,33 @@ TEST(GlslErrors, NameTheUsersOwnFileAndLine) {
   };
   const std::string one = "/* a\r\n comment */\r\nfloat one() { return 1.; }";
   EXPECT_EQ(message(one, image, "    // fine\n"), "no error");
-  EXPECT_THAT(message(one + "\nfloat x = nil;", image, "    //\n"), HasSubstr("common.glsl:4:1: 'nil'"));
-  EXPECT_THAT(message("", image, "    //\n"), HasSubstr("toy.glsl:2:1: 'one'"));
-  EXPECT_THAT(message(one, image, "    //\n    float x = nil;\n"), HasSubstr("s.yaml:6:1: 'nil'"));
+  EXPECT_THAT(message(one + "\nfloat x = nil;", image, "    //\n"), HasSubstr("common.glsl:4:11: 'nil'"));
+  EXPECT_THAT(message("", image, "    //\n"), HasSubstr("toy.glsl:2:12: 'one'"));
+  EXPECT_THAT(message(one, image, "    //\n    float x = nil;\n"), HasSubstr("s.yaml:6:15: 'nil'"));
+}
+
+TEST(GlslErrors, HaveTheColumnOfTheWordThatIsMarked) {
+  for (std::string line :
+       {"\tfloat a, b;   vec2 c = p.xy*2.;  return @nil+a;",
+        "/* é */ float x = TAU * @nil * TAU + nil2; return x; // nil", "return length(p) + @BROKEN + 1.;",
+        "return max(p.x, @lenght(p - vec3(1, 2, 3)));", "float x = 1. @return x;", "float @x = p; return x;",
+        "return p.x @− 1.;", "return 1. + @texture(iChannel2, p.xy).x;", "  @#error no"}) {
+    const std::size_t mark = line.find('@');
+    const auto letters =
+        std::ranges::count_if(line.substr(0, mark), [](char byte) { return (byte & 0xc0) != 0x80; });
+    EXPECT_THAT(
+        refusal_of("#define TAU (2. * 3.14)\n#line 90\n#define BROKEN (p.x + nil)\nfloat f(vec3 p) {\n" +
+                   line.erase(mark, 1) + "\n}"),
+        StartsWith(fmt::format("toy.glsl:5:{}: ", letters + 1)))
+        << line;
+  }
+  const auto complaint_about = [](const char* yaml) {
+    return error_from([&] { check(parse_scene(yaml, "s.json")); });
+  };
+  EXPECT_THAT(complaint_about(R"({"shader": {"code": "float n;\n\tfloat x = nil;"}})"),
+              StartsWith("s.json:1:44: "));
+  EXPECT_THAT(complaint_about("shader:\n  code: >-\n    float n;\n    float x = nil;"),
+              StartsWith("s.json:4:15: "));
 }
 
 TEST(GlslErrors, NameWhatIsNotSupported) {
@@ -46,7 +70,7 @@ TEST(GlslErrors, NameWhatIsNotSupported) {
         {"p.x − 1.", "typographic minus"},
         {"dFdx(p.x)", "no neighbouring pixels"}}) {
     EXPECT_THAT(refusal_of(fmt::format("float f(vec3 p) {{\n return {}; }}", body)),
-                AllOf(StartsWith("toy.glsl:2:1: "), HasSubstr(cause)));
+                AllOf(StartsWith("toy.glsl:2:"), HasSubstr(cause)));
   }
   EXPECT_THAT(refusal_of("float f(vec3 p) { return f(p); }"), HasSubstr("ecursion"));
   EXPECT_THAT(refusal_of("uniform float u; float f(vec3 p) { return u; }"), HasSubstr("'u' is not one of"));
@@ -76,7 +100,7 @@ TEST(GlslErrors, RefuseWhatIsPastALimit) {
 
 TEST(GlslErrors, AnEndlessLoopEndsAtItsLine) {
   EXPECT_THAT(refusal_of("float f(vec3 p) {\n while (p.x > 0.) p.y++;\n return p.y; }"),
-              AllOf(StartsWith("toy.glsl:2:1: "), HasSubstr("has not ended")));
+              AllOf(StartsWith("toy.glsl:2:2: "), HasSubstr("has not ended")));
 }
 
 TEST(GlslErrors, AnEndlessLoopCanBeCancelled) {

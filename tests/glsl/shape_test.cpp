@@ -1,3 +1,6 @@
+#include <sys/mman.h>
+
+#include "glsl/evaluate.h"
 #include "support/scenes.h"
 
 namespace octaray::test {
@@ -95,6 +98,23 @@ TEST(GlslFields, GetsTheGlobalsThatMainImageSets) {
   EXPECT_LT(share_differing(draw(scene_with(glsl_shape(code)), {{"image.time", "1.5"}}),
                             draw(scene_with("{type: sphere, radius: 0.75}")), 0.02),
             0.002);
+}
+
+TEST(CompiledGlsl, RunsWhereverLargeImagesLieInMemory) {
+  // Gaps of a page between far larger mappings, where a loader that maps each section apart would put them.
+  constexpr std::size_t page = 4096;
+  constexpr std::size_t apart = std::size_t{3} << 30;
+  constexpr std::size_t gaps = 256;
+  auto* const reserved = static_cast<char*>(
+      mmap(nullptr, gaps * apart, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  ASSERT_NE(reserved, MAP_FAILED);
+  for (std::size_t gap = 0; gap < gaps; ++gap) munmap(reserved + gap * apart + page, page);
+  for (int shape = 0; shape < 40; ++shape) {
+    const std::string code = fmt::format("float f(vec3 p) {{ return p.x * 1.5 + {}.25; }}", shape);
+    EXPECT_EQ(evaluate(code, {{2, 0, 0}}, fewest_lanes)[0], shape + 3.25);
+  }
+  // The gaps may be in use by now.
+  for (std::size_t gap = 0; gap < gaps; ++gap) munmap(reserved + gap * apart + 2 * page, apart - 2 * page);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "output/tile_log.h"
+#include "scene/writer.h"
 #include "support/files.h"
 #include "support/scenes.h"
 
@@ -10,6 +11,10 @@ namespace octaray::test {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr auto checkpointed_scene =
+    "image: {size: [64, 48], samples: 100, passes: [depth, cryptomatte]}\nobjects: [{type: sphere}, {type: "
+    "plane}]";
 
 class Checkpoints : public testing::Test {
  protected:
@@ -31,6 +36,12 @@ class Checkpoints : public testing::Test {
     return render_to_files(what, {output}, options);
   }
 
+  void add_an_hour_of_work() const {
+    TileLog log(checkpoint, TileLog::Access::append);
+    std::vector<float> values;
+    log.append(TileLog::pack(0, *log.load(0, log.recipe()->grid()[0], values), log.recipe()->planes(), 3600));
+  }
+
   [[nodiscard]] std::string uninterrupted(const Scene& what) const {
     const Scratch other;
     render_to_files(what, {other / output.filename()});
@@ -40,9 +51,7 @@ class Checkpoints : public testing::Test {
   Scratch folder;
   fs::path output = folder / "a.exr";
   fs::path checkpoint = folder / "a.exr.checkpoint";
-  Scene scene = parse_scene(
-      "image: {size: [64, 48], samples: 100, passes: [depth, cryptomatte]}\nobjects: [{type: sphere}, {type: "
-      "plane}]");
+  Scene scene = parse_scene(checkpointed_scene);
   std::string notices;
 };
 
@@ -91,15 +100,27 @@ TEST_F(Checkpoints, OneFromAnotherSceneIsNeverMixedInAndLongWorkIsKept) {
   EXPECT_THAT(notices, HasSubstr("was made from another scene, frame or setting: dropping"));
 
   folder.write("a.exr.checkpoint", brief);
-  {
-    TileLog log(checkpoint, TileLog::Access::append);
-    std::vector<float> values;
-    log.append(TileLog::pack(0, *log.load(0, log.recipe()->grid()[0], values), log.recipe()->planes(), 3600));
-  }
+  add_an_hour_of_work();
   EXPECT_EQ(finish(changed).resumed_tiles, 0);
   EXPECT_THAT(notices, HasSubstr("it is kept as"));
   EXPECT_EQ(finish(scene).resumed_tiles, 24);
   EXPECT_THAT(folder.names(), testing::ElementsAre("a.exr"));
+}
+
+TEST_F(Checkpoints, OneThatAnotherBuildSetAsideIsFoundAgain) {
+  const std::string program =
+      fmt::format("'{}' render '{}' -o '{}' 2>/dev/null", OCTARAY_PROGRAM,
+                  folder.write("s.yaml", checkpointed_scene).string(), output.string());
+  const auto run_another_build = [&] {
+    return std::system(program.c_str());
+  };  // NOLINT(concurrency-mt-unsafe)
+  interrupt(scene);
+  add_an_hour_of_work();
+  ASSERT_EQ(run_another_build(), 0);
+  ASSERT_EQ(run_another_build(), 0);
+  EXPECT_FALSE(fs::exists(checkpoint));
+  EXPECT_EQ(finish(scene).resumed_tiles, 24);
+  EXPECT_THAT(folder.names(), testing::ElementsAre("a.exr", "s.yaml"));
 }
 
 TEST_F(Checkpoints, OneThatAnotherRenderHoldsIsLeftAlone) {
@@ -115,8 +136,8 @@ TEST(Recipes, TellApartScenesAssetsCropsAndBuilds) {
   const Scratch folder;
   const auto recipe = [&](const std::string& name, float sky, const FileOptions& options = {}) {
     write_image(folder / name, 1, {sky, sky, sky});
-    return Recipe::of(parse_scene("lights: [{type: environment, file: " + name + "}]", folder / "s.yaml"),
-                      options);
+    const Scene scene = parse_scene("lights: [{type: environment, file: " + name + "}]", folder / "s.yaml");
+    return Recipe::of(scene, fingerprint(scene).digest, options);
   };
   const Recipe first = recipe("a.exr", 1);
   EXPECT_EQ(recipe("moved.exr", 1).difference_from(first), "");

@@ -1,3 +1,5 @@
+#include "image/linear_image.h"
+#include "import/image_reader.h"
 #include "math/srgb.h"
 #include "support/files.h"
 #include "support/scenes.h"
@@ -57,6 +59,46 @@ colorspaces:
   };
   EXPECT_NEAR(viewed("Root"), 0.4, 1e-3);
   EXPECT_THAT(error_from([&] { viewed("Rot"); }), HasSubstr("unknown view 'Rot'; did you mean 'Root'?"));
+}
+
+/// What a reader that heeds the file's tags makes of it.
+Vector shown_color(const std::filesystem::path& file) {
+  const auto pixels = read_image(file, "");
+  return cast<double>(LinearImage(pixels, pixels->encoding).color(0, 0));
+}
+
+TEST(Colour, DisplayFormatsSayWhatTheyHold) {
+  const Scratch folder;
+  const std::string config = folder.write("config.ocio", R"(ocio_profile_version: 2
+roles: {default: lin_rec709}
+displays:
+  P3: [!<View> {name: Plain, view_transform: to_xyz, display_colorspace: P3}]
+  Old: [!<View> {name: Plain, colorspace: rec2020}]
+view_transforms:
+  - !<ViewTransform> {name: to_xyz, from_scene_reference: !<MatrixTransform> {matrix: [0.41239, 0.35758, 0.18048, 0, 0.21264, 0.71517, 0.07219, 0, 0.01933, 0.11919, 0.95053, 0, 0, 0, 0, 1]}}
+display_colorspaces:
+  - !<ColorSpace> {name: P3, from_display_reference: !<BuiltinTransform> {style: DISPLAY - CIE-XYZ-D65_to_G2.6-P3-D65}}
+colorspaces:
+  - !<ColorSpace> {name: lin_rec709}
+  - !<ColorSpace> {name: rec2020, from_scene_reference: !<GroupTransform> {children: [!<MatrixTransform> {matrix: [0.6274, 0.3293, 0.0433, 0, 0.0691, 0.9195, 0.0114, 0, 0.0164, 0.088, 0.8956, 0, 0, 0, 0, 1]}, !<ExponentTransform> {value: 2.4, direction: inverse}]}}
+)");
+  const Vector color{0.7, 0.2, 0.1};
+  for (const Override& view : {Override{"image.view", "raw"},
+                               {"image.ocio", "{display: P3, config: " + config + "}"},
+                               {"image.ocio", "{display: Old, config: " + config + "}"}}) {
+    const Scene scene =
+        parse_scene("image: {size: [8, 8], samples: 1}\nbackground: " + text(color), "s.yaml", {view});
+    render_to_files(scene, {folder / "a.png", folder / "a.tif", folder / "a.jpg"});
+    for (const char* name : {"a.png", "a.tif", "a.jpg"})
+      EXPECT_LT(length(shown_color(folder / name) - color), 0.015) << name << view.value;
+    EXPECT_THAT(read_bytes(folder / "a.png"), HasSubstr(view.value == "raw" ? "gAMA" : "iCCP"));
+  }
+}
+
+TEST(Colour, ABuiltInConfigIsNoFile) {
+  const auto attempt = [] { stored_color("0.18", ".png", {{"image.ocio.config", "ocio://default"}}); };
+  EXPECT_THAT(error_from(attempt),
+              testing::AnyOf("no error", HasSubstr("'ocio://default' needs OpenColorIO 2.2")));
 }
 
 TEST(Colour, PngEdgesKeepTheirColourAtAnyAlpha) {

@@ -38,9 +38,18 @@ TEST(Shards, MergeToTheSameBytesAsOneRender) {
   }
 }
 
+TEST(Shards, AMergeNeitherDropsPassesNorReplacesAShard) {
+  const Scratch folder;
+  render_to_files(shard_scene(), {folder / "shard.exr"}, {{}, Shard{1, 1}});
+  EXPECT_THAT(error_from([&] { merge({folder / "shard.exr"}, {folder / "a.png"}); }),
+              HasSubstr("only an EXR can hold"));
+  EXPECT_THAT(error_from([&] { merge({folder / "shard.exr"}, {folder / "shard.exr"}); }),
+              HasSubstr("would replace"));
+}
+
 TEST(Shards, ShareAnyPartOfThePictureEvenly) {
-  const Recipe recipe =
-      Recipe::of(shard_scene({{"image.size", "[2048, 1024]"}, {"image.samples", "64"}}), {{}, Shard{1, 16}});
+  const Recipe recipe = Recipe::of(shard_scene({{"image.size", "[2048, 1024]"}, {"image.samples", "64"}}), 0,
+                                   {{}, Shard{1, 16}});
   for (const Rect& costly : {Rect{0, 0, 64, 1024}, Rect{900, 300, 500, 500}}) {
     std::vector<double> tiles(16);
     double total = 0;

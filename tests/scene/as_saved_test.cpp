@@ -3,7 +3,7 @@
 #include <locale>
 #include <regex>
 
-#include "scene/bitmap.h"
+#include "import/image_reader.h"
 #include "support/files.h"
 #include "support/scenes.h"
 
@@ -64,10 +64,11 @@ TEST(FilesAsSaved, APhotoIsTurnedAsItsExifSays) {
     spec.attribute("Orientation", ++orientation);
     std::array<float, 6> stored{0, 1, 2, 3, 4, 5};
     ASSERT_TRUE(OIIO::ImageBuf(spec, stored.data()).write((folder / "photo.tif").string()));
-    const Bitmap bitmap = read_bitmap(folder / "photo.tif");
+    const auto image = read_image(folder / "photo.tif", "");
+    const int width = image->size().x;
     std::string shown;
     for (int i = 0; i < 6; ++i)
-      shown += fmt::format("{}{}", bitmap.pixels[i].x, (i + 1) % bitmap.width == 0 ? " " : "");
+      shown += fmt::format("{}{}", image->texel(i % width, i / width)[0], (i + 1) % width == 0 ? " " : "");
     EXPECT_EQ(shown, wanted);
   }
 }
@@ -78,6 +79,16 @@ TEST(FilesAsSaved, AShaderCanHaveAnyNameButNeedsItsExtension) {
   for (const char* name : {"caf\xE9.glsl", "a\"b\\c\n'\xC2\xA0: #.FRAG"})
     EXPECT_EQ(error_from([&] { check(load_scene(folder.write(name, code))); }), "no error");
   EXPECT_THAT(error_from([&] { load_scene(folder.write("toy.txt", code)); }), HasSubstr("must end in .glsl"));
+}
+
+TEST(FilesAsSaved, AnotherKindOfFileIsNotCalledBadYaml) {
+  const Scratch folder;
+  const auto complaint_about = [&](const char* name) {
+    return error_from([&] { load_scene(folder.write(name, "v: 1: 2")); });
+  };
+  EXPECT_THAT(complaint_about("bunny.OBJ"), HasSubstr("this is a mesh"));
+  EXPECT_THAT(complaint_about("scan.ply"), HasSubstr("{type: spheres, file: \"scan.ply\""));
+  EXPECT_THAT(complaint_about("a.1of2.shard"), HasSubstr("octaray merge"));
 }
 
 TEST(FilesAsSaved, TheHostProgramsLocaleChangesNothing) {

@@ -1,3 +1,4 @@
+#include "import/image_source.h"
 #include "render/view.h"
 #include "support/files.h"
 #include "support/scenes.h"
@@ -75,8 +76,8 @@ TEST(Keyframes, FilesCanBeNumberedByFrameAndAreOtherwiseReadOnce) {
   };
   const Scene seventh = file.at_frame(7);
   const Scene eighth = file.at_frame(8);
-  EXPECT_EQ(bitmap(seventh, 0)->pixels[0].x, '7');
-  EXPECT_EQ(bitmap(eighth, 0)->pixels[0].x, '8');
+  EXPECT_EQ(pixels_of(*bitmap(seventh, 0))->texel(0, 0)[0], '7');
+  EXPECT_EQ(pixels_of(*bitmap(eighth, 0))->texel(0, 0)[0], '8');
   EXPECT_EQ(bitmap(seventh, 1), bitmap(eighth, 1));
 }
 

@@ -58,12 +58,17 @@ StoredImage render_and_read(const std::string& yaml, const std::string& extensio
   return StoredImage(folder / ("picture" + extension));
 }
 
-void write_image(const std::filesystem::path& file, int width, const std::vector<float>& rgb) {
+void write_image(const std::filesystem::path& file, const OIIO::ImageSpec& spec,
+                 const std::vector<float>& values) {
   const auto output = OIIO::ImageOutput::create(file.string());
-  const OIIO::ImageSpec spec(width, static_cast<int>(rgb.size()) / 3 / width, 3,
-                             file.extension() == ".exr" ? OIIO::TypeFloat : OIIO::TypeUInt8);
-  if (!output->open(file.string(), spec) || !output->write_image(OIIO::TypeFloat, rgb.data()))
+  if (!output->open(file.string(), spec) || !output->write_image(OIIO::TypeFloat, values.data()) ||
+      !output->close())
     throw std::runtime_error(output->geterror());
+}
+
+void write_image(const std::filesystem::path& file, int width, const std::vector<float>& rgb) {
+  const int height = static_cast<int>(rgb.size()) / 3 / width;
+  write_image(file, {width, height, 3, file.extension() == ".exr" ? OIIO::TypeFloat : OIIO::TypeUInt8}, rgb);
 }
 
 }  // namespace octaray::test

@@ -39,6 +39,9 @@ struct StoredImage : Picture {
 StoredImage render_and_read(const std::string& yaml, const std::string& extension,
                             const std::vector<Override>& overrides = {}, const RenderOptions& options = {});
 
+/// `values` are interleaved, top row first.
+void write_image(const std::filesystem::path& file, const OIIO::ImageSpec& spec,
+                 const std::vector<float>& values);
 /// `rgb` has three values for each pixel, top row first.
 void write_image(const std::filesystem::path& file, int width, const std::vector<float>& rgb);
 

@@ -1,4 +1,4 @@
-#include "scene/suggest.h"
+#include "text/suggest.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <istream>
+#include <string>
+#include <vector>
 
 #include "octaray/objects.h"
 
@@ -12,10 +14,15 @@ namespace limits {
 inline constexpr std::uint64_t particles = 200'000'000;
 }
 
+struct PlyPoints {
+  object::Particles particles;
+  std::vector<std::string> notices;  ///< What was skipped, and what had to be guessed.
+};
+
 /// The vertices of a PLY file. Throws `Error`.
-object::Particles read_ply(const std::filesystem::path& file);
+PlyPoints read_ply(const std::filesystem::path& file, const object::PointColors& colors = {});
 
 /// `bytes` is the length of the whole stream, which bounds what its header can make us allocate.
-object::Particles read_ply(std::istream& stream, std::uint64_t bytes);
+PlyPoints read_ply(std::istream& stream, std::uint64_t bytes, const object::PointColors& colors = {});
 
 }  // namespace octaray

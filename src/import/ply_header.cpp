@@ -1,48 +1,53 @@
-#include "scene/ply_header.h"
+#include "import/ply_header.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
+#include <map>
 #include <sstream>
 #include <string_view>
 
+#include "math/vector.h"
 #include "octaray/error.h"
-#include "scene/suggest.h"
+#include "text/plain_text.h"
+#include "text/suggest.h"
 
 namespace octaray::ply {
 namespace {
 
 constexpr std::size_t longest_header = 1 << 20;
 
-std::size_t position_of(const std::string& word, std::string_view kind,
-                        const std::vector<std::string_view>& names) {
-  const auto found = std::find(names.begin(), names.end(), word);
-  if (found == names.end()) throw Error(unknown(kind, word, names));
-  return static_cast<std::size_t>(found - names.begin());
+Encoding parse_encoding(const std::string& word) {
+  const std::vector<std::string_view> names{"ascii", "binary_little_endian", "binary_big_endian"};
+  const auto found = std::ranges::find(names, word);
+  if (found == names.end()) throw Error(unknown("format", word, names));
+  return static_cast<Encoding>(found - names.begin());
 }
 
 Type parse_type(const std::string& word) {
-  return static_cast<Type>(
-      position_of(word, "property type",
-                  {"char", "int8", "uchar", "uint8", "short", "int16", "ushort", "uint16", "int", "int32",
-                   "uint", "uint32", "float", "float32", "double", "float64"}) /
-      2);
+  using enum Type;
+  static const std::map<std::string, Type> types{
+      {"char", int8},       {"int8", int8},     {"uchar", uint8},     {"uint8", uint8},
+      {"bool", uint8},      {"short", int16},   {"int16", int16},     {"ushort", uint16},
+      {"uint16", uint16},   {"int", int32},     {"int32", int32},     {"uint", uint32},
+      {"uint32", uint32},   {"int64", int64},   {"uint64", uint64},   {"half", float16},
+      {"float16", float16}, {"float", float32}, {"float32", float32}, {"double", float64},
+      {"float64", float64}};
+  return types.contains(word) ? types.at(word) : Type::unknown;
 }
 
 std::string next_word(std::istream& words) {
   std::string word;
   words >> word;
-  return word;
+  return lower_case(word);
 }
 
 Element parse_element(std::istream& words) {
-  Element element{next_word(words), 0, {}};
+  const std::string name = next_word(words);
   const std::string digits = next_word(words);
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), element.count);
-  if (error != std::errc() || end != digits.data() + digits.size()) {
-    throw Error("element " + in_quotes(element.name) + " has the count " + in_quotes(digits));
-  }
-  return element;
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), count);
+  const bool is_whole = error == std::errc() && end == digits.data() + digits.size();
+  return {name, is_whole ? std::optional(count) : std::nullopt, {}};
 }
 
 Property parse_property(std::istream& words) {
@@ -57,6 +62,18 @@ Property parse_property(std::istream& words) {
 }
 
 }  // namespace
+
+std::optional<std::size_t> Element::find(const std::string& property) const {
+  for (std::size_t column = 0; column < properties.size(); ++column) {
+    if (properties[column].name == property && !properties[column].length_type) return column;
+  }
+  return std::nullopt;
+}
+
+std::optional<Vec3<std::size_t>> Element::find(const Vec3<std::string>& three) const {
+  const auto [x, y, z] = each(three, [this](const std::string& property) { return find(property); });
+  return x && y && z ? std::optional(Vec3{*x, *y, *z}) : std::nullopt;
+}
 
 Header read_header(std::istream& stream) {
   std::size_t bytes = 0;
@@ -83,14 +100,11 @@ Header read_header(std::istream& stream) {
       return {*encoding, elements};
     }
     if (keyword == "format") {
-      encoding = static_cast<Encoding>(
-          position_of(next_word(words), "format", {"ascii", "binary_little_endian", "binary_big_endian"}));
+      encoding = parse_encoding(next_word(words));
     } else if (keyword == "element") {
       elements.push_back(parse_element(words));
     } else if (keyword == "property" && !elements.empty()) {
       elements.back().properties.push_back(parse_property(words));
-    } else if (!keyword.empty() && keyword != "comment" && keyword != "obj_info") {
-      throw Error("unexpected " + in_quotes(keyword) + " in the header");
     }
   }
   throw Error("the header is cut short: it has no 'end_header'");

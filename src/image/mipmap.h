@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "image/color_encoding.h"
+#include "parallel/parallel.h"
+
+namespace octaray {
+
+template <class T>
+using Rgba = std::array<T, 4>;
+
+/// A texel fills whole words of 32 bits, or shares one evenly, so that a packet can gather it.
+struct TexelFormat {
+  enum class Depth { uint8, uint16, half, single };
+  Depth depth;
+  int channels;  ///< 1 for an opaque grey, 3 for opaque floats, and otherwise 4.
+
+  static TexelFormat holding(Depth depth, bool has_color, bool has_alpha) {
+    if (!has_color && !has_alpha) return {depth, 1};
+    return {depth, depth == Depth::single && !has_alpha ? 3 : 4};
+  }
+  [[nodiscard]] bool is_whole() const { return depth == Depth::uint8 || depth == Depth::uint16; }
+  [[nodiscard]] int bits() const { return std::array{8, 16, 16, 32}[static_cast<std::size_t>(depth)]; }
+  /// The whole number that stands for 1.
+  [[nodiscard]] std::uint32_t top() const { return depth == Depth::uint8 ? 0xffU : 0xffffU; }
+};
+
+/// An image at the depth of its file, top row first, with room for ever smaller copies.
+class Mipmap {
+ public:
+  struct Level {
+    int width;
+    int height;
+    std::uint32_t first_texel;
+  };
+
+  /// It starts as zeros.
+  Mipmap(Vec2<int> size, TexelFormat format);
+  /// Of floats. `texel_at` is called from many threads.
+  static std::shared_ptr<Mipmap> generate(Vec2<int> size, bool has_alpha,
+                                          const std::function<Rgba<float>(int x, int y)>& texel_at);
+
+  [[nodiscard]] Vec2<int> size() const { return {levels_[0].width, levels_[0].height}; }
+  [[nodiscard]] TexelFormat format() const { return format_; }
+  [[nodiscard]] const std::uint32_t* words() const { return words_.get(); }
+  /// The first call averages the stored values down to one texel. Until then the copies take no memory.
+  [[nodiscard]] std::span<const Level> levels() const;
+
+  /// At full size. Whole numbers are scaled to reach 1.
+  [[nodiscard]] Rgba<float> texel(int x, int y) const;
+  /// `Value` is the type of the depth.
+  template <class Value>
+  [[nodiscard]] Value* values() {
+    return reinterpret_cast<Value*>(words_.get());
+  }
+
+  ColorEncoding encoding{};
+  bool is_premultiplied = false;
+
+ private:
+  template <class Value>
+  void shrink(const Level& large, const Level& small) const;
+
+  TexelFormat format_;
+  std::vector<Level> levels_;
+  std::unique_ptr<std::uint32_t, decltype(&std::free)> words_{nullptr, std::free};
+  Lazy<std::span<const Level>> filled_levels_;
+};
+
+}  // namespace octaray

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "image/mipmap.h"
+
+/// Image files of any format. Failures are an `Error` that gives the cause alone.
+namespace octaray {
+
+namespace limits {
+inline constexpr long long image_pixels = 1LL << 28;
+inline constexpr int image_side = 1 << 20;
+}  // namespace limits
+
+struct ImageHeader {
+  enum class Layout { flat, exr_cube_map, other_cube_map };
+  Vec2<int> size;  ///< As it is shown: an EXR's display window, and a photograph turned upright.
+  Layout layout;
+};
+
+/// An empty `layer` stands for the obvious one.
+ImageHeader read_image_header(const std::filesystem::path& file, const std::string& layer);
+
+/// Whole numbers come with straight alpha. NaN becomes 0, and infinity the largest half.
+std::shared_ptr<const Mipmap> read_image(const std::filesystem::path& file, const std::string& layer);
+
+}  // namespace octaray

@@ -1,0 +1,146 @@
+#include "import/ply.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "import/input_file.h"
+#include "import/ply_colors.h"
+#include "import/ply_rows.h"
+#include "math/vector.h"
+#include "octaray/error.h"
+#include "text/suggest.h"
+
+namespace octaray {
+namespace {
+
+/// Text that is called a float is rounded to one, as its binary form would be, unless that moves it by more.
+constexpr double float_text_precision = 1e-4;
+
+/// Picks a particle out of each row of the vertex element.
+class VertexColumns {
+ public:
+  explicit VertexColumns(const ply::Element& vertices)
+      : vertices_(vertices), colors_(ply::Colors::of(vertices)), wanted_(vertices.properties.size()) {
+    if (*vertices.count > limits::particles) {
+      throw Error(fmt::format("{} vertices, but the limit is {}", *vertices.count, limits::particles));
+    }
+    const auto center = vertices.find(Vec3<std::string>{"x", "y", "z"});
+    if (!center) throw Error("the vertices need the properties x, y and z");
+    center_ = *center;
+    radius_ = vertices.find("radius") ? vertices.find("radius") : vertices.find("pscale");
+    for (const Vec3<std::size_t>& three : {center_, colors_ ? colors_->columns() : center_})
+      wanted_[three.x] = wanted_[three.y] = wanted_[three.z] = true;
+    if (radius_) wanted_[*radius_] = true;
+    negligible_ = vertices.properties[center_.x].type == ply::Type::float32 ? float_text_precision : 0;
+    particles_.centers.reserve(*vertices.count);
+    particles_.radii.reserve(radius_ ? *vertices.count : 0);
+    particles_.colors.reserve(colors_ ? *vertices.count : 0);
+  }
+
+  [[nodiscard]] const std::vector<bool>& wanted() const { return wanted_; }
+
+  void add(std::span<const double> row) {
+    const Vector center = each(center_, [&](std::size_t column) { return row[column]; });
+    const double radius = radius_ ? row[*radius_] : 0;
+    const Vector color = colors_ ? colors_->in_row(row) : Vector{};
+    // Depth cameras write NaN or infinity where they had no reading.
+    if (!std::isfinite(sum(center + color) + radius)) return;
+    require(largest(abs(center)), non_negative, "a coordinate");
+    require(radius, non_negative, "a radius");
+    for (const double value : {color.x, color.y, color.z}) require(value, non_negative, "a colour");
+
+    const Vec3<float> rounded = particles_.centers.emplace_back(cast<float>(center));
+    const Vector remainder = center - cast<double>(rounded);
+    if (!particles_.remainders.empty() || largest(abs(remainder)) > negligible_) {
+      particles_.remainders.reserve(*vertices_.count);
+      particles_.remainders.resize(particles_.centers.size());
+      particles_.remainders.back() = cast<float>(remainder);
+    }
+    if (radius_) particles_.radii.push_back(static_cast<float>(radius));
+    if (colors_) particles_.colors.push_back(cast<float>(color));
+  }
+
+  PlyPoints finish(const object::PointColors& stated) {
+    std::vector<std::string> notices;
+    if (const std::uint64_t skipped = *vertices_.count - particles_.centers.size(); skipped > 0)
+      notices.push_back(
+          fmt::format("skipped {} of {} points, which are NaN or infinite", skipped, *vertices_.count));
+    if (const std::string guess = colors_ ? colors_->decode(particles_.colors, stated) : ""; !guess.empty())
+      notices.push_back(guess);
+    return {std::move(particles_), notices};
+  }
+
+ private:
+  static void require(double value, Range range, const char* what) {
+    if (value < range.lowest || value > range.highest)
+      throw Error(fmt::format("{} cannot be {}", what, value));
+  }
+
+  const ply::Element& vertices_;
+  Vec3<std::size_t> center_{};
+  std::optional<std::size_t> radius_;
+  std::optional<ply::Colors> colors_;
+  std::vector<bool> wanted_;
+  double negligible_ = 0;
+  object::Particles particles_;
+};
+
+void refuse_impossible_count(const ply::Element& element, ply::Encoding encoding, std::uint64_t bytes) {
+  if (!element.count) throw Error(fmt::format("element {} has no count", in_quotes(element.name)));
+  std::uint64_t shortest_row = 0;
+  for (const ply::Property& property : element.properties)
+    shortest_row +=
+        encoding == ply::Encoding::text ? 2 : size_of(property.length_type.value_or(property.type));
+  if (shortest_row > 0 && *element.count > bytes / shortest_row) {
+    throw Error(fmt::format("the file is cut short or its header is wrong: {} bytes cannot hold {} of {}",
+                            bytes, *element.count, in_quotes(element.name)));
+  }
+}
+
+void for_each_row(const ply::Element& element, auto read) {
+  std::uint64_t number = 1;
+  try {
+    for (; number <= *element.count && !element.properties.empty(); ++number) read();
+  } catch (const Error& error) {
+    throw Error(fmt::format("{} {} of {}: {}", element.name, number, *element.count, error.what()));
+  }
+}
+
+}  // namespace
+
+PlyPoints read_ply(std::istream& stream, std::uint64_t bytes, const object::PointColors& colors) {
+  const auto [encoding, elements] = ply::read_header(stream);
+  const auto vertices = std::ranges::find(elements, "vertex", &ply::Element::name);
+  if (vertices == elements.end()) throw Error("it has no 'vertex' element");
+  const auto rows = ply::rows_of(stream, encoding);
+  for (const ply::Element& earlier : std::span(elements.begin(), vertices)) {
+    refuse_impossible_count(earlier, encoding, bytes);
+    for_each_row(earlier, [&] { rows->skip(earlier); });
+  }
+
+  refuse_impossible_count(*vertices, encoding, bytes);
+  VertexColumns columns(*vertices);
+  std::vector<double> row(vertices->properties.size());
+  for_each_row(*vertices, [&] {
+    rows->read(*vertices, columns.wanted(), row);
+    columns.add(row);
+  });
+  const auto next =
+      std::find_if(vertices + 1, elements.end(), [](const auto& later) { return later.count != 0; });
+  rows->expect_end(*vertices, next != elements.end() ? &*next : nullptr);
+  return columns.finish(colors);
+}
+
+PlyPoints read_ply(const std::filesystem::path& file, const object::PointColors& colors) {
+  std::ifstream stream = open_input(file);
+  try {
+    if (!std::filesystem::is_regular_file(file)) throw Error("not a regular file");
+    return read_ply(stream, std::filesystem::file_size(file), colors);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", file.string(), error.what()));
+  }
+}
+
+}  // namespace octaray

@@ -1,0 +1,182 @@
+#include "import/ply_rows.h"
+
+#include <Imath/half.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cstring>
+
+#include "octaray/error.h"
+#include "text/suggest.h"
+
+namespace octaray::ply {
+namespace {
+
+constexpr const char* cut_short = "the file is cut short";
+constexpr const char* too_long = "it holds more data than its header says";
+
+std::size_t list_length(double value) {
+  if (!(value >= 0 && value <= 4e9)) throw Error(fmt::format("a list of length {}", value));
+  return static_cast<std::size_t>(value);
+}
+
+double parse_number(std::string_view word) {
+  const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
+  double value = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (error == std::errc() && end == digits.data() + digits.size()) return value;
+  // Older versions of Visual C++ print 1.#QNAN, -1.#IND and 1.#INF.
+  if (word.find(".#") != std::string_view::npos) return std::numeric_limits<double>::quiet_NaN();
+  const bool has_comma = word.find(',') != std::string_view::npos;
+  throw Error(in_quotes(word) + " is not a number" +
+              (has_comma ? ": decimals take a point, not a comma" : ""));
+}
+
+class TextRows final : public Rows {
+ public:
+  explicit TextRows(std::istream& stream) : stream_(stream) {}
+
+  void read(const Element& element, const std::vector<bool>& wanted, std::span<double> values) override {
+    skip(element);
+    const std::size_t taken = walk(element, [&](std::size_t column, std::string_view word) {
+      if (wanted[column]) values[column] = parse_number(word);
+    });
+    if (taken > words_.size()) throw Error(stream_.eof() ? cut_short : "too few values on the line");
+    // Text at the end of a row may have spaces in it.
+    if (taken < words_.size() && element.properties.back().type != Type::unknown)
+      throw Error("more values on the line than the header lists");
+  }
+
+  void skip(const Element& /*element*/) override {
+    if (!next_line()) throw Error(cut_short);
+  }
+
+  void expect_end(const Element& element, const Element* next) override {
+    // With no line break after it, the last number may have lost digits.
+    if (next != nullptr && stream_.eof()) throw Error(cut_short);
+    if (next_line() && (next == nullptr || (fits(element) && !fits(*next)))) throw Error(too_long);
+  }
+
+ private:
+  /// Splits the next line that is not blank into words.
+  bool next_line() {
+    const auto is_blank = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };
+    for (words_.clear(); words_.empty() && std::getline(stream_, line_);) {
+      for (auto end = line_.begin();;) {
+        const auto start = std::find_if_not(end, line_.end(), is_blank);
+        if (start == line_.end()) break;
+        end = std::find_if(*start == '"' ? std::find(start + 1, line_.end(), '"') : start, line_.end(),
+                           is_blank);
+        words_.emplace_back(start, end);
+      }
+    }
+    return !words_.empty();
+  }
+
+  /// Shows `visit` each property's first word, and returns how many words the row should have.
+  std::size_t walk(const Element& element, auto visit) const {
+    std::size_t taken = 0;
+    for (std::size_t column = 0; column < element.properties.size(); ++column, ++taken) {
+      if (taken >= words_.size()) continue;
+      visit(column, words_[taken]);
+      if (element.properties[column].length_type) taken += list_length(parse_number(words_[taken]));
+    }
+    return taken;
+  }
+
+  [[nodiscard]] bool fits(const Element& element) const try {
+    return walk(element, [](std::size_t /*column*/, std::string_view /*word*/) {}) == words_.size();
+  } catch (const Error&) {
+    return false;
+  }
+
+  std::istream& stream_;
+  std::string line_;
+  std::vector<std::string_view> words_;
+};
+
+class BinaryRows final : public Rows {
+ public:
+  BinaryRows(std::istream& stream, std::endian order)
+      : stream_(stream), swapped_(order != std::endian::native) {}
+
+  void read(const Element& element, const std::vector<bool>& /*wanted*/, std::span<double> values) override {
+    for (std::size_t column = 0; column < values.size(); ++column)
+      values[column] = next(element.properties[column]);
+  }
+
+  void skip(const Element& element) override {
+    for (const Property& property : element.properties) next(property);
+  }
+
+  /// Some writers end a binary file with a line break.
+  void expect_end(const Element& /*element*/, const Element* next) override {
+    refill();
+    const std::string_view rest(buffer_.data(), end_);
+    if (next == nullptr && rest.find_first_not_of("\r\n") != std::string_view::npos) throw Error(too_long);
+  }
+
+ private:
+  double next(const Property& property) {
+    if (property.type == Type::unknown || property.length_type == Type::unknown)
+      throw Error(fmt::format("the size of {} is unknown, and so is where the next value starts",
+                              in_quotes(property.name)));
+    if (!property.length_type) return next(property.type);
+    for (std::size_t left = list_length(next(*property.length_type)); left > 0; --left) next(property.type);
+    return 0;
+  }
+
+  double next(Type type) {
+    switch (type) {
+      case Type::int8: return take<std::int8_t>();
+      case Type::uint8: return take<std::uint8_t>();
+      case Type::int16: return take<std::int16_t>();
+      case Type::uint16: return take<std::uint16_t>();
+      case Type::int32: return take<std::int32_t>();
+      case Type::uint32: return take<std::uint32_t>();
+      case Type::int64: return static_cast<double>(take<std::int64_t>());
+      case Type::uint64: return static_cast<double>(take<std::uint64_t>());
+      case Type::float16: return imath_half_to_float(take<std::uint16_t>());
+      case Type::float32: return take<float>();
+      default: return take<double>();
+    }
+  }
+
+  template <class T>
+  T take() {
+    if (end_ - next_ < sizeof(T)) refill();
+    if (end_ - next_ < sizeof(T)) throw Error(cut_short);
+    std::array<char, sizeof(T)> bytes{};
+    std::memcpy(bytes.data(), buffer_.data() + next_, sizeof(T));
+    next_ += sizeof(T);
+    if (swapped_) std::reverse(bytes.begin(), bytes.end());
+    return std::bit_cast<T>(bytes);
+  }
+
+  void refill() {
+    end_ -= next_;
+    std::memmove(buffer_.data(), buffer_.data() + next_, end_);
+    next_ = 0;
+    stream_.read(buffer_.data() + end_, static_cast<std::streamsize>(buffer_.size() - end_));
+    end_ += static_cast<std::size_t>(stream_.gcount());
+  }
+
+  std::istream& stream_;
+  bool swapped_;
+  std::vector<char> buffer_ = std::vector<char>(1 << 16);
+  std::size_t next_ = 0;
+  std::size_t end_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Rows> rows_of(std::istream& stream, Encoding encoding) {
+  if (encoding == Encoding::text) return std::make_unique<TextRows>(stream);
+  return std::make_unique<BinaryRows>(
+      stream, encoding == Encoding::big_endian ? std::endian::big : std::endian::little);
+}
+
+}  // namespace octaray::ply

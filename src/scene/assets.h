@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "import/input_file.h"
+#include "octaray/scene.h"
+
+namespace octaray {
+
+/// The files that a scene names. Each is held once, by any spelling, for as long as frames go on naming it.
+class Assets {
+ public:
+  explicit Assets(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  /// Lets go of what the frame before the last one needed.
+  void begin_frame();
+
+  /// Where the file is that a scene names so at a frame.
+  std::filesystem::path locate(const std::string& name, int frame);
+  /// All that were located since `begin_frame`, as they would be at a frame.
+  [[nodiscard]] std::vector<std::filesystem::path> named_files(std::optional<int> frame) const;
+
+  /// These throw `Error`. An image's pixels are not read yet.
+  std::shared_ptr<const Bitmap> image(const std::filesystem::path& file, const std::string& layer,
+                                      const Location& named_at);
+  std::shared_ptr<const object::Particles> points(const std::filesystem::path& file,
+                                                  const object::PointColors& colors,
+                                                  const Location& named_at);
+  std::shared_ptr<const SourceText> text(const std::filesystem::path& file);
+
+  /// Of the files that were read since `begin_frame`.
+  [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
+
+ private:
+  /// The file, and how it was read.
+  using Key = std::pair<std::optional<FileIdentity>, std::string>;
+
+  template <class Asset>
+  std::shared_ptr<const Asset> held(const std::filesystem::path& file, const std::string& reading,
+                                    const std::function<Asset()>& read);
+
+  std::filesystem::path folder_;
+  std::map<std::string, int> named_;  ///< With the frame that each was named at.
+  std::map<Key, std::shared_ptr<const void>> current_;
+  std::map<Key, std::shared_ptr<const void>> earlier_;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace octaray
