@@ -99,12 +99,16 @@ std::size_t WordLines::culprit(const Refusal& refusal) const {
     const bool starts_token = !is_in_word(expanded_[at - 1]) || !is_in_word(expanded_[at]);
     if (starts_token && first_token(std::string_view(expanded_).substr(at)) == subject) return at;
   }
-  const bool ends_call = expanded_[noticed] == ')' && !refusal.cause.starts_with("syntax");
-  if (!ends_call) return noticed;
-  std::size_t open = noticed;
-  for (int depth = 1; depth > 0 && open > 0;
-       depth += static_cast<int>(expanded_[open] == ')') - static_cast<int>(expanded_[open] == '('))
+  // A call is placed at its closing bracket, or at the end of its last argument.
+  const std::size_t close = expanded_.find_first_of("(),;{}", noticed);
+  if (close == std::string::npos || expanded_[close] != ')' || refusal.cause.starts_with("syntax"))
+    return noticed;
+  std::size_t open = close;
+  for (int depth = 1; depth > 0 && open > 0;) {
     --open;
+    depth += static_cast<int>(expanded_[open] == ')') - static_cast<int>(expanded_[open] == '(');
+  }
+  if (open == 0) return noticed;
   return *(std::ranges::lower_bound(starts_, open) - 1);
 }
 

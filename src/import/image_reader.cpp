@@ -79,8 +79,10 @@ class Reader {
                     : layer_by_order(input_->spec().nchannels, input_->spec().alpha_channel >= 3);
     spec_ = input_->spec(layer_.part);
     if (spec_.depth != 1 || spec_.deep) fail("it is a volume or has deep pixels, and must be flat");
-    // Other formats' offsets place a picture on a page, and viewers ignore them.
-    window_ = is_exr ? Rect{spec_.full_x, spec_.full_y, spec_.full_width, spec_.full_height} : data_window();
+    // Other formats' offsets place a picture on a page, and viewers ignore them. For a cube map,
+    // OpenImageIO reports one face as the display window.
+    window_ = is_exr && !is_cube_map() ? Rect{spec_.full_x, spec_.full_y, spec_.full_width, spec_.full_height}
+                                       : data_window();
     refuse_past_limits(spec_.width, spec_.height);
     refuse_past_limits(window_.width, window_.height);
     orientation_ = Orientation(spec_.get_int_attribute("Orientation", 1));
@@ -88,9 +90,8 @@ class Reader {
 
   [[nodiscard]] ImageHeader header() const {
     using Layout = ImageHeader::Layout;
-    const bool is_cube_map = spec_.get_string_attribute("textureformat") == "CubeFace Environment";
     const Layout of_cube_map = format() == "openexr" ? Layout::exr_cube_map : Layout::other_cube_map;
-    return {orientation_.shown_size(window_), is_cube_map ? of_cube_map : Layout::flat};
+    return {orientation_.shown_size(window_), is_cube_map() ? of_cube_map : Layout::flat};
   }
 
   std::shared_ptr<const Mipmap> read() {
@@ -114,6 +115,9 @@ class Reader {
   }
 
   [[nodiscard]] std::string_view format() const { return input_->format_name(); }
+  [[nodiscard]] bool is_cube_map() const {
+    return spec_.get_string_attribute("textureformat") == "CubeFace Environment";
+  }
   [[nodiscard]] Rect data_window() const { return {spec_.x, spec_.y, spec_.width, spec_.height}; }
 
   std::vector<ImagePart> parts() {

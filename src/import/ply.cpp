@@ -111,16 +111,17 @@ void for_each_row(const ply::Element& element, auto read) {
 }  // namespace
 
 PlyPoints read_ply(std::istream& stream, std::uint64_t bytes, const object::PointColors& colors) {
-  const auto [encoding, elements] = ply::read_header(stream);
+  const ply::Header header = ply::read_header(stream);
+  const std::vector<ply::Element>& elements = header.elements;
   const auto vertices = std::ranges::find(elements, "vertex", &ply::Element::name);
   if (vertices == elements.end()) throw Error("it has no 'vertex' element");
-  const auto rows = ply::rows_of(stream, encoding);
+  const auto rows = ply::rows_of(stream, header);
   for (const ply::Element& earlier : std::span(elements.begin(), vertices)) {
-    refuse_impossible_count(earlier, encoding, bytes);
+    refuse_impossible_count(earlier, header.encoding, bytes);
     for_each_row(earlier, [&] { rows->skip(earlier); });
   }
 
-  refuse_impossible_count(*vertices, encoding, bytes);
+  refuse_impossible_count(*vertices, header.encoding, bytes);
   VertexColumns columns(*vertices);
   std::vector<double> row(vertices->properties.size());
   for_each_row(*vertices, [&] {

@@ -77,9 +77,15 @@ std::optional<Vec3<std::size_t>> Element::find(const Vec3<std::string>& three) c
 
 Header read_header(std::istream& stream) {
   std::size_t bytes = 0;
+  char line_end = '\n';
   const auto next_line = [&] {
     std::string line;
-    for (char letter = 0; stream.get(letter) && letter != '\n'; line += letter) {
+    for (char letter = 0; stream.get(letter) && letter != line_end; line += letter) {
+      // The first line shows whether lines end in a carriage return alone.
+      if (bytes == 0 && letter == '\r' && stream.peek() != '\n') {
+        line_end = letter;
+        break;
+      }
       if (bytes + line.size() > longest_header) throw Error("no 'end_header' within the first MiB");
     }
     bytes += line.size() + 1;
@@ -97,7 +103,7 @@ Header read_header(std::istream& stream) {
     const std::string keyword = next_word(words);
     if (keyword == "end_header") {
       if (!encoding) throw Error("the header has no 'format' line");
-      return {*encoding, elements};
+      return {*encoding, elements, line_end};
     }
     if (keyword == "format") {
       encoding = parse_encoding(next_word(words));

@@ -54,6 +54,7 @@ struct Element {
 struct Header {
   Encoding encoding;
   std::vector<Element> elements;
+  char line_end;
 };
 
 /// Leaves the stream at the first byte of data. A line that starts with no known word is a comment.

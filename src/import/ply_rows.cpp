@@ -37,7 +37,7 @@ double parse_number(std::string_view word) {
 
 class TextRows final : public Rows {
  public:
-  explicit TextRows(std::istream& stream) : stream_(stream) {}
+  TextRows(std::istream& stream, char line_end) : stream_(stream), line_end_(line_end) {}
 
   void read(const Element& element, const std::vector<bool>& wanted, std::span<double> values) override {
     skip(element);
@@ -64,7 +64,7 @@ class TextRows final : public Rows {
   /// Splits the next line that is not blank into words.
   bool next_line() {
     const auto is_blank = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };
-    for (words_.clear(); words_.empty() && std::getline(stream_, line_);) {
+    for (words_.clear(); words_.empty() && std::getline(stream_, line_, line_end_);) {
       for (auto end = line_.begin();;) {
         const auto start = std::find_if_not(end, line_.end(), is_blank);
         if (start == line_.end()) break;
@@ -94,6 +94,7 @@ class TextRows final : public Rows {
   }
 
   std::istream& stream_;
+  char line_end_;
   std::string line_;
   std::vector<std::string_view> words_;
 };
@@ -173,10 +174,10 @@ class BinaryRows final : public Rows {
 
 }  // namespace
 
-std::unique_ptr<Rows> rows_of(std::istream& stream, Encoding encoding) {
-  if (encoding == Encoding::text) return std::make_unique<TextRows>(stream);
-  return std::make_unique<BinaryRows>(
-      stream, encoding == Encoding::big_endian ? std::endian::big : std::endian::little);
+std::unique_ptr<Rows> rows_of(std::istream& stream, const Header& header) {
+  if (header.encoding == Encoding::text) return std::make_unique<TextRows>(stream, header.line_end);
+  const bool is_big_endian = header.encoding == Encoding::big_endian;
+  return std::make_unique<BinaryRows>(stream, is_big_endian ? std::endian::big : std::endian::little);
 }
 
 }  // namespace octaray::ply

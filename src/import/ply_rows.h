@@ -22,6 +22,6 @@ class Rows {
 };
 
 /// The stream is at the first byte of data.
-std::unique_ptr<Rows> rows_of(std::istream& stream, Encoding encoding);
+std::unique_ptr<Rows> rows_of(std::istream& stream, const Header& header);
 
 }  // namespace octaray::ply

@@ -1,6 +1,7 @@
 #include <OpenEXR/ImfEnvmap.h>
 #include <OpenEXR/ImfRgbaFile.h>
 #include <OpenEXR/ImfStandardAttributes.h>
+#include <OpenEXR/ImfTiledRgbaFile.h>
 
 #include "image/icc_profile.h"
 #include "import/image_source.h"
@@ -301,9 +302,10 @@ TEST_F(Images, AnExrCubeMapIsTheSameSkyAsItsLatitudeAndLongitude) {
       const int number = static_cast<int>(place.y) * width + static_cast<int>(place.x);
       pixels[static_cast<std::size_t>(number)] = {color.x, color.y, color.z};
     });
-    Imf::RgbaOutputFile file((folder / name).c_str(), header);
+    Imf::TiledRgbaOutputFile file((folder / name).c_str(), header, Imf::WRITE_RGB, 32, 32,
+                                  Imf::MIPMAP_LEVELS);
     file.setFrameBuffer(pixels.data(), 1, static_cast<std::size_t>(width));
-    file.writePixels(height);
+    file.writeTiles(0, file.numXTiles() - 1, 0, file.numYTiles() - 1);
   };
   write_sky("flat.exr", Imf::ENVMAP_LATLONG, 128, 64, [](const Imath::Box2i& window, int x, int y) {
     const Imath::V2f place(Imath::V2i(x, y));

@@ -5,6 +5,7 @@
 #include "import/ply.h"
 #include "support/files.h"
 #include "support/scenes.h"
+#include "text/plain_text.h"
 
 namespace octaray::test {
 namespace {
@@ -103,7 +104,8 @@ TEST(Ply, NoticesAWrongCountOfVerticesBeforeFaces) {
 
 TEST(Ply, WhatIsNotUsedNeverCausesARefusal) {
   for (const std::string& file :
-       {text_ply(1, {}, "Written by some exporter\nend_header\n1 2 3\n"),
+       {replace_all(text_ply(1, {}, "end_header\n1 2 3\n"), "\n", "\r"),
+        text_ply(1, {}, "Written by some exporter\nend_header\n1 2 3\n"),
         text_ply(1, {"int64 id", "float confidence"}, "end_header\n1 2 3 9007199254740993 n/a\n"),
         text_ply(1, {"string a", "list uchar float uv", "string b"},
                  "end_header\n1 2 3 \"x y\" 2 0 0 two words\n"),
