@@ -64,7 +64,7 @@ Recording record(const std::vector<std::string>& words) {
   for (std::size_t i = 3; i < words.size(); ++i)
     overrides.push_back({words[i].substr(0, words[i].find('=')), words[i].substr(words[i].find('=') + 1)});
   const Scene scene = load_scene(words.at(1), overrides);
-  const Recipe recipe = Recipe::of(scene, {});
+  const Recipe recipe = Recipe::of(scene, 0, {});
   FileSink files(recipe, {words.at(2)}, {});
   Recording recording;
   recording.before = loading.seconds();

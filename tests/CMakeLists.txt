@@ -33,6 +33,7 @@ add_executable(octaray_tests
   scene/examples_test.cpp
   scene/keyframes_test.cpp
   scene/loader_test.cpp
+  scene/references_test.cpp
   sdf/conformance_test.cpp
   sdf/marching_test.cpp
   sdf/pruning_test.cpp

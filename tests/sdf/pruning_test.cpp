@@ -8,9 +8,13 @@ ON_EACH_ISA(Pruning);
 /// Random trees of shapes, as YAML.
 class TreeMaker {
  public:
-  explicit TreeMaker(unsigned seed) : random_(seed) {}
+  /// Every third leaf is one of `extras`, if there are any.
+  explicit TreeMaker(unsigned seed, std::vector<std::string> extras = {})
+      : random_(seed), extras_(std::move(extras)) {}
 
   std::string of_everything(int depth, bool may_be_endless = true) {
+    if (depth == 0 && !extras_.empty() && random_.below(3) == 0)
+      return placed(pick(extras_), 0.9, random_.between(0.3, 0.8));
     if (depth == 0)
       return placed(pick({"sphere", "box, rounding: 0.1", "torus", "capsule", "ellipsoid", "box_frame",
                           "capped_torus", "link", "round_cone", "cylinder", "cone", "prism", "octahedron",
@@ -72,46 +76,75 @@ class TreeMaker {
   }
 
   Random random_;
+  std::vector<std::string> extras_;
 };
+
+constexpr float epsilon = 0.0002F;
 
 std::string field_scene(const std::string& shape, bool prune) {
   return fmt::format(
-      "march: {{epsilon: 0.0002, max_steps: 20000, max_distance: 12, prune: {}}}\nobjects: [{{type: sdf, "
+      "march: {{epsilon: {}, max_steps: 20000, max_distance: 12, prune: {}}}\nobjects: [{{type: sdf, "
       "shape: {}}}]",
-      prune, shape);
+      epsilon, prune, shape);
 }
 
+/// Judges each ray by the whole field, and not by whether it agrees with another marcher.
+class Judge {
+ public:
+  Judge(const Probe& probe, const std::string& shape)
+      : probe_(probe), scene_(scene_at_origin(field_scene(shape, false))), stage_(scene_, probe.lanes) {}
+
+  /// Where two marchers part, the nearer hit must be on the surface, and the other ray must only graze it.
+  void expect_only_a_graze(const Ray& ray, const Hit& a, const Hit& b) const {
+    const float nearer = min(a.stopped_at, b.stopped_at);
+    std::vector<Point> points{ray.origin};
+    for (int step = 0; step < 50 && (step == 0 || nearer + 0.002F * step < max(a.stopped_at, b.stopped_at));
+         ++step)
+      points.push_back(ray.origin + ray.direction * (nearer + 0.002F * step));
+    const std::vector<FieldValue> values = probe_.evaluate(stage_.fields[0], points);
+    ASSERT_LT(abs(values[1].distance), 5 * epsilon) << "a false surface";
+    for (const FieldValue& value : std::span(values).subspan(1))
+      ASSERT_GT(values[0].distance > 0 ? value.distance : -value.distance, -2 * epsilon) << "a hole";
+  }
+
+  /// The share of hits whose normal is not the whole field's at the same point.
+  [[nodiscard]] double wrong_normals(const std::vector<Ray>& rays, const std::vector<Hit>& hits) const {
+    std::vector<Point> points;
+    for (std::size_t i = 0; i < rays.size(); ++i)
+      points.push_back(rays[i].origin + rays[i].direction * (hits[i].found ? hits[i].stopped_at : 0));
+    const std::vector<FieldValue> values = probe_.evaluate(stage_.fields[0], points);
+    double wrong = 0;
+    for (std::size_t i = 0; i < rays.size(); ++i)
+      wrong += hits[i].found && length(normalize(values[i].gradient) - hits[i].normal) > 0.02 ? 1 : 0;
+    return wrong / static_cast<double>(rays.size());
+  }
+
+ private:
+  const Probe& probe_;
+  Scene scene_;
+  Stage stage_;
+};
+
 /// Rays that graze a surface within the tolerance may go either way. No other ray may differ.
-void expect_same_surface(const Probe& probe, const std::string& shape, unsigned seed, auto trace) {
+void expect_same_surface(const Probe& probe, const std::string& shape, unsigned seed, auto trace,
+                         bool is_smooth = true) {
   SCOPED_TRACE(shape);
   const std::vector<Ray> rays = Random(seed).beams(6, 1.5, seed % 2 == 0 ? 0.004 : 0.03);
   const std::vector<Hit> expected = trace(field_scene(shape, false), rays, false, false);
-  const Scene scene = scene_at_origin(field_scene(shape, false));
-  const Stage stage(scene, probe.lanes);
+  const Judge judge(probe, shape);
   for (const bool together : {false, true}) {
     const std::vector<Hit> hits = trace(field_scene(shape, true), rays, together, false);
     const std::vector<Hit> shadows = trace(field_scene(shape, true), rays, together, true);
-    int unlike = 0;
+    double grazes = 0;
     for (std::size_t i = 0; i < rays.size(); ++i) {
-      const float nearer = min(hits[i].t, expected[i].t);
-      if (max(hits[i].t, expected[i].t) - nearer < 0.01) {
-        unlike += shadows[i].found != hits[i].found ||
-                          (hits[i].found && length(hits[i].normal - expected[i].normal) > 0.05)
-                      ? 1
-                      : 0;
-        continue;
-      }
-      ++unlike;
-      const auto values =
-          probe.evaluate(stage.fields[0], {rays[i].origin, rays[i].origin + rays[i].direction * nearer});
-      ASSERT_LT(abs(values[1].distance), 0.002) << "a false surface, ray " << i;
-      for (float t = nearer; t < min(max(hits[i].t, expected[i].t), nearer + 0.1F); t += 0.002F) {
-        const float value =
-            probe.evaluate(stage.fields[0], {rays[i].origin + rays[i].direction * t})[0].distance;
-        ASSERT_GT(values[0].distance > 0 ? value : -value, -0.001) << "a hole, ray " << i;
-      }
+      if (shadows[i].found != hits[i].found) ++grazes;
+      if (abs(hits[i].t - expected[i].t) < 0.01) continue;
+      ++grazes;
+      ASSERT_NO_FATAL_FAILURE(judge.expect_only_a_graze(rays[i], hits[i], expected[i])) << "ray " << i;
     }
-    EXPECT_LT(unlike, rays.size() / 25);
+    EXPECT_LT(grazes / static_cast<double>(rays.size()), is_smooth ? 0.004 : 0.015);
+    // A point that rounding moves across a crease has the other side's normal, and a fractal is all creases.
+    EXPECT_LT(is_smooth ? judge.wrong_normals(rays, hits) : 0, 0.002);
   }
 }
 
@@ -119,6 +152,21 @@ TEST_P(Pruning, KeepsTheSurfaceOfRandomTrees) {
   for (unsigned seed = 0; seed < 60 && !HasFailure(); ++seed) {
     expect_same_surface(probe(), TreeMaker(seed).of_everything(2 + static_cast<int>(seed % 3)), seed, trace);
   }
+}
+
+TEST_P(Pruning, KeepsTheSurfaceOfGyroidsAndGlsl) {
+  const std::vector<std::string> extras{
+      "intersection, of: [{type: gyroid, period: 0.8, thickness: 0.1}, {type: sphere}]",
+      "glsl, code: 'float map(vec3 p) { return length(p) - 0.8 + 0.05 * sin(9. * p.x) * sin(9. * p.y); }'"};
+  for (unsigned seed = 0; seed < 12 && !HasFailure(); ++seed)
+    expect_same_surface(probe(), TreeMaker(seed, extras).of_everything(2), seed, trace);
+}
+
+TEST_P(Pruning, KeepsTheSurfaceOfFractals) {
+  const std::vector<std::string> extras{"mandelbulb, iterations: 4", "julia, iterations: 5",
+                                        "union, of: {type: mandelbox, iterations: 6, scale: 0.4}"};
+  for (unsigned seed = 0; seed < 16 && !HasFailure(); ++seed)
+    expect_same_surface(probe(), TreeMaker(seed, extras).of_everything(2), seed, trace, /*is_smooth=*/false);
 }
 
 TEST_P(Pruning, KeepsTheSurfaceOfManySimpleShapes) {

@@ -88,7 +88,8 @@ std::vector<Hit> trace(Stage& stage, const std::vector<Ray>& rays, bool together
     const HitPacket& hit = hits[i / lanes];
     const bool found = as_shadows ? at(packets[i / lanes].far) == 0 : at(hit.surface) != no_surface;
     const float t = at(found ? distance_to_surface(packets[i / lanes], hit) : packets[i / lanes].far);
-    results.push_back({found, t, at(hit.normal), at(hit.clearance), at(hit.surface)});
+    results.push_back(
+        {found, t, at(hit.normal), at(hit.clearance), at(hit.surface), at(packets[i / lanes].far)});
   }
   return results;
 }

@@ -21,6 +21,7 @@ struct Hit {
   Point normal;
   float clearance;
   std::uint32_t surface;
+  float stopped_at;  ///< A marched ray stops a little short of `t`.
 };
 
 struct FieldValue {
