@@ -1,11 +1,13 @@
-// Times each scene of bench/scenes through the library, on every instruction set.
+// Times each scene of bench/scenes through the library, on every instruction set, and then camera moves.
 
 #include <benchmark/benchmark.h>
 
+#include <cmath>
 #include <filesystem>
+#include <random>
 #include <set>
 
-#include "octaray/render.h"
+#include "octaray/session.h"
 
 namespace {
 
@@ -20,6 +22,40 @@ void render_scene(benchmark::State& state, const std::filesystem::path& file, oc
   state.counters["out_of_steps"] = static_cast<double>(stats.out_of_steps);
 }
 
+/// Each move orbits the origin, and is timed until one tile of the new view has a sample.
+void move_camera(benchmark::State& state, const octaray::Scene& scene) {
+  const octaray::RenderOptions one_pixel{.crop = octaray::Rect{0, 0, 1, 1}};
+  octaray::Session session(scene);
+  state.counters["first_prepare_s"] = session.add_samples(1, one_pixel).prepare_seconds;
+  octaray::Camera camera = scene.camera;
+  double longest = 0;
+  for (double angle = 0; state.KeepRunning(); angle += 0.1) {
+    camera.position = {6 * std::sin(angle), 2, 6 * std::cos(angle)};
+    session.set_camera(camera);
+    longest = std::max(longest, session.add_samples(1, one_pixel).prepare_seconds);
+  }
+  state.counters["longest_prepare_s"] = longest;
+}
+
+octaray::Scene figure() { return octaray::load_scene(OCTARAY_BENCH_SCENES "/../../scenes/figure.yaml"); }
+
+/// A million points, with a ball or the whole figure at each.
+octaray::Scene crowd(bool of_figures) {
+  const auto points = std::make_shared<octaray::object::Particles>();
+  std::mt19937 random(1);
+  std::uniform_real_distribution<float> place(-200, 200);
+  while (points->centers.size() < 1'000'000)
+    points->centers.push_back({place(random), place(random), place(random)});
+  octaray::Scene scene = figure();
+  std::erase_if(scene.objects, [](const auto& object) {
+    return !std::holds_alternative<octaray::object::Sdf>(object.form);
+  });
+  scene.objects = {of_figures
+                       ? octaray::Object{octaray::object::Copies{{scene.objects}, "points.ply", points}}
+                       : octaray::Object{octaray::object::Spheres{"points.ply", 0.5, points}}};
+  return scene;
+}
+
 }  // namespace
 
 int main(int count, char** words) {
@@ -32,6 +68,10 @@ int main(int count, char** words) {
           ->UseRealTime();
     }
   }
+  for (const auto& [name, scene] : {std::pair("camera-move/figure", figure()),
+                                    {"camera-move/particles", crowd(false)},
+                                    {"camera-move/copies", crowd(true)}})
+    benchmark::RegisterBenchmark(name, move_camera, scene)->Unit(benchmark::kMillisecond)->UseRealTime();
   benchmark::Initialize(&count, words);
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -12,7 +12,7 @@
 #include "output/file_sink.h"
 #include "output/tile_log.h"
 #include "parallel/stopwatch.h"
-#include "render/tile_store.h"
+#include "session/renderer.h"
 
 namespace octaray {
 namespace {
@@ -64,12 +64,13 @@ Recording record(const std::vector<std::string>& words) {
   for (std::size_t i = 3; i < words.size(); ++i)
     overrides.push_back({words[i].substr(0, words[i].find('=')), words[i].substr(words[i].find('=') + 1)});
   const Scene scene = load_scene(words.at(1), overrides);
-  const Recipe recipe = Recipe::of(scene, 0, {});
+  Renderer renderer(scene);
+  const Recipe recipe = Recipe::of(renderer.prepare({}), 0, {});
   FileSink files(recipe, {words.at(2)}, {});
   Recording recording;
   recording.before = loading.seconds();
   Recorder recorder(recipe, files.input(), recording);
-  const RenderStats stats = render_with_store(scene, recipe.frame, recorder, recorder, {});
+  const RenderStats stats = renderer.render(recipe.frame, recorder, recorder, {});
   recording.before += stats.prepare_seconds * stats.threads;
   const Stopwatch closing;
   files.commit();

@@ -11,7 +11,12 @@
 
 #include "octaray/operators.h"
 
-/// What a scene holds. `Sdf` is marched and all the others are intersected analytically.
+namespace octaray {
+struct Object;
+}
+
+/// What a scene holds. `Sdf` is marched, `Group` and `Copies` hold others, and the rest are intersected
+/// analytically.
 namespace octaray::object {
 
 using shape::Ellipsoid;
@@ -109,6 +114,15 @@ struct Particles {
   std::vector<Vec3<float>> colors;  ///< Linear Rec.709; one for each centre, or none.
   /// What rounding to floats took from each centre, or none. It matters at the coordinates of a survey.
   std::vector<Vec3<float>> remainders{};
+  /// For copies; one for each centre, or none. A rotation is a quaternion: x, y, z, w.
+  std::vector<Vec3<float>> scales{};
+  std::vector<std::array<float, 4>> rotations{};
+
+  /// Whether each list is empty or as long as `centers`.
+  [[nodiscard]] bool lists_agree() const {
+    const auto fits = [this](const auto& list) { return list.empty() || list.size() == centers.size(); };
+    return fits(colors) && fits(scales) && fits(rotations);
+  }
 
   [[nodiscard]] Vector center(std::size_t index) const {
     const auto [x, y, z] = centers[index];
@@ -129,6 +143,12 @@ struct PointColors {
   }
 };
 
+/// What a file of points is read for.
+struct PointUse {
+  PointColors colors{};
+  bool places_copies = false;  ///< Then it gives scales and rotations, in place of radii.
+};
+
 struct Spheres {
   static constexpr std::string_view type = "spheres";
   std::filesystem::path file{};
@@ -140,13 +160,12 @@ struct Spheres {
     key("file", self.file, "A PLY file whose vertices are the centres.");
     key("radius", self.radius, "One radius for all, in place of the file's.", positive);
     PointColors::declare(self.colors, key);
-    key.asset("file", self.file, self.particles, self.colors);
+    key.asset("file", self.file, self.particles, PointUse{self.colors});
     key.require(
         !self.particles || self.radius || self.particles->radii.size() == self.particles->centers.size(),
         "file", "has no 'radius' or 'pscale' property: give this object a 'radius'");
-    key.require(!self.particles || self.particles->colors.empty() ||
-                    self.particles->colors.size() == self.particles->centers.size(),
-                "file", "needs one colour for each particle, or none");
+    key.require(!self.particles || self.particles->lists_agree(), "file",
+                "needs one colour for each particle, or none");
   }
 };
 
@@ -160,8 +179,37 @@ struct Sdf {
   }
 };
 
+struct Group {
+  static constexpr std::string_view type = "group";
+  std::vector<Object> of;
+
+  static void declare(auto& self, auto& key) {
+    key("of", self.of,
+        "They take the group's `material` and `name` if they have none, and its `camera` if theirs is "
+        "`visible`.");
+    key.require(!self.of.empty(), "of", "must list at least one object");
+  }
+};
+
+struct Copies : Group {
+  static constexpr std::string_view type = "copies";
+  std::filesystem::path file{};
+  std::shared_ptr<const Particles> points{};  ///< `load_scene` reads them from `file`.
+  PointColors colors{};
+
+  static void declare(auto& self, auto& key) {
+    Group::declare(self, key);
+    key("file", self.file,
+        "A PLY file, with a copy at each vertex. It may give scales, rotations and colours.");
+    PointColors::declare(self.colors, key);
+    key.asset("file", self.file, self.points, PointUse{self.colors, true});
+    key.require(!self.points || self.points->lists_agree(), "file",
+                "needs one colour, scale and rotation for each point, or none");
+  }
+};
+
 using Form = std::variant<Sphere, Plane, Ellipsoid, Box, Cylinder, Cone, Paraboloid, Hyperboloid, Quadric,
-                          Disk, Rectangle, Spheres, Sdf>;
+                          Disk, Rectangle, Spheres, Sdf, Group, Copies>;
 
 }  // namespace octaray::object
 
@@ -179,14 +227,17 @@ struct Object {
   std::string material{};
   std::string name{};
   Visibility camera = Visibility::visible;
+  Location location{};
 
   static void declare(auto& self, auto& key) {
     key.form(self.form);
     Placement::declare(self.placement, key);
-    key("material", self.material, "A name from `materials`. Left out, it is a light grey.");
+    key("material", self.material,
+        "A name from `materials`. Left out, it is that of the group around it, or a light grey.");
     key("name", self.name, "Its name in a Cryptomatte, and for `--set`.");
     key("camera", self.camera, "What the camera makes of it.");
     key.refers_to_material("material", self.material);
+    key.locate(self.location);
     const auto [x, y, z] = static_cast<Vector>(self.placement.scale);
     key.require(!std::holds_alternative<object::Spheres>(self.form) || (x * x == y * y && y * y == z * z),
                 "scale", "must be the same on every axis for 'spheres'");

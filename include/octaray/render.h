@@ -86,6 +86,7 @@ struct RenderStats : RayCounts {
   double compile_seconds = 0;
   double prepare_seconds = 0;
   double render_seconds = 0;
+  std::size_t parts_built = 0;  ///< Fields, trees and tables. A `Session` keeps those that are unchanged.
   std::size_t tiles = 0;
   std::size_t resumed_tiles = 0;
   bool skipped = false;

@@ -28,11 +28,12 @@ void check_scene(const Arguments& arguments) {
 
 void render_frames(const Arguments& arguments) {
   SceneFile file(arguments.scene, arguments.overrides);
-  if (arguments.frames.empty()) return render_frame(arguments, file.at_frame());
-  for (const int& frame : arguments.frames) {
-    const Scene scene = file.at_frame(frame);
-    if (&frame == arguments.frames.data()) refuse_to_replace_inputs(arguments, file);
-    render_frame(arguments, scene);
+  Session session(arguments.frames.empty() ? file.at_frame() : file.at_frame(arguments.frames.front()));
+  if (!arguments.frames.empty()) refuse_to_replace_inputs(arguments, file);
+  render_frame(arguments, session);
+  for (std::size_t i = 1; i < arguments.frames.size(); ++i) {
+    session.update(file.at_frame(arguments.frames[i]));
+    render_frame(arguments, session);
   }
 }
 

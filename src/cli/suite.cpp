@@ -110,8 +110,9 @@ Quarters quarters_of(const Picture& picture) {
 }
 
 bool matches(const Quarters& found, const Quarters& reference) {
+  constexpr double noise_share = 0.005;  // Instruction sets differ by far less, and a wrong picture by more.
   return std::equal(found.begin(), found.end(), reference.begin(),
-                    [](double a, double b) { return std::abs(a - b) <= 0.005 * b; });
+                    [](double a, double b) { return std::abs(a - b) <= noise_share * b; });
 }
 
 }  // namespace octaray::cli

@@ -83,6 +83,7 @@ void watch(Arguments arguments) {
   std::atomic<bool> is_stale = false;
   arguments.options.cancel = &is_stale;
   arguments.options.keeps_checkpoint = false;
+  Session session{Scene()};
   Watched watched;
   watched.add({arguments.scene});
   if (!arguments.quiet) fmt::print(stderr, "octaray: watching {}; Ctrl-C stops\n", arguments.scene.string());
@@ -94,9 +95,9 @@ void watch(Arguments arguments) {
       is_stale = true;
     };
     try {
-      const Scene scene = as_preview(load_watched(arguments, watched), arguments);
+      session.update(as_preview(load_watched(arguments, watched), arguments));
       monitor = std::jthread(wait_for_change);
-      render_frame(arguments, scene);
+      render_frame(arguments, session);
     } catch (const std::exception&) {
       if (!is_stale) report_failure();
     }

@@ -56,7 +56,8 @@ void print_notices(const Scene& scene) {
   for (const std::string& notice : scene.notices) fmt::print(stderr, "{}\n", notice);
 }
 
-void render_frame(const Arguments& arguments, const Scene& scene) {
+void render_frame(const Arguments& arguments, Session& session) {
+  const Scene& scene = session.scene();
   print_notices(scene);
   const bool is_sequence = !arguments.frames.empty();
   std::vector<std::filesystem::path> outputs = arguments.outputs;
@@ -67,7 +68,7 @@ void render_frame(const Arguments& arguments, const Scene& scene) {
   write_files(arguments, outputs, arguments.options, [&](FileOptions& options) {
     options.skip_if_complete = is_sequence;
     options.on_notice = [](const std::string& notice) { fmt::print(stderr, "octaray: {}\n", notice); };
-    const RenderStats stats = render_to_files(scene, outputs, options);
+    const RenderStats stats = session.render_to_files(outputs, options);
     if (options.dry_run && !stats.skipped) fmt::print("{}\n", scene.image.frame);
     return summary(scene, options, stats);
   });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/arguments.h"
+#include "octaray/session.h"
 
 /// The commands that write files, with a progress bar and a summary.
 namespace octaray::cli {
@@ -8,7 +9,8 @@ namespace octaray::cli {
 /// Even with `--quiet`.
 void print_notices(const Scene& scene);
 
-void render_frame(const Arguments& arguments, const Scene& scene);
+/// Renders the session's scene.
+void render_frame(const Arguments& arguments, Session& session);
 void merge_parts(const Arguments& arguments);
 
 /// Prints the exception that is being handled.

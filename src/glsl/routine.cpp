@@ -21,6 +21,17 @@ constexpr Isa native_baseline = Isa::sse42;
 constexpr Isa native_baseline = Isa::neon;
 #endif
 
+/// More registers hide more latency, until they no longer fit and the lanes wait for each other.
+std::size_t registers_for(const Plan& plan, Entry::Kind kind, Isa isa) {
+  const bool is_baseline = isa == native_baseline && kind != Entry::Kind::image;
+  constexpr int costliest_for_two = 40'000;
+  constexpr int costliest_for_four = 8'000;
+  if (kind > Entry::Kind::distance || is_baseline || plan.cost() > costliest_for_two) return 1;
+  return plan.cost() > costliest_for_four ? 2 : 4;
+}
+
+}  // namespace
+
 /// A source that has been parsed, with its images.
 struct Parsed {
   Parsed(Source joined, const GlslSource& pieces)
@@ -40,15 +51,6 @@ struct Parsed {
   std::vector<ShaderChannel> settings;
   Channels channels;
 };
-
-/// More registers hide more latency, until they no longer fit and the lanes wait for each other.
-std::size_t registers_for(const Plan& plan, Entry::Kind kind, Isa isa) {
-  const bool is_baseline = isa == native_baseline && kind != Entry::Kind::image;
-  if (kind > Entry::Kind::distance || is_baseline || plan.cost() > 40'000) return 1;
-  return plan.cost() > 8'000 ? 2 : 4;
-}
-
-}  // namespace
 
 struct Compiled {
   Compiled(std::shared_ptr<const Parsed> from, const Entry& entry, Isa isa)

@@ -5,7 +5,17 @@
 namespace octaray::glsl {
 namespace {
 
-enum Uniform : std::uint32_t { width, height, time, frame_rate, mouse_x, mouse_y, click_x, click_y, frame };
+enum Uniform : std::uint32_t {
+  width,
+  height,
+  time,
+  frame_rate,
+  mouse_x,
+  mouse_y,
+  click_x,
+  click_y,
+  frame_number
+};
 
 }  // namespace
 
@@ -27,7 +37,7 @@ Terms shadertoy_input(const std::string& name, const Channels& channels, Graph& 
   if (name == "iTime") return {uniform(time)};
   if (name == "iTimeDelta") return {1.0F / uniform(frame_rate)};
   if (name == "iFrameRate") return {uniform(frame_rate)};
-  if (name == "iFrame") return {uniform(frame)};
+  if (name == "iFrame") return {uniform(frame_number)};
   if (name == "iMouse") return {uniform(mouse_x), uniform(mouse_y), uniform(click_x), uniform(click_y)};
   // A render must not depend on the day that it is made.
   if (name == "iDate") return {number(2000), number(0), number(1), uniform(time)};

@@ -7,14 +7,14 @@
 namespace octaray::glsl {
 namespace {
 
-using Tokens = std::vector<std::string_view>;
+using LineTokens = std::vector<std::string_view>;
 
 /// Comparing longer lines than this allows would hold up the message.
 constexpr std::size_t most_comparisons = 1 << 22;
 
 /// Comments are left out.
-Tokens tokens_on_line(std::string_view text, int wanted) {
-  Tokens tokens;
+LineTokens tokens_on_line(std::string_view text, int wanted) {
+  LineTokens tokens;
   for (int line = 1; !text.empty() && line <= wanted;) {
     std::string_view token = first_token(text);
     const bool is_comment = text.starts_with("//") || text.starts_with("/*");
@@ -31,7 +31,7 @@ Tokens tokens_on_line(std::string_view text, int wanted) {
 
 /// Lines up the two by their longest common subsequence. Returns the written token that is the expanded one
 /// with this number, or else the first that has no match there, which is a macro's name.
-std::size_t counterpart(const Tokens& written, const Tokens& expanded, std::size_t number) {
+std::size_t counterpart(const LineTokens& written, const LineTokens& expanded, std::size_t number) {
   if (written.size() * expanded.size() > most_comparisons) return std::min(number, written.size() - 1);
   // What the two end with alike is matched first, or a macro's own tokens could be taken for it.
   const auto [end, expanded_end] =
@@ -63,8 +63,8 @@ std::size_t counterpart(const Tokens& written, const Tokens& expanded, std::size
 
 std::size_t origin_of(std::string_view source, std::string_view expanded, std::size_t position) {
   const int line = line_at(expanded, position);
-  const Tokens written = tokens_on_line(source, line);
-  const Tokens made = tokens_on_line(expanded, line);
+  const LineTokens written = tokens_on_line(source, line);
+  const LineTokens made = tokens_on_line(expanded, line);
   const auto token =
       std::ranges::find_if(made, [&](std::string_view at) { return at.data() >= &expanded[position]; });
   if (written.empty() || token == made.end()) return start_of_line(source, line);

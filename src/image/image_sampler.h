@@ -88,7 +88,7 @@ struct ImageSampler {
   }
 
   [[nodiscard]] Rgba<F> unpack(W index) const {
-    const auto per_word = static_cast<std::uint32_t>(32 / format.bits());
+    const std::uint32_t per_word = 32U >> std::countr_zero(static_cast<unsigned>(format.bits()));
     if (format.channels == 1) {
       W bits = gather(words, index >> std::countr_zero(per_word));
       for (std::uint32_t place = 1; place < per_word; place *= 2)
@@ -97,11 +97,15 @@ struct ImageSampler {
       return {grey, grey, grey, opaque};
     }
     const auto channels = static_cast<std::uint32_t>(format.channels);
-    const W first_word = index * (channels / per_word);
+    const W first_word = index * (channels >> std::countr_zero(per_word));
     Rgba<F> values{opaque, opaque, opaque, opaque};
     W bits = first_word;
-    for (std::uint32_t channel = 0; channel < channels; ++channel) {
-      bits = channel % per_word == 0 ? gather(words, first_word + channel / per_word) : bits >> format.bits();
+#pragma GCC unroll 4
+    for (std::uint32_t channel = 0; channel < values.size(); ++channel) {
+      if (channel >= channels) break;
+      const bool starts_word = (channel & (per_word - 1)) == 0;
+      bits = starts_word ? gather(words, first_word + (channel >> std::countr_zero(per_word)))
+                         : bits >> format.bits();
       values[channel] = to_number(bits, channel < 3);
     }
     return values;

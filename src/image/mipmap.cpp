@@ -71,9 +71,10 @@ void Mipmap::shrink(const Level& large, const Level& small) const {
     for (int x = 0; x < small.width; ++x) {
       const Parents columns(x, small.width, large.width);
       for (std::ptrdiff_t channel = 0; channel < channels; ++channel) {
-        const auto along = [&](const Value* row) {
-          return mix(static_cast<float>(row[columns.before * channels + channel]),
-                     static_cast<float>(row[columns.after * channels + channel]), columns.share_of_after);
+        const auto along = [&, before = columns.before, after = columns.after,
+                            share = columns.share_of_after](const Value* row) {
+          return mix(static_cast<float>(row[before * channels + channel]),
+                     static_cast<float>(row[after * channels + channel]), share);
         };
         *to++ = to_stored<Value>(
             mix(along(row_of(large, rows.before)), along(row_of(large, rows.after)), rows.share_of_after));

@@ -7,6 +7,7 @@
 
 #include "import/input_file.h"
 #include "import/ply_colors.h"
+#include "import/ply_placements.h"
 #include "import/ply_rows.h"
 #include "math/vector.h"
 #include "octaray/error.h"
@@ -21,7 +22,7 @@ constexpr double float_text_precision = 1e-4;
 /// Picks a particle out of each row of the vertex element.
 class VertexColumns {
  public:
-  explicit VertexColumns(const ply::Element& vertices)
+  VertexColumns(const ply::Element& vertices, bool places_copies)
       : vertices_(vertices), colors_(ply::Colors::of(vertices)), wanted_(vertices.properties.size()) {
     if (*vertices.count > limits::particles) {
       throw Error(fmt::format("{} vertices, but the limit is {}", *vertices.count, limits::particles));
@@ -29,7 +30,12 @@ class VertexColumns {
     const auto center = vertices.find(Vec3<std::string>{"x", "y", "z"});
     if (!center) throw Error("the vertices need the properties x, y and z");
     center_ = *center;
-    radius_ = vertices.find("radius") ? vertices.find("radius") : vertices.find("pscale");
+    if (places_copies) {
+      placement_columns_ = placements_.emplace(vertices).columns();
+    } else {
+      radius_ = vertices.find("radius") ? vertices.find("radius") : vertices.find("pscale");
+    }
+    for (const std::size_t column : placement_columns_) wanted_[column] = true;
     for (const Vec3<std::size_t>& three : {center_, colors_ ? colors_->columns() : center_})
       wanted_[three.x] = wanted_[three.y] = wanted_[three.z] = true;
     if (radius_) wanted_[*radius_] = true;
@@ -46,7 +52,10 @@ class VertexColumns {
     const double radius = radius_ ? row[*radius_] : 0;
     const Vector color = colors_ ? colors_->in_row(row) : Vector{};
     // Depth cameras write NaN or infinity where they had no reading.
-    if (!std::isfinite(sum(center + color) + radius)) return;
+    double placement = 0;
+    for (const std::size_t column : placement_columns_) placement += abs(row[column]);
+    if (!std::isfinite(sum(center + color) + radius + placement)) return skip(row.size());
+    require(placement, non_negative, "a scale or a rotation");
     require(largest(abs(center)), non_negative, "a coordinate");
     require(radius, non_negative, "a radius");
     for (const double value : {color.x, color.y, color.z}) require(value, non_negative, "a colour");
@@ -59,20 +68,31 @@ class VertexColumns {
       particles_.remainders.back() = cast<float>(remainder);
     }
     if (radius_) particles_.radii.push_back(static_cast<float>(radius));
+    if (placements_) placements_->add(row, particles_);
     if (colors_) particles_.colors.push_back(cast<float>(color));
   }
 
   PlyPoints finish(const object::PointColors& stated) {
     std::vector<std::string> notices;
-    if (const std::uint64_t skipped = *vertices_.count - particles_.centers.size(); skipped > 0)
+    if (skipped_ > 0)
       notices.push_back(
-          fmt::format("skipped {} of {} points, which are NaN or infinite", skipped, *vertices_.count));
+          fmt::format("skipped {} of {} points, which are NaN or infinite", skipped_, *vertices_.count));
+    if (!gaps_.empty()) particles_.scales.resize(particles_.centers.size(), splat(1.0F));
+    for (const std::size_t gap : gaps_) particles_.scales[gap] = {};
     if (const std::string guess = colors_ ? colors_->decode(particles_.colors, stated) : ""; !guess.empty())
       notices.push_back(guess);
     return {std::move(particles_), notices};
   }
 
  private:
+  /// A copy of no size keeps the place, so that the later ones keep their names.
+  void skip(std::size_t columns) {
+    ++skipped_;
+    if (!placements_) return;
+    gaps_.push_back(particles_.centers.size());
+    add(std::vector<double>(columns, 0));
+  }
+
   static void require(double value, Range range, const char* what) {
     if (value < range.lowest || value > range.highest)
       throw Error(fmt::format("{} cannot be {}", what, value));
@@ -82,8 +102,12 @@ class VertexColumns {
   Vec3<std::size_t> center_{};
   std::optional<std::size_t> radius_;
   std::optional<ply::Colors> colors_;
+  std::optional<ply::Placements> placements_;
+  std::vector<std::size_t> placement_columns_;
   std::vector<bool> wanted_;
   double negligible_ = 0;
+  std::size_t skipped_ = 0;
+  std::vector<std::size_t> gaps_;
   object::Particles particles_;
 };
 
@@ -110,7 +134,7 @@ void for_each_row(const ply::Element& element, auto read) {
 
 }  // namespace
 
-PlyPoints read_ply(std::istream& stream, std::uint64_t bytes, const object::PointColors& colors) {
+PlyPoints read_ply(std::istream& stream, std::uint64_t bytes, const object::PointUse& use) {
   const ply::Header header = ply::read_header(stream);
   const std::vector<ply::Element>& elements = header.elements;
   const auto vertices = std::ranges::find(elements, "vertex", &ply::Element::name);
@@ -122,7 +146,7 @@ PlyPoints read_ply(std::istream& stream, std::uint64_t bytes, const object::Poin
   }
 
   refuse_impossible_count(*vertices, header.encoding, bytes);
-  VertexColumns columns(*vertices);
+  VertexColumns columns(*vertices, use.places_copies);
   std::vector<double> row(vertices->properties.size());
   for_each_row(*vertices, [&] {
     rows->read(*vertices, columns.wanted(), row);
@@ -131,14 +155,14 @@ PlyPoints read_ply(std::istream& stream, std::uint64_t bytes, const object::Poin
   const auto next =
       std::find_if(vertices + 1, elements.end(), [](const auto& later) { return later.count != 0; });
   rows->expect_end(*vertices, next != elements.end() ? &*next : nullptr);
-  return columns.finish(colors);
+  return columns.finish(use.colors);
 }
 
-PlyPoints read_ply(const std::filesystem::path& file, const object::PointColors& colors) {
+PlyPoints read_ply(const std::filesystem::path& file, const object::PointUse& use) {
   std::ifstream stream = open_input(file);
   try {
     if (!std::filesystem::is_regular_file(file)) throw Error("not a regular file");
-    return read_ply(stream, std::filesystem::file_size(file), colors);
+    return read_ply(stream, std::filesystem::file_size(file), use);
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", file.string(), error.what()));
   }

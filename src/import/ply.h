@@ -20,9 +20,9 @@ struct PlyPoints {
 };
 
 /// The vertices of a PLY file. Throws `Error`.
-PlyPoints read_ply(const std::filesystem::path& file, const object::PointColors& colors = {});
+PlyPoints read_ply(const std::filesystem::path& file, const object::PointUse& use = {});
 
 /// `bytes` is the length of the whole stream, which bounds what its header can make us allocate.
-PlyPoints read_ply(std::istream& stream, std::uint64_t bytes, const object::PointColors& colors = {});
+PlyPoints read_ply(std::istream& stream, std::uint64_t bytes, const object::PointUse& use = {});
 
 }  // namespace octaray

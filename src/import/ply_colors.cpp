@@ -23,8 +23,8 @@ struct Reading {
 
 bool all_are_whole(std::span<const Vec3<float>> colors, float factor) {
   return std::ranges::all_of(colors, [=](const Vec3<float>& color) {
-    // Text often has only six decimals.
-    return largest(each(color * factor, [](float x) { return abs(x - std::round(x)); })) < 1e-3F;
+    constexpr float slack = 1e-3F;  // Text often has only six decimals.
+    return largest(each(color * factor, [](float x) { return abs(x - std::round(x)); })) < slack;
   });
 }
 

@@ -20,7 +20,7 @@ class Colors {
   /// As they are stored.
   [[nodiscard]] Vector in_row(std::span<const double> row) const;
   /// Turns all that `in_row` gave into linear Rec.709. Returns what it had to guess, if anything.
-  std::string decode(std::span<Vec3<float>> colors, const object::PointColors& stated) const;
+  [[nodiscard]] std::string decode(std::span<Vec3<float>> colors, const object::PointColors& stated) const;
 
  private:
   enum class Packing { separate, one_word, spherical_harmonic };

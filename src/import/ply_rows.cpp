@@ -77,7 +77,7 @@ class TextRows final : public Rows {
   }
 
   /// Shows `visit` each property's first word, and returns how many words the row should have.
-  std::size_t walk(const Element& element, auto visit) const {
+  [[nodiscard]] std::size_t walk(const Element& element, auto visit) const {
     std::size_t taken = 0;
     for (std::size_t column = 0; column < element.properties.size(); ++column, ++taken) {
       if (taken >= words_.size()) continue;

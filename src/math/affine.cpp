@@ -55,7 +55,8 @@ Transform aim_y(const Vector& direction) {
   if (direction == Vector{}) return {};
   const Vector y = normalize(direction);
   const Vector level = cross(Vector{0, 1, 0}, y);
-  const Vector x = length(level) > 1e-12 ? normalize(level) : Vector{1, 0, 0};
+  constexpr double least_tilt = 1e-12;  // Any less is rounding.
+  const Vector x = length(level) > least_tilt ? normalize(level) : Vector{1, 0, 0};
   return from_columns(x, y, cross(x, y));
 }
 
@@ -63,7 +64,8 @@ double uniform_scale(const Transform& map) {
   const double squared = length_squared(map.x);
   const double deviation = abs(length_squared(map.y) - squared) + abs(length_squared(map.z) - squared) +
                            abs(dot(map.x, map.y)) + abs(dot(map.y, map.z)) + abs(dot(map.z, map.x));
-  return deviation <= 1e-9 * squared ? sqrt(squared) : 0;
+  constexpr double unseen_in_floats = 1e-9;
+  return deviation <= unseen_in_floats * squared ? sqrt(squared) : 0;
 }
 
 Bounds<double> transformed(const Transform& map, const Bounds<double>& bounds) {

@@ -6,6 +6,9 @@
 
 namespace octaray {
 
+/// A bounding radius is made this many times as large, so that rounding leaves nothing outside it.
+inline constexpr float room_for_rounding = 1.002F;
+
 /// An axis-aligned box. It starts empty, and its sides may be infinite.
 template <class T>
 struct Bounds {

@@ -20,6 +20,8 @@ inline constexpr float vast = 1e30F;
 
 /// Keeps a divisor off zero without changing any ordinary value.
 inline constexpr float tiny = 1e-30F;
+/// Still below 1 after it is multiplied by a number of cells and rounded.
+inline constexpr float nearly_one = 0.999999F;
 
 constexpr double radians(double degrees) { return degrees * std::numbers::pi / 180; }
 

@@ -7,7 +7,7 @@
 
 #include "output/tile_log.h"
 #include "parallel/stopwatch.h"
-#include "render/tile_store.h"
+#include "session/tile_store.h"
 
 namespace octaray {
 

@@ -31,8 +31,8 @@ class ExrEncoding final : public Encoding {
     spec_.full_width = recipe.frame.size.x;
     spec_.full_height = recipe.frame.size.y;
     spec_.channelnames = recipe.frame.channels;
-    for (const Channel& channel : channels_) {
-      const bool is_half = recipe.image.exr_type == ExrType::half && channel.kind != Channel::Kind::exact;
+    for (const FilmChannel& channel : channels_) {
+      const bool is_half = recipe.image.exr_type == ExrType::half && channel.kind != FilmChannel::Kind::exact;
       spec_.channelformats.push_back(is_half ? OIIO::TypeHalf : OIIO::TypeFloat);
     }
     // Deflate's first levels are several times as fast as its default, for a few percent more bytes.
@@ -60,7 +60,7 @@ class ExrEncoding final : public Encoding {
       std::byte* first_value = first_pixel;
       for (int channel = 0, in_color = 0; channel < spec_.nchannels; ++channel) {
         const float* from = tile.at(area.x, y, channel);
-        if (converts_ && channels_[static_cast<std::size_t>(channel)].kind == Channel::Kind::color) {
+        if (converts_ && channels_[static_cast<std::size_t>(channel)].kind == FilmChannel::Kind::color) {
           convert(tile.at(area.x, y, channel - in_color), tile.channel_stride, in_color, converted);
           from = converted.data();
           in_color = (in_color + 1) % 3;
@@ -93,7 +93,7 @@ class ExrEncoding final : public Encoding {
     }
   }
 
-  std::vector<Channel> channels_;
+  std::vector<FilmChannel> channels_;
   bool converts_;
   Affine<float> to_primaries_;
   Rect window_;

@@ -4,8 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "render/stage.h"
-#include "shading/light_groups.h"
+#include "camera/viewpoint.h"
+#include "film/cryptomatte.h"
+#include "lights/light_groups.h"
+#include "world/prepared_scene.h"
 
 namespace octaray {
 namespace {
@@ -42,7 +44,9 @@ void describe_camera(const Viewpoint& view, ExrHeader& header) {
   if (view.projection == Projection::equirectangular) return;
   const bool parallel = view.projection == Projection::orthographic;
   const Coordinate w = parallel ? one : z;
-  const double near = 1e-3 * length(view.subject - view.position);
+  constexpr double near_share =
+      1e-3;  // Rays have no near plane, but the matrix needs one to have an inverse.
+  const double near = near_share * length(view.subject - view.position);
   set_matrix(header, "worldToNDC",
              {x.times(1 / (view.pixel_size * view.size.x)) + w.times(0.5),
               y.times(-1 / (view.pixel_size * view.size.y)) + w.times(0.5), z + one.times(-near), w});
@@ -52,10 +56,21 @@ std::string to_text(const nlohmann::json& value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-void describe_mattes(const Scene& scene, const Viewpoint& view, ExrHeader& header) {
-  SurfaceTable surfaces(scene.objects);
-  compile_fields(scene, view, surfaces);
-  const std::vector<MatteNames> names = matte_names(scene, surfaces);
+/// Of every surface, and of as many copies as a compositor still reads quickly.
+std::vector<MatteNames> listed_names(const std::vector<Surface>& surfaces) {
+  constexpr std::size_t most_copies = 100'000;
+  const auto copied = static_cast<std::size_t>(std::ranges::count_if(surfaces, &Surface::copies));
+  std::vector<MatteNames> names;
+  for (const Surface& surface : surfaces) {
+    names.push_back(matte_names(surface, 0));
+    for (std::uint32_t copy = 1; copy < surface.copies && copy < most_copies / copied; ++copy)
+      names.push_back(matte_names(surface, copy));
+  }
+  return names;
+}
+
+void describe_mattes(const std::vector<Surface>& surfaces, ExrHeader& header) {
+  const std::vector<MatteNames> names = listed_names(surfaces);
   for (std::size_t kind = 0; kind < matte_layers.size(); ++kind) {
     auto manifest = nlohmann::json::object();
     for (const MatteNames& surface : names)
@@ -70,12 +85,13 @@ void describe_mattes(const Scene& scene, const Viewpoint& view, ExrHeader& heade
 
 }  // namespace
 
-ExrHeader exr_header(const Scene& scene) {
+ExrHeader exr_header(const PreparedScene& prepared) {
+  const Scene& scene = prepared.scene;
   const ImageSettings& image = scene.image;
-  const Viewpoint view(scene);
+  const Viewpoint view(scene, prepared.objects.subject);
   ExrHeader header{{{"Software", "octaray " OCTARAY_VERSION}, {"octaray/version", OCTARAY_VERSION}}, {}};
   describe_camera(view, header);
-  if (image.has(Pass::cryptomatte)) describe_mattes(scene, view, header);
+  if (image.has(Pass::cryptomatte)) describe_mattes(prepared.objects.surfaces, header);
   if (image.has(Pass::light_groups)) {
     const LightGroups groups(scene);
     nlohmann::json layers;

@@ -4,9 +4,9 @@
 #include <map>
 #include <string>
 
-#include "octaray/scene.h"
-
 namespace octaray {
+
+struct PreparedScene;
 
 /// What a compositor reads from an EXR's header and only the whole scene can tell: the camera and the
 /// manifests.
@@ -15,6 +15,6 @@ struct ExrHeader {
   std::map<std::string, std::array<float, 16>> matrices;
 };
 
-ExrHeader exr_header(const Scene& scene);
+ExrHeader exr_header(const PreparedScene& prepared);
 
 }  // namespace octaray

@@ -1,6 +1,6 @@
 #include "output/file_sink.h"
 
-#include "render/denoiser.h"
+#include "film/denoiser.h"
 
 namespace octaray {
 

@@ -6,7 +6,7 @@
 #include "output/file_sink.h"
 #include "output/tile_log.h"
 #include "parallel/parallel.h"
-#include "render/scheduler.h"
+#include "session/scheduler.h"
 
 namespace octaray {
 namespace {

@@ -9,15 +9,15 @@
 
 #include "import/input_file.h"
 #include "math/digest.h"
-#include "render/kernels.h"
-#include "render/scheduler.h"
 #include "scene/writer.h"
+#include "session/kernel_entry.h"
+#include "session/scheduler.h"
 
 namespace octaray {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rect, x, y, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, index, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Channel, name, kind)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FilmChannel, name, kind)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExrHeader, texts, matrices)
 
 std::uint64_t build_digest() {
@@ -33,15 +33,16 @@ std::uint64_t build_digest() {
   return own;
 }
 
-Recipe Recipe::of(const Scene& scene, std::uint64_t scene_digest, const FileOptions& options) {
+Recipe Recipe::of(const PreparedScene& prepared, std::uint64_t scene_digest, const FileOptions& options) {
+  const Scene& scene = prepared.scene;
   const Shard shard = options.shard.value_or(Shard{});
   if (shard.index < 1 || shard.index > shard.count || shard.count > Shard::most) {
     throw Error(fmt::format("there is no shard {} of {}", shard.index, shard.count));
   }
   return {scene.image,
           frame_for(scene, options.crop),
-          PassPlan(scene).channels,
-          exr_header(scene),
+          prepared.layout.channels,
+          exr_header(prepared),
           scene_digest,
           name_of(chosen_isa(options)),
           0,
@@ -76,7 +77,7 @@ Recipe Recipe::from_json(const std::string& text) try {
   // The stored layout holds, whatever this version would choose.
   recipe.frame.tile_size = fields.at("tile_size");
   recipe.frame.channels.clear();
-  for (const Channel& channel : recipe.channels) recipe.frame.channels.push_back(channel.name);
+  for (const FilmChannel& channel : recipe.channels) recipe.frame.channels.push_back(channel.name);
   const auto side = static_cast<unsigned>(recipe.frame.tile_size);
   if (!std::has_single_bit(side) || side > 64 || recipe.channels.size() < 4 || recipe.shard.index < 1 ||
       recipe.shard.index > recipe.shard.count || recipe.shard.count > Shard::most) {

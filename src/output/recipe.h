@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "film/film_layout.h"
+#include "film/tile_grid.h"
 #include "octaray/render.h"
 #include "output/exr_header.h"
-#include "render/pass_plan.h"
-#include "render/tile_grid.h"
 
 namespace octaray {
 
@@ -15,21 +15,20 @@ namespace octaray {
 struct Recipe {
   ImageSettings image;
   Frame frame;
-  std::vector<Channel> channels;
+  std::vector<FilmChannel> channels;
   ExrHeader header;
   std::uint64_t scene_digest = 0;
   std::string isa;
   std::uint64_t build = 0;  ///< Set only once tiles are stored.
   Shard shard;
 
-  /// For a valid scene, with the digest of its fingerprint.
-  static Recipe of(const Scene& scene, std::uint64_t scene_digest, const FileOptions& options);
+  static Recipe of(const PreparedScene& prepared, std::uint64_t scene_digest, const FileOptions& options);
   /// Throws `Error`.
   static Recipe from_json(const std::string& text);
   [[nodiscard]] std::string to_json() const;
 
   [[nodiscard]] int planes() const {
-    return static_cast<int>(channels.size()) + (image.denoise ? PassPlan::guide_planes : 0);
+    return static_cast<int>(channels.size()) + (image.denoise ? FilmLayout::guide_planes : 0);
   }
   [[nodiscard]] TileGrid grid() const;
   /// The shard that a tile belongs to, from 1. Each run of tiles is dealt out afresh, so that every shard

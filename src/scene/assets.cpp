@@ -57,12 +57,12 @@ std::shared_ptr<const Bitmap> Assets::image(const std::filesystem::path& file, c
 }
 
 std::shared_ptr<const object::Particles> Assets::points(const std::filesystem::path& file,
-                                                        const object::PointColors& colors,
+                                                        const object::PointUse& use,
                                                         const Location& named_at) {
-  const std::string reading =
-      fmt::format("points {} {}", name_of(colors.color_space), colors.color_range.value_or(0));
+  const std::string reading = fmt::format("points {} {} {}", name_of(use.colors.color_space),
+                                          use.colors.color_range.value_or(0), use.places_copies);
   return held<object::Particles>(file, reading, [&] {
-    PlyPoints read = read_ply(file, colors);
+    PlyPoints read = read_ply(file, use);
     for (const std::string& notice : read.notices)
       notices_.emplace_back(SceneError(named_at, file.string() + ": " + notice).what());
     return std::move(read.particles);

@@ -29,8 +29,7 @@ class Assets {
   std::shared_ptr<const Bitmap> image(const std::filesystem::path& file, const std::string& layer,
                                       const Location& named_at);
   std::shared_ptr<const object::Particles> points(const std::filesystem::path& file,
-                                                  const object::PointColors& colors,
-                                                  const Location& named_at);
+                                                  const object::PointUse& use, const Location& named_at);
   std::shared_ptr<const SourceText> text(const std::filesystem::path& file);
 
   /// Of the files that were read since `begin_frame`.

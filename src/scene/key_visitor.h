@@ -18,10 +18,12 @@ struct KeyVisitor {
   static void locate(const Location& /*location*/) {}
 };
 
+struct Object;
 struct Shape;
 
 /// Whether one of these can be written in place of a list of one.
 template <class T>
-inline constexpr bool may_stand_for_list = std::is_enum_v<T> || std::is_same_v<T, Shape>;
+inline constexpr bool may_stand_for_list =
+    std::is_enum_v<T> || std::is_same_v<T, Shape> || std::is_same_v<T, Object>;
 
 }  // namespace octaray

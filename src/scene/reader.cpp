@@ -132,7 +132,7 @@ class Reader {
 
    private:
     [[nodiscard]] std::string unknown_key(const std::string& key) const {
-      const std::string message = unknown("key", key, known_);
+      std::string message = unknown("key", key, known_);
       const auto others = types_with_ != nullptr ? types_with_(key) : std::vector<std::string_view>();
       if (others.empty()) return message;
       return fmt::format("{} needs 'type: {}'. For the type '{}' it is an {}", in_quotes(key),
@@ -253,8 +253,8 @@ class Reader {
     images_.add(*loaded, use.is_sky ? "" : owner_, use.is_sky);
   }
   void load(const std::filesystem::path& file, const Location& named_at,
-            std::shared_ptr<const object::Particles>& loaded, const object::PointColors& colors) {
-    loaded = assets_.points(file, colors, named_at);
+            std::shared_ptr<const object::Particles>& loaded, const object::PointUse& use) {
+    loaded = assets_.points(file, use, named_at);
   }
   void load(const std::filesystem::path& file, const Location& /*named_at*/,
             std::shared_ptr<const SourceText>& loaded) {

@@ -7,8 +7,6 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "import/image_source.h"
-#include "math/digest.h"
 #include "octaray/scene.h"
 #include "scene/key_visitor.h"
 
@@ -19,7 +17,6 @@ class ValueWriter : public KeyVisitor {
  public:
   std::string text;
   std::vector<std::string_view> left_out{"file", "common"};
-  std::vector<std::filesystem::path> files;  ///< Those that were left out.
 
   void operator()(std::string_view name, const auto& value, std::string_view /*meaning*/ = {},
                   Range /*range*/ = {}) {
@@ -41,11 +38,7 @@ class ValueWriter : public KeyVisitor {
         chosen);
   }
 
-  void asset(std::string_view name, const std::filesystem::path& file, const auto& loaded,
-             const auto&... /*how*/) {
-    files.push_back(file);
-    print("{}: {}, ", name, contents_digest(*loaded));
-  }
+  static void asset(const auto&... /*loaded from a key that is written*/) {}
 
   template <class T>
   void write(const T& value) {
@@ -91,12 +84,6 @@ class ValueWriter : public KeyVisitor {
   }
 
  private:
-  static std::uint64_t contents_digest(const Bitmap& bitmap) { return digest_of(bitmap); }
-  static std::uint64_t contents_digest(const SourceText& source) { return digest(source.text); }
-  static std::uint64_t contents_digest(const object::Particles& points) {
-    return digest(points.centers, digest(points.radii, digest(points.colors, digest(points.remainders))));
-  }
-
   template <class... Values>
   void print(fmt::format_string<Values...> format, Values&&... values) {
     fmt::format_to(std::back_inserter(text), format, std::forward<Values>(values)...);

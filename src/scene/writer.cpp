@@ -10,13 +10,4 @@ std::string to_scene_text(const ImageSettings& image) {
   return "image: " + writer.text;
 }
 
-Fingerprint fingerprint(const Scene& scene) {
-  ValueWriter writer;
-  writer.left_out = {"file",     "common", "dither", "exr_type", "compression",
-                     "exposure", "view",   "ocio",   "bit_depth"};
-  writer.write(scene);
-  writer.files.push_back(scene.file);
-  return {digest(writer.text), writer.files};
-}
-
 }  // namespace octaray

@@ -23,9 +23,10 @@ concept Constant = std::same_as<T, float> || std::same_as<T, Float>;
 
 inline Float value_of(const Dual& x) { return x.value; }
 
-/// The position itself, as the variable that gradients are taken along.
-inline Vec3<Dual> as_variable(const Float3& p) {
-  return {{p.x, {1.0F, 0.0F, 0.0F}}, {p.y, {0.0F, 1.0F, 0.0F}}, {p.z, {0.0F, 0.0F, 1.0F}}};
+/// The position itself, as the variable that gradients are taken along. They are measured for a `unit` of
+/// length.
+inline Vec3<Dual> as_variable(const Float3& p, Float unit = 1.0F) {
+  return {{p.x, {unit, 0.0F, 0.0F}}, {p.y, {0.0F, unit, 0.0F}}, {p.z, {0.0F, 0.0F, unit}}};
 }
 
 inline Dual operator-(const Dual& a) { return {-a.value, -a.gradient}; }

@@ -134,8 +134,8 @@ TEST(GlslSource, TakesWhatShadertoyTakes) {
         "void half_of(out vec2 v) { v.y = 1.; } float f(vec3 p) { half_of(p.xy); return p.x * p.y; }",
         "#define TWICE(a) a + a\nfloat f(vec3 p) { return TWICE() p.x; }",
         "float start = iTime + 1.; float f(vec3 p) { return p.x * start; }",
-        "\xEF\xBB\xBF#define X \\\r\n p.x\r\nfloat\xC2\xA0"
-        "f(vec3 p) { return X; } // 影\\"}) {
+        ("\xEF\xBB\xBF#define X \\\r\n p.x\r\nfloat\xC2\xA0"
+         "f(vec3 p) { return X; } // 影\\")}) {
     EXPECT_EQ(evaluate(code, {{2, 0, 0}}, fewest_lanes)[0], 2) << code;
   }
 }

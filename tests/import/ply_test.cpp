@@ -12,7 +12,7 @@ namespace {
 
 PlyPoints read_ply_bytes(const std::string& bytes, const object::PointColors& colors = {}) {
   std::istringstream stream(bytes);
-  return read_ply(stream, bytes.size(), colors);
+  return read_ply(stream, bytes.size(), {colors});
 }
 
 /// A text file whose vertices have x, y, z and then these properties.
@@ -60,7 +60,8 @@ constexpr std::array ply_formats{"ascii", "binary_little_endian", "binary_big_en
 
 TEST(Ply, ReadsEveryEncoding) {
   for (const char* format : ply_formats) {
-    const auto [centers, radii, colors, remainders] = read_ply_bytes(two_particles(format)).particles;
+    const auto [centers, radii, colors, remainders, scales, rotations] =
+        read_ply_bytes(two_particles(format)).particles;
     EXPECT_EQ(centers, (std::vector<Point>{{1.5F, -2, -3}, {4, 5e-3F, 6}})) << format;
     EXPECT_EQ(radii, (std::vector{0.25F, 0.5F}));
     EXPECT_LT(length(colors.at(0) - Point{1, 0.215861F, 0}), 1e-6);

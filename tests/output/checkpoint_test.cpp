@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "output/tile_log.h"
-#include "scene/writer.h"
+#include "session/renderer.h"
 #include "support/files.h"
 #include "support/scenes.h"
 
@@ -112,8 +112,8 @@ TEST_F(Checkpoints, OneThatAnotherBuildSetAsideIsFoundAgain) {
       fmt::format("'{}' render '{}' -o '{}' 2>/dev/null", OCTARAY_PROGRAM,
                   folder.write("s.yaml", checkpointed_scene).string(), output.string());
   const auto run_another_build = [&] {
-    return std::system(program.c_str());
-  };  // NOLINT(concurrency-mt-unsafe)
+    return std::system(program.c_str());  // NOLINT(concurrency-mt-unsafe)
+  };
   interrupt(scene);
   add_an_hour_of_work();
   ASSERT_EQ(run_another_build(), 0);
@@ -137,7 +137,7 @@ TEST(Recipes, TellApartScenesAssetsCropsAndBuilds) {
   const auto recipe = [&](const std::string& name, float sky, const FileOptions& options = {}) {
     write_image(folder / name, 1, {sky, sky, sky});
     const Scene scene = parse_scene("lights: [{type: environment, file: " + name + "}]", folder / "s.yaml");
-    return Recipe::of(scene, fingerprint(scene).digest, options);
+    return Recipe::of(Renderer(scene).prepare({}), SceneDigests(scene).of_all().digest, options);
   };
   const Recipe first = recipe("a.exr", 1);
   EXPECT_EQ(recipe("moved.exr", 1).difference_from(first), "");

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <set>
 
-#include "render/cryptomatte.h"
+#include "film/cryptomatte.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

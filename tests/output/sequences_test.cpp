@@ -5,7 +5,7 @@ namespace {
 
 class Sequences : public Program {
  protected:
-  bool is_skipped(const std::string& name, const std::optional<Shard>& shard = {}) const {
+  [[nodiscard]] bool is_skipped(const std::string& name, const std::optional<Shard>& shard = {}) const {
     return render_to_files(scene, {folder / name}, {{}, shard, true}).skipped;
   }
 
@@ -57,7 +57,7 @@ colorspaces:
     EXPECT_TRUE(is_skipped("a.png"));
   }
   std::filesystem::create_symlink("look.spi1d", folder / "b.png");
-  EXPECT_THAT(error_from([&] { is_skipped("b.png"); }), HasSubstr("look.spi1d', which is read"));
+  EXPECT_THAT(error_from([&] { return is_skipped("b.png"); }), HasSubstr("look.spi1d', which is read"));
 }
 
 TEST_F(Sequences, ADryRunListsWhatIsLeftAndRendersNothing) {

@@ -1,4 +1,5 @@
 #include "output/recipe.h"
+#include "session/renderer.h"
 #include "support/files.h"
 #include "support/scenes.h"
 
@@ -48,8 +49,9 @@ TEST(Shards, AMergeNeitherDropsPassesNorReplacesAShard) {
 }
 
 TEST(Shards, ShareAnyPartOfThePictureEvenly) {
-  const Recipe recipe = Recipe::of(shard_scene({{"image.size", "[2048, 1024]"}, {"image.samples", "64"}}), 0,
-                                   {{}, Shard{1, 16}});
+  const Recipe recipe =
+      Recipe::of(Renderer(shard_scene({{"image.size", "[2048, 1024]"}, {"image.samples", "64"}})).prepare({}),
+                 0, {{}, Shard{1, 16}});
   for (const Rect& costly : {Rect{0, 0, 64, 1024}, Rect{900, 300, 500, 500}}) {
     std::vector<double> tiles(16);
     double total = 0;

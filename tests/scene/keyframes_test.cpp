@@ -1,5 +1,5 @@
+#include "camera/viewpoint.h"
 #include "import/image_source.h"
-#include "render/view.h"
 #include "support/files.h"
 #include "support/scenes.h"
 
@@ -61,8 +61,8 @@ TEST(Keyframes, DefaultsThatWouldFollowTheMovementAreRefused) {
 
 TEST(Keyframes, ATurntableCirclesTheSubject) {
   const Scene scene = at_frame("camera: {position: [1, 2, 5], look_at: [1, 0, 0], turntable: 120}", 31);
-  EXPECT_LT(length(Viewpoint(scene).position - Vector{6, 2, 0}), 1e-12);
-  EXPECT_LT(length(Viewpoint(scene).right - Vector{0, 0, -1}), 1e-12);
+  EXPECT_LT(length(Viewpoint(scene, {}).position - Vector{6, 2, 0}), 1e-12);
+  EXPECT_LT(length(Viewpoint(scene, {}).right - Vector{0, 0, -1}), 1e-12);
 }
 
 TEST(Keyframes, FilesCanBeNumberedByFrameAndAreOtherwiseReadOnce) {

@@ -1,10 +1,12 @@
 #include "support/probe.h"
 
-#include "render/camera.h"
-#include "render/world.h"
-#include "shading/bsdf.h"
-#include "shading/lights.h"
-#include "shading/look_up.h"
+#include "camera/kernels/camera_rays.h"
+#include "geometry/sdf/kernels/cell_tree.h"
+#include "geometry/sdf/kernels/evaluator.h"
+#include "lights/kernels/lights.h"
+#include "materials/kernels/bsdf.h"
+#include "materials/kernels/evaluate_material.h"
+#include "world/kernels/world_tracer.h"
 
 namespace octaray::test {
 namespace {
@@ -70,8 +72,7 @@ std::vector<float> keep_positive(const std::vector<float>& values) {
   return kept;
 }
 
-std::vector<Hit> trace(Stage& stage, const std::vector<Ray>& rays, bool together, bool as_shadows) {
-  const World world(stage);
+std::vector<RayHit> trace(const World& world, const std::vector<Ray>& rays, bool together, bool as_shadows) {
   WorldTracer tracer(world);
   std::vector<RayPacket> packets((rays.size() + lanes - 1) / lanes);
   for (std::size_t i = 0; i < rays.size(); ++i) {
@@ -79,17 +80,24 @@ std::vector<Hit> trace(Stage& stage, const std::vector<Ray>& rays, bool together
     set_lane(packets[i / lanes].direction, static_cast<int>(i % lanes), rays[i].direction);
     set_lane(packets[i / lanes].far, static_cast<int>(i % lanes), rays[i].far);
   }
-  std::vector<HitPacket> hits(packets.size());
+  std::vector<SurfacePoint> hits(packets.size());
   const RayKind kind = together ? RayKind::coherent : RayKind::scattered;
-  as_shadows ? tracer.find_blocked(packets, kind, 0) : tracer.find_hits(packets, hits, kind, 0);
-  std::vector<Hit> results;
+  const auto passed = as_shadows ? tracer.transmittance(packets, kind, 0) : std::span<const Float3>();
+  if (!as_shadows) tracer.find_points(packets, hits, kind, 0);
+  std::vector<RayHit> results;
   for (std::size_t i = 0; i < rays.size(); ++i) {
     const auto at = [i](const auto& packet) { return lane(packet, static_cast<int>(i % lanes)); };
-    const HitPacket& hit = hits[i / lanes];
-    const bool found = as_shadows ? at(packets[i / lanes].far) == 0 : at(hit.surface) != no_surface;
+    const SurfacePoint& hit = hits[i / lanes];
+    const bool found = as_shadows ? at(passed[i / lanes].x) == 0 : at(hit.surface) != no_surface;
     const float t = at(found ? distance_to_surface(packets[i / lanes], hit) : packets[i / lanes].far);
-    results.push_back(
-        {found, t, at(hit.normal), at(hit.clearance), at(hit.surface), at(packets[i / lanes].far)});
+    results.push_back({found,
+                       t,
+                       at(hit.normal),
+                       at(hit.clearance),
+                       at(hit.surface),
+                       {at(hit.texture.uv.x), at(hit.texture.uv.y)},
+                       at(hit.texture.tangent),
+                       at(packets[i / lanes].far)});
   }
   return results;
 }
@@ -97,18 +105,19 @@ std::vector<Hit> trace(Stage& stage, const std::vector<Ray>& rays, bool together
 std::vector<FieldValue> evaluate(const sdf::FieldCode& field, const std::vector<Point>& points) {
   sdf::Evaluator<Float> distances(field.depth);
   sdf::Evaluator<Dual> gradients(field.depth);
+  const float unit = field.whole.has_glsl ? 2e-4F : 1;
   return map_packets(points, [&](auto load) {
-    gradients.points()[0] = as_variable(distances.points()[0] = triples(load));
-    return [distance = *distances.run(field.nodes, field.whole, 1),
+    gradients.points()[0] = as_variable(distances.points()[0] = triples(load), unit);
+    return [unit, distance = *distances.run(field.nodes, field.whole, 1),
             dual = *gradients.run(field.nodes, field.whole, 1)](int i) {
-      return FieldValue{lane(distance, i), lane(dual.gradient, i)};
+      return FieldValue{lane(distance, i), lane(dual.gradient, i) / unit};
     };
   });
 }
 
-std::pair<std::size_t, std::size_t> tree_size(Stage& stage) {
-  const std::size_t budget = sdf::CellTree::instruction_budget(stage.fields[0].whole.code.size());
-  return {World(stage).fields[0]->instructions(), budget};
+std::pair<std::size_t, std::size_t> tree_size(sdf::UnitedField field) {
+  const std::size_t budget = sdf::CellTree::instruction_budget(field.whole.code.size());
+  return {sdf::CellTree(std::move(field), {{1e-5F, 1e-4F}, true, true}).instructions(), budget};
 }
 
 std::vector<Vec2<float>> sobol(std::uint32_t pixel, std::uint32_t dimension, std::uint32_t count) {
@@ -128,70 +137,68 @@ std::vector<Vec2<float>> filter(Filter kind, const std::vector<Vec2<float>>& u) 
   });
 }
 
-auto lanes_of(const Float3& direction, const Float3& weight, Float density) {
-  return [=](int i) { return Direction{lane(direction, i), lane(weight, i), lane(density, i)}; };
+auto lanes_of(const Float3& direction, const Float3& weight, Float pdf) {
+  return [=](int i) { return Direction{lane(direction, i), lane(weight, i), lane(pdf, i)}; };
 }
 
 template <bool samples>
-std::vector<Direction> scatter(const Stage& stage, const Point& out, bool inside,
+std::vector<Direction> scatter(const World& world, const Point& out, bool inside,
                                const std::vector<Point>& inputs) {
-  const AlbedoTables tables(stage.materials.iors());
-  Appearance<Float> look{};
-  look_up(stage.materials, 0U, Mask(true), {}, {}, look);
+  const AlbedoTables tables(world.materials.iors());
+  MaterialValues<Float> material{};
+  evaluate_material(world.materials, 0U, Mask(true), {}, material);
   const auto run = [&](const auto& bsdf) {
     return map_packets(inputs, [&](auto load) {
       const Float3 in = triples(load);
-      const ScatterSample result = samples
-                                       ? bsdf.sample(Basis::around({0.6F, 0.48F, 0.64F}), {in.x, in.y}, in.z)
-                                       : ScatterSample{in, bsdf.evaluate(in)};
-      return lanes_of(result.direction, result.weight.value, result.weight.density);
+      const ScatterSample result =
+          samples ? bsdf.sample(ShadingFrame::around({0.6F, 0.48F, 0.64F}), {in.x, in.y}, in.z)
+                  : ScatterSample{in, bsdf.evaluate(in)};
+      return lanes_of(result.direction, result.weight.value, result.weight.pdf);
     });
   };
-  if (stage.materials.all_diffuse()) return run(Lambert(look, tables, cast<Float>(out), Mask(inside)));
-  return run(Principled(look, tables, cast<Float>(out), Mask(inside)));
+  if (world.materials.all_diffuse()) return run(Lambert(material, tables, cast<Float>(out), Mask(inside)));
+  return run(Principled(material, tables, cast<Float>(out), Mask(inside)));
 }
 
-std::vector<Direction> sample_lights(const Stage& stage, const std::vector<Point>& inputs) {
+std::vector<Direction> sample_lights(const World& world, const std::vector<Point>& inputs) {
   LightData<Float> light{};
   return map_packets(inputs, [&](auto load) {
     const Float3 u = triples(load);
-    const Float chance = choose_light(stage.lights, {}, u.z, Mask(true), light);
-    const LightSample sample = sample_light(stage.lights, light, {}, {u.x, u.y});
-    return lanes_of(sample.direction, sample.weight / chance, sample.density * chance);
+    const Float pmf = sample_light_source(world.lights, {}, u.z, Mask(true), light);
+    const LightSample sample = sample_light(world.lights, light, {}, {u.x, u.y});
+    return lanes_of(sample.direction, sample.weight / pmf, sample.pdf * pmf);
   });
 }
 
-std::vector<float> light_density(Stage& stage, const std::vector<Point>& directions) {
-  const World world(stage);
+std::vector<float> light_pdf(const World& world, const std::vector<Point>& directions) {
   WorldTracer tracer(world);
-  const LightTable& table = stage.lights;
+  const LightTable& table = world.lights;
   LightData<Float> light{};
   return map_packets(directions, [&](auto load) {
-    RayPacket ray{{}, triples(load), unlimited};
-    HitPacket hit{};
-    tracer.find_hits({&ray, 1}, {&hit, 1}, RayKind::scattered, 0);
-    Float density = 0.0F;
+    RayPacket ray{{}, triples(load), unlimited, 0.0F};
+    SurfacePoint hit{};
+    tracer.find_points({&ray, 1}, {&hit, 1}, RayKind::scattered, 0);
+    Float pdf = 0.0F;
     if (any(hit.found())) {
-      load_lights(table, gather(table.light_of_surface.data(), select(hit.found(), hit.surface, Word(0U))),
+      load_lights(table, gather(table.light_of_emitter.data(), emitter_at(table, hit, hit.found())),
                   hit.found(), light);
-      const Float chance = chance_of_light(table, {}, light.cluster, light.chance_in_cluster);
-      density = select(hit.found(), chance * emitter_density(light, {}, ray.direction, ray.far), 0.0F);
+      const Float pmf = light_pmf(table, {}, light.cluster, light.pmf_in_cluster);
+      pdf = select(hit.found(), pmf * emitter_pdf(light, {}, ray.direction, ray.far), 0.0F);
     }
     for (const std::uint32_t number : table.sky_lights) {
       const LightData<float>& sky = table.lights[number];
       const SkyLight met = meet_sky_light(table, sky, ray.direction);
-      density = density + select(sum(met.radiance) > 0.0F,
-                                 met.density * chance_of_light(table, {}, sky.cluster, sky.chance_in_cluster),
-                                 0.0F);
+      pdf = pdf + select(sum(met.radiance) > 0.0F,
+                         met.pdf * light_pmf(table, {}, sky.cluster, sky.pmf_in_cluster), 0.0F);
     }
-    return [density](int i) { return lane(density, i); };
+    return [pdf](int i) { return lane(pdf, i); };
   });
 }
 
 }  // namespace
 
-extern "C" constinit const Probe OCTARAY_ENTRY{lanes,         calculate,      keep_positive, trace,
-                                               evaluate,      tree_size,      sobol,         filter,
-                                               scatter<true>, scatter<false>, sample_lights, light_density};
+extern "C" constinit const Probe OCTARAY_ENTRY{
+    lanes, world_kernels, calculate,     keep_positive,  trace,         evaluate, tree_size,
+    sobol, filter,        scatter<true>, scatter<false>, sample_lights, light_pdf};
 
 }  // namespace octaray::test

@@ -3,7 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "render/stage.h"
+#include "geometry/sdf/united_field.h"
+#include "world/world.h"
 
 namespace octaray::test {
 
@@ -15,12 +16,14 @@ struct Ray {
   float far = 1e15F;
 };
 
-struct Hit {
+struct RayHit {
   bool found;
   float t;
   Point normal;
   float clearance;
   std::uint32_t surface;
+  Vec2<float> uv;  ///< These two are set if its material has a texture.
+  Point tangent;
   float stopped_at;  ///< A marched ray stops a little short of `t`.
 };
 
@@ -32,7 +35,7 @@ struct FieldValue {
 struct Direction {
   Point direction;
   Point weight;
-  float density;
+  float pdf;
 };
 
 /// The results of the packet functions on one pair of numbers.
@@ -44,27 +47,29 @@ struct Arithmetic {
 /// Runs one instruction set's kernels on plain values.
 struct Probe {
   int lanes;
+  const WorldKernels& kernels;
   std::vector<Arithmetic> (*calculate)(const std::vector<Vec2<float>>& pairs);
   /// The positive ones, by way of a `PacketQueue`.
   std::vector<float> (*keep_positive)(const std::vector<float>& values);
 
-  /// These take the stage's fields. With `together`, blocks of rays are followed as cones.
-  std::vector<Hit> (*trace)(Stage& stage, const std::vector<Ray>& rays, bool together, bool as_shadows);
+  /// With `together`, blocks of rays are followed as cones.
+  std::vector<RayHit> (*trace)(const World& world, const std::vector<Ray>& rays, bool together,
+                               bool as_shadows);
   std::vector<FieldValue> (*evaluate)(const sdf::FieldCode& field, const std::vector<Point>& points);
   /// The instructions that its tree stores, and the most that it may.
-  std::pair<std::size_t, std::size_t> (*tree_size)(Stage& stage);
+  std::pair<std::size_t, std::size_t> (*tree_size)(sdf::UnitedField field);
 
   std::vector<Vec2<float>> (*sobol)(std::uint32_t pixel, std::uint32_t dimension, std::uint32_t count);
   std::vector<Vec2<float>> (*filter)(Filter filter, const std::vector<Vec2<float>>& u);
   /// `u` has three numbers for each sample. Surface 0's material scatters the light that leaves along `out`.
-  std::vector<Direction> (*sample_material)(const Stage& stage, const Point& out, bool inside,
+  std::vector<Direction> (*sample_material)(const World& world, const Point& out, bool inside,
                                             const std::vector<Point>& u);
-  std::vector<Direction> (*evaluate_material)(const Stage& stage, const Point& out, bool inside,
+  std::vector<Direction> (*evaluate_material)(const World& world, const Point& out, bool inside,
                                               const std::vector<Point>& in);
   /// From the origin, towards a light that is chosen among all.
-  std::vector<Direction> (*sample_lights)(const Stage& stage, const std::vector<Point>& u);
-  /// The density of those directions, found as a scattered ray finds it.
-  std::vector<float> (*light_density)(Stage& stage, const std::vector<Point>& directions);
+  std::vector<Direction> (*sample_lights)(const World& world, const std::vector<Point>& u);
+  /// The pdf of those directions, found as a scattered ray finds it.
+  std::vector<float> (*light_pdf)(const World& world, const std::vector<Point>& directions);
 };
 
 }  // namespace octaray::test

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ray/limits.h"
+#include "geometry/limits.h"
 
 namespace octaray::test {
 
@@ -21,11 +21,19 @@ Picture OnEachIsa::draw(const std::string& yaml, const std::vector<Override>& ov
   return render_to_memory(parse_scene(yaml, "scene.yaml", overrides), {.isa = GetParam()});
 }
 
-std::vector<Hit> OnEachIsa::trace(const std::string& yaml, const std::vector<Ray>& rays, bool together,
-                                  bool as_shadows) {
+std::vector<RayHit> OnEachIsa::trace(const std::string& yaml, const std::vector<Ray>& rays, bool together,
+                                     bool as_shadows) {
   const Scene scene = scene_at_origin(yaml);
-  Stage stage(scene, probe().lanes);
-  return probe().trace(stage, rays, together, as_shadows);
+  const BuiltScene built(scene, probe());
+  return probe().trace(built.world, rays, together, as_shadows);
+}
+
+sdf::UnitedField first_field(const Scene& scene, const Probe& probe) {
+  sdf::Compilation compilation{scene, probe.lanes};
+  const sdf::FieldObject object{
+      std::make_shared<sdf::CompiledField>(sdf::compile(place_objects(scene.objects).front(), compilation)),
+      0};
+  return {{&object, 1}, {}};
 }
 
 Picture draw(const std::string& yaml, const std::vector<Override>& overrides) {

@@ -16,6 +16,19 @@ inline void PrintTo(Isa isa, std::ostream* out) { *out << name_of(isa); }
 
 namespace octaray::test {
 
+/// What a probe traces. It points into the scene.
+struct BuiltScene {
+  BuiltScene(const Scene& scene, const Probe& probe)
+      : prepared(scene, probe.kernels, cache), world(prepared) {}
+
+  BuildCache cache;
+  PreparedScene prepared;
+  World world;
+};
+
+/// Of the scene's first object, about the origin.
+sdf::UnitedField first_field(const Scene& scene, const Probe& probe);
+
 using testing::HasSubstr;
 
 /// A suite whose tests run once for each instruction set that the CPU has.
@@ -24,8 +37,8 @@ class OnEachIsa : public testing::TestWithParam<Isa> {
   static const Probe& probe();
   static Picture draw(const std::string& yaml, const std::vector<Override>& overrides = {});
   /// The camera is at the origin, so positions are those of the scene.
-  static std::vector<Hit> trace(const std::string& yaml, const std::vector<Ray>& rays, bool together = false,
-                                bool as_shadows = false);
+  static std::vector<RayHit> trace(const std::string& yaml, const std::vector<Ray>& rays,
+                                   bool together = false, bool as_shadows = false);
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name

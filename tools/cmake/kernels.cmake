@@ -8,12 +8,10 @@ endif()
 if(OCTARAY_FOR_LINT)
   list(POP_BACK all_isas best_isa)
   set(all_isas ${best_isa})
-else()
-  set(OCTARAY_UNITY ON)
 endif()
 set(OCTARAY_ISAS "${all_isas}" CACHE STRING "The instruction sets to build, with the best last; one builds fastest")
 
-# src/render/isa.cpp asks the CPU for exactly these.
+# src/session/isa.cpp asks the CPU for exactly these.
 set(OCTARAY_FLAGS_sse42 -msse4.2 -mpopcnt)
 set(OCTARAY_FLAGS_avx2 ${OCTARAY_FLAGS_sse42} -mavx2 -mfma -mbmi -mbmi2 -mtune=haswell)
 set(OCTARAY_FLAGS_avx512 ${OCTARAY_FLAGS_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
@@ -27,6 +25,8 @@ function(octaray_add_kernels target isa entry)
   target_compile_definitions(${target} PRIVATE OCTARAY_ENTRY=${entry})
   target_compile_options(${target} PRIVATE ${OCTARAY_FLAGS_${isa}} -ffp-contract=fast -fno-lto)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT OCTARAY_FOR_LINT)
+    # By default it stops inlining once a group of files has grown by 40%.
+    target_compile_options(${target} PRIVATE --param=inline-unit-growth=400)
     # GCC's own AVX-512 headers read undefined registers on purpose.
     target_compile_options(${target} PRIVATE -fno-gnu-unique -Wno-psabi -Wno-uninitialized -Wno-maybe-uninitialized)
   endif()

@@ -1,0 +1,64 @@
+#include "camera/kernels/camera_rays.h"
+
+#include "sampling/kernels/warps.h"
+
+namespace octaray {
+namespace {
+
+/// The shutter opens for an instant, at the frame's own moment.
+constexpr float shutter_time = 0;
+
+}  // namespace
+
+Vec2<Float> filter_offset(Filter filter, const Vec2<Float>& u) {
+  if (filter == Filter::box) return {u.x - 0.5F, u.y - 0.5F};
+  if (filter == Filter::tent) {
+    const auto tent = [](Float v) { return times_sign(1.0F - sqrt(1.0F - abs(2.0F * v - 1.0F)), v - 0.5F); };
+    return {tent(u.x), tent(u.y)};
+  }
+  // A truncated Gaussian, in pixels, about as sharp as the usual Blackman-Harris of the same radius.
+  constexpr float sigma = 0.42F;
+  constexpr float radius = 1.5F;
+  const float share_within = 1 - std::exp(-square(radius / sigma) / 2);
+  const Float3 offset = about_z(sigma * sqrt_or_zero(-2.0F * log(1.0F - u.x * share_within)), u.y, 0.0F);
+  return {offset.x, offset.y};
+}
+
+CameraRays::CameraRays(const Viewpoint& view, const ImageSettings& image)
+    : projection_(view.projection),
+      filter_(image.filter),
+      jitters_(image.samples > 1),
+      middle_{static_cast<float>(view.size.x) / 2, static_cast<float>(view.size.y) / 2},
+      right_(cast<float>(view.right)),
+      up_(cast<float>(view.up)),
+      forward_(cast<float>(view.forward)),
+      pixel_size_(static_cast<float>(view.pixel_size)),
+      lens_radius_(static_cast<float>(view.lens_radius)),
+      focus_distance_(static_cast<float>(view.focus_distance)) {}
+
+RayPacket CameraRays::through(Float x, Float y) const {
+  const Float3 origin = splat<Float>(0.0F);
+  if (projection_ == Projection::equirectangular) {
+    const auto [ahead, across] = unit_circle((x - middle_.x) * (0.5F / middle_.x));
+    const auto [level, height] = unit_circle((middle_.y - y) * (0.25F / middle_.y));
+    return {origin, normalize((forward_ * ahead + right_ * across) * level + up_ * height), unlimited,
+            shutter_time};
+  }
+  const Float3 on_film = right_ * ((x - middle_.x) * pixel_size_) + up_ * ((middle_.y - y) * pixel_size_);
+  if (projection_ == Projection::orthographic)
+    return {on_film, cast<Float>(forward_), unlimited, shutter_time};
+  return {origin, normalize(on_film + forward_), unlimited, shutter_time};
+}
+
+RayPacket CameraRays::sample(Float x, Float y, const Sampler& sampler) const {
+  const Vec2<Float> offset =
+      jitters_ ? filter_offset(filter_, sampler.pair(dimension::pixel)) : Vec2<Float>{0.0F, 0.0F};
+  const RayPacket pinhole = through(x + 0.5F + offset.x, y + 0.5F + offset.y);
+  if (lens_radius_ == 0) return pinhole;
+  const Float3 on_lens = sample_disk(sampler.pair(dimension::lens)) * lens_radius_;
+  const Float3 shift = right_ * on_lens.x + up_ * on_lens.y;
+  const Float3 to_focus = pinhole.direction * (focus_distance_ / dot(pinhole.direction, forward_));
+  return {pinhole.origin + shift, normalize(to_focus - shift), unlimited, shutter_time};
+}
+
+}  // namespace octaray

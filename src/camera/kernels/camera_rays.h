@@ -1,0 +1,41 @@
+#pragma once
+
+#include "camera/viewpoint.h"
+#include "geometry/kernels/ray.h"
+#include "sampling/kernels/sampler.h"
+
+namespace octaray {
+
+/// The first pairs of a sampler's dimensions. Integrators number theirs from `first_free`.
+namespace dimension {
+inline constexpr std::uint32_t pixel = 0;
+inline constexpr std::uint32_t lens = 1;
+inline constexpr std::uint32_t first_free = 2;
+}  // namespace dimension
+
+/// An offset from a pixel's centre, drawn in proportion to the filter. Every sample then has the same
+/// weight and belongs to one pixel, which is what makes tiles independent.
+Vec2<Float> filter_offset(Filter filter, const Vec2<Float>& u);
+
+/// Makes camera rays.
+class CameraRays {
+ public:
+  CameraRays(const Viewpoint& view, const ImageSettings& image);
+
+  /// For a sample of each pixel.
+  [[nodiscard]] RayPacket sample(Float x, Float y, const Sampler& sampler) const;
+  /// Through a point of the image, in pixels from its top left corner, and through the middle of the lens.
+  [[nodiscard]] RayPacket through(Float x, Float y) const;
+
+ private:
+  Projection projection_;
+  Filter filter_;
+  bool jitters_;
+  Vec2<float> middle_;
+  Vec3<float> right_, up_, forward_;
+  float pixel_size_;
+  float lens_radius_;
+  float focus_distance_;
+};
+
+}  // namespace octaray

@@ -1,0 +1,145 @@
+#include "film/kernels/film.h"
+
+#include <algorithm>
+
+namespace octaray {
+namespace {
+
+/// Noise in a pixel that is darker than this is judged as if it were this bright.
+constexpr float darkest_judged = 0.01F;
+
+void store_beauty(std::size_t block, std::size_t packet, const BeautySample& sums, int samples,
+                  TilePixels& pixels) {
+  const auto store_mean = [&](int plane, Float sum) {
+    pixels.store(block, packet, plane, samples == 1 ? sum : sum / static_cast<float>(samples));
+  };
+  store_mean(0, sums.color.x);
+  store_mean(1, sums.color.y);
+  store_mean(2, sums.color.z);
+  store_mean(3, sums.alpha);
+}
+
+/// A shadow catcher shows what is behind it, darkened by the share of its light that is blocked. Returns
+/// that.
+Float catch_shadow(const FilmLayout& layout, Float* planes, BeautySample& beauty) {
+  const Float* catcher = planes + layout.catcher_sums;
+  const Float shadow = min(catcher[FilmLayout::blocked] / max(catcher[FilmLayout::unshadowed], tiny), 1.0F);
+  if (layout.is_transparent) {
+    beauty.alpha = beauty.alpha + shadow * catcher[FilmLayout::coverage];
+    return shadow;
+  }
+  for (const Float* backdrop = catcher + FilmLayout::backdrops; const int group : layout.backdrop_groups) {
+    const Float3 lost = Float3{backdrop[0], backdrop[1], backdrop[2]} * shadow;
+    backdrop += 3;
+    beauty.color = beauty.color - lost;
+    for (const int pass : {layout.light_paths[static_cast<std::size_t>(LightPath::background)], group}) {
+      for (int axis = 0; axis < 3 && pass != FilmLayout::absent; ++axis)
+        planes[pass + axis] = planes[pass + axis] - component(lost, axis);
+    }
+  }
+  return shadow;
+}
+
+}  // namespace
+
+Film::Film(const FilmLayout& layout, int tile_size)
+    : sum_planes_(layout.sum_planes),
+      blocks_(static_cast<std::size_t>(square(tile_size / block_side))),
+      planes_(layout.records_hits || layout.has_centre_ray ? first_plane(blocks_.size(), 0) : 0, 0.0F) {}
+
+void Film::clear() {
+  for (Block& block : blocks_) {
+    block.samples = 0;
+    block.is_finished = false;
+    block.mattes.clear();
+  }
+  std::ranges::fill(planes_, 0.0F);
+}
+
+void Film::add(const TileFilm& other) {
+  const auto& film = static_cast<const Film&>(other);
+  for (std::size_t i = 0; i < blocks_.size(); ++i) {
+    Block& block = blocks_[i];
+    const Block& more = film.blocks_[i];
+    for (std::size_t packet = 0; packet < block_packets && more.samples > 0; ++packet)
+      block.beauty[packet] =
+          block.samples > 0 ? block.beauty[packet] + more.beauty[packet] : more.beauty[packet];
+    block.samples += more.samples;
+    block.is_finished = block.is_finished || more.is_finished;
+    block.mattes.add(more.mattes);
+  }
+  for (std::size_t i = 0; i < planes_.size(); ++i) planes_[i] = planes_[i] + film.planes_[i];
+}
+
+void Film::add_samples(std::size_t block, int samples, const BeautySample* beauty) {
+  Block& total = blocks_[block];
+  for (std::size_t packet = 0; packet < block_packets; ++packet) {
+    BeautySums sums{};
+    for (int sample = 0; sample < samples; ++sample) {
+      const auto& [color, alpha] = beauty[static_cast<std::size_t>(sample) * block_packets + packet];
+      // With room for a million such samples, no sum can overflow.
+      const Float3 usable = select(sum(abs(color)) < vast, color, splat<Float>(0.0F));
+      sums = sums + BeautySums{{usable, alpha}, square(mean(usable))};
+    }
+    total.beauty[packet] = total.samples > 0 ? sums + total.beauty[packet] : sums;
+  }
+  total.samples += samples;
+}
+
+void Film::finish_if_smooth(std::size_t block, float threshold) {
+  const float per_sample = 1 / static_cast<float>(blocks_[block].samples);
+  blocks_[block].is_finished = std::ranges::all_of(blocks_[block].beauty, [&](const BeautySums& sums) {
+    const Float brightness = mean(sums.color) * per_sample;
+    const Float variance_of_mean = (sums.brightness_squared * per_sample - square(brightness)) * per_sample;
+    // The error is measured against the root of the brightness, or above white against the brightness itself.
+    return none(variance_of_mean >
+                square(threshold) * max(max(brightness, square(brightness)), darkest_judged));
+  });
+}
+
+void Film::develop(const FilmLayout& layout, const std::vector<Surface>& surfaces, TilePixels& pixels) const {
+  for (std::size_t block = 0; block < blocks_.size(); ++block) {
+    const int samples = blocks_[block].samples;
+    if (samples == 0) continue;
+    for (std::size_t packet = 0; packet < block_packets; ++packet) {
+      store_beauty(block, packet, blocks_[block].beauty[packet], samples, pixels);
+      if (layout.samples != FilmLayout::absent)
+        pixels.store(block, packet, layout.samples, static_cast<float>(samples));
+    }
+    if (!planes_.empty()) develop_passes(block, layout, surfaces, pixels);
+  }
+}
+
+void Film::develop_passes(std::size_t block, const FilmLayout& layout, const std::vector<Surface>& surfaces,
+                          TilePixels& pixels) const {
+  const Block& own = blocks_[block];
+  const Float samples = static_cast<float>(own.samples);
+  std::array<Float, block_packets> shadows{};
+  std::vector<Float> darkened;
+  for (std::size_t packet = 0; packet < block_packets; ++packet) {
+    const Float* sums = &planes_[first_plane(block, packet)];
+    if (layout.has_plates) {
+      darkened.assign(sums, sums + layout.sum_planes);
+      sums = darkened.data();
+      BeautySample beauty = static_cast<const BeautySample&>(own.beauty[packet]);
+      shadows[packet] = catch_shadow(layout, darkened.data(), beauty);
+      store_beauty(block, packet, beauty, own.samples, pixels);
+    }
+    for (int plane = FilmLayout::beauty_planes; plane < layout.end_of_centres; ++plane)
+      pixels.store(block, packet, plane, plane < layout.end_of_means ? sums[plane] / samples : sums[plane]);
+    for (int guide = 0; guide < FilmLayout::guide_planes && layout.guides != FilmLayout::absent; ++guide)
+      pixels.store(block, packet, layout.guides + guide, sums[layout.guide_sums + guide] / samples);
+  }
+  for (std::size_t layer = 0; layer < layout.mattes.size() && layout.mattes[layer] != FilmLayout::absent;
+       ++layer) {
+    const auto coverages = own.mattes.by_id(layer, surfaces, shadows);
+    for (std::size_t packet = 0; packet < block_packets; ++packet) {
+      for (int plane = layout.mattes[layer]; const Mattes::Rank& rank : Mattes::ranked(coverages, packet)) {
+        pixels.store(block, packet, plane++, as_float(rank.id));
+        pixels.store(block, packet, plane++, rank.samples / samples);
+      }
+    }
+  }
+}
+
+}  // namespace octaray

@@ -1,0 +1,204 @@
+#include "geometry/copies/copies_plan.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "geometry/anchor.h"
+#include "geometry/limits.h"
+#include "math/digest.h"
+#include "octaray/error.h"
+
+namespace octaray::copies {
+namespace {
+
+/// One original serves copies at every distance, so its tolerance follows its size: a tenth of a pixel where
+/// it is about 3,000 pixels across.
+constexpr double tolerance_over_size = 3e-5;
+/// A small part of a large original is likely to be seen from close by.
+constexpr double most_size_over_part = 16;
+
+Transform rotation_of(const std::array<float, 4>& quaternion) {
+  const auto [x, y, z, w] = quaternion;
+  const Vector axis{x, y, z};
+  const double norm = length_squared(axis) + square(double{w});
+  if (norm == 0) return {};
+  const auto turned = [&, real = double{w}](const Vector& v) {
+    return v + cross(axis, cross(axis, v) + v * real) * (2 / norm);
+  };
+  return from_columns(turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1}));
+}
+
+class Copies {
+ public:
+  Copies(const PlacedObject& placed, const PlanContext& context)
+      : context_(context),
+        placed_(placed),
+        form_(std::get<object::Copies>(placed.object->form)),
+        points_(*form_.points),
+        original_(place_objects(
+                      form_.of,
+                      {.material = placed.material, .name = placed.name, .visibility = placed.visibility}),
+                  context),
+        digest_(Digest().add(context.digests.of_form(*placed.object), placed.to_scene).value()) {
+    const auto is_endless = [](const Surface& surface) {
+      return !surface.outline.bounds.empty() && !surface.outline.bounds.finite();
+    };
+    if (original_.fills_space || std::ranges::any_of(original_.surfaces, is_endless))
+      fail(
+          "what is copied must have an end: use a rectangle for a plane, and intersect an endless shape with "
+          "a box");
+    measures_ = context.cache.get<Measures>(digest_, [&] { return std::make_shared<Measures>(measure()); });
+  }
+
+  [[nodiscard]] const Bounds<double>& bounds() const { return measures_->spread.bounds; }
+
+  void add_surfaces(std::vector<Surface>& surfaces) {
+    first_surface_ = static_cast<std::uint32_t>(surfaces.size());
+    for (const Surface& original : original_.surfaces) {
+      Surface& surface = surfaces.emplace_back(original);
+      if (surface.name != placed_.name) surface.name = placed_.name + "/" + surface.name;
+      surface.outline = {bounds()};
+      surface.is_tinted = surface.is_tinted || !points_.colors.empty();
+      surface.copies = std::max(surface.copies, 1U) * static_cast<std::uint32_t>(points_.centers.size());
+      surface.outline_of_copy = [this, &original](std::uint32_t copy) { return outline_of(original, copy); };
+    }
+  }
+
+  [[nodiscard]] Member build(const Vantage& vantage) const {
+    const Vector anchor = anchor_for(measures_->spread, vantage.eye, vantage.precise_reach());
+    const Vantage own = vantage_of_original(vantage.limits);
+    const std::uint64_t original_inputs = Digest().add(original_digest_, own.limits.tolerance).value();
+    const auto geometry =
+        context_.cache.get<Geometry>(Digest().add(digest_, anchor, original_inputs).value(), [&] {
+          const auto original =
+              context_.cache.get<Geometry>(original_inputs, [&] { return original_.build(own); });
+          const Transform from_original = translation(original_.subject.center());
+          const auto copy_at = [&](std::size_t copy) {
+            return Aggregate::Copy{translation(-anchor) * to_scene(copy) * from_original, tint_of(copy)};
+          };
+          try {
+            return context_.kernels.to_geometry(Aggregate::of_copies(
+                {original}, points_.centers.size(), copy_at, vantage.limits, context_.kernels.lanes));
+          } catch (const Error& error) {
+            fail(error.what());
+          }
+        });
+    return {.geometry = geometry, .anchor = anchor, .first_surface = first_surface_};
+  }
+
+ private:
+  struct Measures {
+    Spread spread;
+    double greatest_scale;
+  };
+
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw SceneError(placed_.object->location, cause);
+  }
+
+  [[nodiscard]] Transform to_scene(std::size_t copy) const {
+    Transform own = points_.rotations.empty() ? Transform{} : rotation_of(points_.rotations[copy]);
+    if (!points_.scales.empty()) own = own * scaling(cast<double>(points_.scales[copy]));
+    own.offset = points_.center(copy);
+    return placed_.to_scene * own;
+  }
+
+  [[nodiscard]] Vec3<float> tint_of(std::size_t copy) const {
+    return points_.colors.empty() ? splat(1.0F) : points_.colors[copy];
+  }
+  [[nodiscard]] bool is_drawn(std::size_t copy) const {
+    return points_.scales.empty() || smallest(abs(points_.scales[copy])) > 0;
+  }
+
+  [[nodiscard]] Measures measure() const {
+    float greatest = points_.scales.empty() ? 1 : tiny;
+    for (const Vec3<float>& scale : points_.scales) greatest = max(greatest, largest(abs(scale)));
+    const auto bounds_of = [&](std::size_t copy) {
+      return is_drawn(copy) ? transformed(to_scene(copy), original_.subject) : Bounds<double>{};
+    };
+    return {Spread::of(original_.subject.empty() ? 0 : points_.centers.size(), bounds_of),
+            greatest * placed_.greatest_scale};
+  }
+
+  /// The copies of copies count up first through the outer ones.
+  [[nodiscard]] Outline outline_of(const Surface& original, std::uint32_t number) const {
+    const auto count = static_cast<std::uint32_t>(points_.centers.size());
+    const Outline own = original.copies > 0 ? original.outline_of_copy(number / count) : original.outline;
+    if (!is_drawn(number % count) || own.bounds.empty()) return {};
+    const Transform place = to_scene(number % count);
+    const bool keeps_shape = own.shape != Outline::Shape::sphere || uniform_scale(place) > 0;
+    return {transformed(place, own.bounds), keeps_shape ? own.shape : Outline::Shape::other,
+            place * own.frame, own.tint * tint_of(number % count)};
+  }
+
+  /// About its own middle, whatever the camera. A stated `epsilon` holds for the largest copy.
+  [[nodiscard]] Vantage vantage_of_original(const MarchLimits& outside) const {
+    const double whole = length(original_.subject.size());
+    double size = whole;
+    for (const Surface& surface : original_.surfaces) {
+      const double own = surface.outline.bounds.finite() ? length(surface.outline.bounds.size()) : 0;
+      if (own > 0) size = min(size, most_size_over_part * own);
+    }
+    MarchLimits limits(context_.scene, {static_cast<float>(tolerance_over_size * size), 3 * rounding_error},
+                       static_cast<float>(whole));
+    if (outside.stated.base > 0)
+      limits.tolerance.base = limits.stated.base =
+          static_cast<float>(outside.stated.base / measures_->greatest_scale);
+    // The tree of instances applies it, since rays come to the original from the boxes of its copies.
+    limits.max_distance = unlimited;
+    return {original_.subject.center(), limits, /*is_for_any_eye=*/true};
+  }
+
+  /// How it is built depends on more than its own keys.
+  [[nodiscard]] std::uint64_t digest_of_original() const {
+    const Scene& scene = context_.scene;
+    Digest inputs;
+    inputs.add(digest(placed_.material));
+    for (const Object& object : form_.of) inputs.add(context_.digests.of(object));
+    for (const Surface& surface : original_.surfaces)
+      inputs.add(surface.visibility, digest(surface.material), transmits(scene, surface.material));
+    const MarchLimits limits(scene, {}, 0);
+    return inputs.add(limits.stated, limits.max_steps, limits.prune, limits.has_scattered_rays).value();
+  }
+
+  PlanContext context_;
+  PlacedObject placed_;
+  const object::Copies& form_;
+  const object::Particles& points_;
+  ObjectSet original_;
+  std::uint64_t digest_;
+  std::uint64_t original_digest_ = digest_of_original();
+  std::shared_ptr<const Measures> measures_;
+  std::uint32_t first_surface_ = 0;
+};
+
+class CopiesPlan final : public GeometryPlan {
+ public:
+  CopiesPlan(std::span<const PlacedObject> objects, const PlanContext& context) {
+    for (const PlacedObject& placed : objects) {
+      if (!std::holds_alternative<object::Copies>(placed.object->form)) continue;
+      Copies& copies = all_.emplace_back(placed, context);
+      copies.add_surfaces(surfaces);
+      subject.include(copies.bounds());
+    }
+  }
+
+  [[nodiscard]] std::vector<Member> build(const Vantage& vantage) const override {
+    std::vector<Member> members;
+    for (const Copies& copies : all_) {
+      if (!copies.bounds().empty()) members.push_back(copies.build(vantage));
+    }
+    return members;
+  }
+
+ private:
+  std::deque<Copies> all_;
+};
+
+}  // namespace
+
+std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const PlanContext& context) {
+  return std::make_unique<CopiesPlan>(objects, context);
+}
+
+}  // namespace octaray::copies

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "geometry/plan.h"
+
+/// `copies` objects. Each is an aggregate of instances of one geometry, which is built only once.
+namespace octaray::copies {
+
+std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const PlanContext& context);
+
+}  // namespace octaray::copies

@@ -1,0 +1,221 @@
+#include "geometry/kernels/aggregate_tracer.h"
+
+#include <algorithm>
+
+#include "simd/queue.h"
+
+namespace octaray {
+namespace {
+
+/// A little before the entry, which is itself rounded.
+float start_before(float entry) { return max(entry, 0.0F) * (1 - 4 * rounding_error); }
+
+}  // namespace
+
+AggregateTracer::AggregateTracer(const Aggregate& aggregate, const Eye& eye)
+    : aggregate_(aggregate),
+      eye_(eye.position),
+      tracers_(aggregate.members.size()),
+      search_(aggregate, eye.limits.max_distance) {}
+
+GeometryTracer& AggregateTracer::tracer_of(std::size_t member) {
+  const Member& wanted = aggregate_.members[member];
+  if (!tracers_[member]) tracers_[member] = wanted.geometry->new_tracer({wanted.eye, aggregate_.limits});
+  return *tracers_[member];
+}
+
+Line AggregateTracer::line_of(std::span<const RayPacket> rays, std::uint32_t ray) const {
+  const int at = static_cast<int>(ray % lanes);
+  return {lane(rays[ray / lanes].origin, at) + eye_, lane(rays[ray / lanes].direction, at)};
+}
+
+void AggregateTracer::intersect(const Query& query) {
+  for (std::size_t number = 0; number < aggregate_.loose_members; ++number) {
+    const Member& member = aggregate_.members[number];
+    if (member.layer == query.passes_through) continue;
+    Query inner = query;
+    inner.first_instance += member.first_instance;
+    tracer_of(number).intersect(inner);
+  }
+  if (!aggregate_.tree.empty()) intersect_instances(query);
+}
+
+void AggregateTracer::intersect_instances(const Query& query) {
+  const auto far_of = [&](std::uint32_t ray) {
+    return lane(query.rays[ray / lanes].far, static_cast<int>(ray % lanes));
+  };
+  for (std::uint32_t first = 0; const RayPacket& rays : query.rays) {
+    for_each_lane((rays.far > 0.0F) & is_finite(sum(rays.origin + rays.direction)), [&](int at) {
+      searching_.emplace_back(first + static_cast<std::uint32_t>(at), Entries{});
+    });
+    first += lanes;
+  }
+  while (!searching_.empty()) {
+    for (auto& [ray, entries] : searching_)
+      entries = search_.next_entries(line_of(query.rays, ray), query.near, far_of(ray), entries);
+    for (std::size_t turn = 0; turn < Entries::most; ++turn) {
+      for (const auto& [ray, entries] : searching_) {
+        const Entry& entry = entries.list[turn];
+        if (turn < entries.count && entry.t < far_of(ray))
+          visits_.push_back({ray, entry.instance, start_before(entry.t)});
+      }
+      for_each_member(query.rays,
+                      [&](const Member& member, std::span<const Visit> visits, GeometryTracer& tracer) {
+                        if (member.layer != query.passes_through) enter(query, member, visits, tracer);
+                      });
+    }
+    std::erase_if(searching_, [&](const auto& search) {
+      return search.second.count < Entries::most || far_of(search.first) <= search.second.list.back().t;
+    });
+  }
+}
+
+/// Uses up the visits, a member at a time, with their rays in its space in `inner_rays_`.
+void AggregateTracer::for_each_member(std::span<const RayPacket> rays, auto visit_member) {
+  const auto member_of = [&](const Visit& visit) { return aggregate_.instances[visit.instance].member; };
+  if (!aggregate_.holds_copies) std::ranges::stable_sort(visits_, {}, &Visit::instance);
+  for (auto first = visits_.begin(), end = first; first != visits_.end(); first = end) {
+    const std::uint32_t member = member_of(*first);
+    end = std::partition_point(first, visits_.end(),
+                               [&](const Visit& visit) { return member_of(visit) == member; });
+    const std::span<Visit> visits(first, end);
+    const float reach = search_.reach_for(aggregate_.members[member]);
+    inner_rays_.assign((visits.size() + lanes - 1) / lanes, {});
+    for (std::size_t i = 0; Visit & visit : visits) {
+      const Instance& instance = aggregate_.instances[visit.instance];
+      const auto [origin, direction] = line_of(rays, visit.ray);
+      const Vec3<float> turned = instance.to_member().vector(direction);
+      visit.stretch = length(turned);
+      const RayPacket& outer = rays[visit.ray / lanes];
+      const int from = static_cast<int>(visit.ray % lanes);
+      RayPacket& inner = inner_rays_[i / lanes];
+      const int to = static_cast<int>(i++ % lanes);
+      set_lane(inner.origin, to,
+               instance.to_member().vector(origin - instance.position + direction * visit.start));
+      set_lane(inner.direction, to, turned / visit.stretch);
+      set_lane(inner.far, to,
+               min((min(lane(outer.far, from), reach) - visit.start) * visit.stretch, unlimited));
+      set_lane(inner.time, to, lane(outer.time, from));
+    }
+    visit_member(aggregate_.members[member], visits, tracer_of(member));
+  }
+  visits_.clear();
+}
+
+void AggregateTracer::enter(const Query& query, const Member& member, std::span<const Visit> visits,
+                            GeometryTracer& tracer) {
+  inner_hits_.assign(query.wants_hits() ? inner_rays_.size() : 0, {no_instance, 0U});
+  inner_steps_.assign(query.steps.empty() ? 0 : inner_rays_.size(), 0.0F);
+  tracer.intersect({.rays = inner_rays_,
+                    .hits = inner_hits_,
+                    .counts = query.counts,
+                    .steps = inner_steps_,
+                    .passes_through = query.passes_through});
+  for (std::size_t i = 0; i < visits.size(); ++i) {
+    const auto& [ray, instance, start, stretch] = visits[i];
+    const auto inner = [i](const auto& packet) { return lane(packet, static_cast<int>(i % lanes)); };
+    const float t = inner(inner_rays_[i / lanes].far);
+    if (!inner_steps_.empty()) query.add_steps(ray, inner(inner_steps_[i / lanes]));
+    if (!query.wants_hits() && t == 0) query.record(ray, 0, 0);
+    if (!query.wants_hits() || inner(inner_hits_[i / lanes].instance) == no_instance) continue;
+    const Hit& hit = inner_hits_[i / lanes];
+    const std::uint32_t copy = aggregate_.holds_copies ? instance : 0;
+    query.record(ray, max(start + t / stretch, tiny), inner(hit.primitive),
+                 member.first_instance + copy * member.geometry->instances + inner(hit.instance));
+  }
+}
+
+void AggregateTracer::describe(const Description& description) {
+  for (std::size_t number = 0; number < aggregate_.loose_members; ++number) {
+    Description inner = description;
+    inner.first_instance += aggregate_.members[number].first_instance;
+    inner.first_surface += aggregate_.members[number].first_surface;
+    tracer_of(number).describe(inner);
+  }
+  if (!aggregate_.tree.empty()) describe_instances(description);
+}
+
+void AggregateTracer::describe_instances(const Description& description) {
+  const std::span<const Member> members = std::span(aggregate_.members).subspan(aggregate_.loose_members);
+  const auto number_of = [&](std::uint32_t ray) {
+    return lane(description.hits[ray / lanes].instance, static_cast<int>(ray % lanes)) -
+           description.first_instance;
+  };
+  for (std::uint32_t ray = 0; ray < description.rays.size() * lanes; ++ray) {
+    const std::uint32_t number = number_of(ray);
+    if (number < members.front().first_instance || number >= aggregate_.instance_numbers) continue;
+    const auto instance = static_cast<std::uint32_t>(
+        aggregate_.holds_copies
+            ? number / members.front().geometry->instances
+            : std::ranges::upper_bound(members, number, {}, &Member::first_instance) - members.begin() - 1);
+    const float entry = search_.cross(line_of(description.rays, ray), aggregate_.instances[instance]).enter;
+    visits_.push_back({ray, instance, start_before(entry)});
+  }
+
+  for_each_member(description.rays, [&](const Member& member, std::span<const Visit> visits,
+                                        GeometryTracer& tracer) {
+    inner_hits_.assign(inner_rays_.size(), {no_instance, 0U});
+    for (std::size_t i = 0; const Visit& visit : visits) {
+      Hit& hit = inner_hits_[i / lanes];
+      const int to = static_cast<int>(i++ % lanes);
+      copy_lane(description.hits[visit.ray / lanes], static_cast<int>(visit.ray % lanes), hit, to);
+      set_lane(hit.instance, to, (number_of(visit.ray) - member.first_instance) % member.geometry->instances);
+    }
+    inner_points_.resize(inner_rays_.size());
+    const Description inner{inner_rays_,
+                            inner_hits_,
+                            inner_points_,
+                            description.wants_mix,
+                            description.is_textured,
+                            0,
+                            description.first_surface + member.first_surface};
+    inner.clear();
+    tracer.describe(inner);
+    for (std::size_t i = 0; i < visits.size(); ++i) carry_out(description, visits[i], i);
+  });
+}
+
+/// Brings a point from its member's space into ours.
+void AggregateTracer::carry_out(const Description& description, const Visit& visit,
+                                std::size_t inner_ray) const {
+  const Instance& instance = aggregate_.instances[visit.instance];
+  const SurfacePoint& inner = inner_points_[inner_ray / lanes];
+  const int from = static_cast<int>(inner_ray % lanes);
+  SurfacePoint& point = description.points[visit.ray / lanes];
+  const int to = static_cast<int>(visit.ray % lanes);
+
+  const Vec3<float> normal = instance.to_member().transposed(lane(inner.normal, from));
+  const float shrink = 1 / length(normal);
+  const RayPacket& rays = description.rays[visit.ray / lanes];
+  const float error =
+      lane(position_error(rays, rays.far, largest(abs(eye_)) + largest(abs(instance.position))), to);
+  const float clearance = lane(inner.clearance, from) * shrink;
+  set_lane(point.normal, to, normal * shrink);
+  set_lane(point.clearance, to, clearance + error);
+  set_lane(point.height, to, lane(inner.height, from) * shrink);
+  set_lane(point.surface, to, lane(inner.surface, from));
+
+  if (description.wants_mix) {
+    copy_lane(inner.mix, from, point.mix, to);
+    set_lane(point.mix.tint, to, lane(inner.mix.tint, from) * instance.tint);
+    // The copies of copies count up first through the outer ones.
+    const auto copies = static_cast<std::uint32_t>(aggregate_.instances.size());
+    if (aggregate_.holds_copies)
+      set_lane(point.mix.copy, to, lane(inner.mix.copy, from) * copies + visit.instance);
+  }
+  if (description.wants_texture()) {
+    copy_lane(inner.texture, from, point.texture, to);
+    const Affine<float> to_member = instance.to_member();
+    const auto [x, y, z] = lane(inner.texture.tangent, from);
+    // These are the columns of the inverse, but for the determinant.
+    const Vec3<float> tangent = cross(to_member.y, to_member.z) * x + cross(to_member.z, to_member.x) * y +
+                                cross(to_member.x, to_member.y) * z;
+    set_lane(point.texture.tangent, to,
+             normalize(tangent / dot(to_member.x, cross(to_member.y, to_member.z))));
+    set_lane(point.texture.shading_normal, to,
+             normalize(to_member.transposed(lane(inner.texture.shading_normal, from))));
+    set_lane(point.texture.lift, to, lane(inner.texture.lift, from) * (1 + error / clearance));
+  }
+}
+
+}  // namespace octaray

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "geometry/bvh.h"
+#include "geometry/kernels/cone.h"
+
+/// The two things that walk the tree, each against a whole node at a time: one ray, and a block's cone.
+namespace octaray {
+
+inline Float row(const float* rows, int index) { return Float::load(rows + std::ptrdiff_t{index} * lanes); }
+inline Float3 centers(const float* leaf) { return {row(leaf, 0), row(leaf, 1), row(leaf, 2)}; }
+
+inline LeafEntry entry_at(const float* leaf, int slot) {
+  const auto value = [&](int row) { return leaf[row * lanes + slot]; };
+  return {{{value(0), value(1), value(2)}, value(Bvh::radius_row)},
+          std::bit_cast<std::uint32_t>(value(Bvh::object_row)),
+          std::bit_cast<std::uint32_t>(value(Bvh::item_row))};
+}
+
+class RayProbe {
+ public:
+  RayProbe(const Vec3<float>& origin, const Vec3<float>& inverse_direction)
+      : origin_(cast<Float>(origin)),
+        inverse_(cast<Float>(inverse_direction)),
+        entry_corner_(each(inverse_direction, [](float x) { return x < 0 ? 3 : 0; })) {}
+
+  [[nodiscard]] Span<Float> cross_boxes(const float* node) const {
+    const auto corner = [&](const Vec3<int>& first) {
+      return Float3{row(node, first.x), row(node, first.y + 1), row(node, first.z + 2)};
+    };
+    return {largest((corner(entry_corner_) - origin_) * inverse_),
+            smallest((corner(splat(3) - entry_corner_) - origin_) * inverse_)};
+  }
+
+ private:
+  Float3 origin_;
+  Float3 inverse_;
+  Vec3<int> entry_corner_;
+};
+
+/// The cone as a box that moves and grows. Each of its six sides has to reach a node's opposite side,
+/// which bounds `t` from below or from above.
+class ConeProbe {
+ public:
+  explicit ConeProbe(const Cone& cone) {
+    for (int side = 0; side < 6; ++side) {
+      const float outward = side < 3 ? 1.0F : -1.0F;
+      const float speed = component(cone.axis, side % 3) + outward * cone.growth;
+      sides_[side] = {component(cone.origin, side % 3) + outward * cone.radius, finite_reciprocal(speed),
+                      Mask(std::signbit(speed) == std::signbit(outward))};
+    }
+  }
+
+  [[nodiscard]] Span<Float> cross_boxes(const float* node) const {
+    Span<Float> span{0.0F, vast};
+    for (int side = 0; side < 6; ++side) {
+      const auto& [start, slowness, advancing] = sides_[side];
+      const Float t = (row(node, side) - start) * slowness;
+      span.enter = select(advancing, max(span.enter, t), span.enter);
+      span.leave = select(advancing, span.leave, min(span.leave, t));
+    }
+    return span;
+  }
+
+ private:
+  struct Side {
+    float start;
+    float slowness;
+    Mask advancing;
+  };
+
+  std::array<Side, 6> sides_;
+};
+
+/// The entries of a leaf that a cone may touch before `far`.
+inline Mask touched_entries(const Cone& cone, const float* leaf, float far) {
+  const Float3 to_center = centers(leaf) - cone.origin;
+  const Float along = dot(to_center, cone.axis);
+  // The factor is at least 1 / (1 - growth), for the cone's widening across the ball.
+  const Float reach =
+      (row(leaf, Bvh::radius_row) + cone.radius + cone.growth * along) * (1 + 2 * cone.growth);
+  return (length_squared(to_center - cone.axis * along) <= square(reach)) & (along + reach > 0.0F) &
+         (along - reach < far);
+}
+
+/// One thread's way through a tree.
+class BvhWalk {
+ public:
+  explicit BvhWalk(const Bvh& tree)
+      : tree_(tree), stack_(static_cast<std::size_t>(tree.depth() + 1) * lanes) {}
+
+  /// Visits the leaves that the probe crosses from `near` on, nearest first, as long as they start before
+  /// `far`, which the visits bring closer.
+  void visit_leaves(const auto& probe, float near, const float& far, auto visit_leaf) {
+    Pending* const bottom = stack_.data();
+    Pending* top = bottom;
+    *top++ = {0, 0};
+    while (top != bottom) {
+      const Pending next = *--top;
+      if (next.enter >= far) continue;
+      if ((next.link & Bvh::leaf_flag) != 0) {
+        visit_leaf(tree_.leaves() + std::size_t{next.link & ~Bvh::leaf_flag} * Bvh::leaf_rows * lanes);
+        continue;
+      }
+      const float* node = tree_.nodes() + std::size_t{next.link} * Bvh::node_rows * lanes;
+      const auto [enter, leave] = probe.cross_boxes(node);
+      const Float start = max(enter, near);
+      const Mask crossed = start <= min(leave * (1 + rounding_error), far);
+      // The lane number in the lowest bits makes the keys differ, so that counting them sorts them.
+      const Float keys = as_float((as_word(max(start, tiny)) & ~std::uint32_t{lanes - 1}) | lane_numbers());
+      for_each_lane(crossed, [&](int child) {
+        const float key = lane(keys, child);
+        const auto link = std::bit_cast<std::uint32_t>(node[Bvh::child_row * lanes + child]);
+        top[count(crossed & (keys > key))] = {key * (1 - 4 * rounding_error), link};
+      });
+      top += count(crossed);
+    }
+  }
+
+ private:
+  struct Pending {
+    float enter;
+    std::uint32_t link;
+  };
+
+  const Bvh& tree_;
+  std::vector<Pending> stack_;
+};
+
+}  // namespace octaray

@@ -1,0 +1,28 @@
+#include "geometry/kernels/kinds.h"
+
+#include <array>
+
+#include "geometry/copies/copies_plan.h"
+#include "geometry/kernels/aggregate_tracer.h"
+#include "geometry/quadric/kernels/tracer.h"
+#include "geometry/sdf/kernels/field_tracer.h"
+
+namespace octaray {
+namespace {
+
+/// The only list of the kinds of geometry. The cheapest come first, since a hit shortens the search of the
+/// rest.
+constexpr std::array<Planner, 3> kinds{quadric::plan, sdf::plan, copies::plan};
+
+std::shared_ptr<const Geometry> to_geometry(Aggregate aggregate) {
+  const std::uint32_t instances = aggregate.instance_numbers;
+  const auto geometry = traced_by<AggregateTracer>(std::move(aggregate));
+  geometry->instances = instances;
+  return geometry;
+}
+
+}  // namespace
+
+constinit const GeometryKernels geometry_kernels{lanes, kinds, to_geometry};
+
+}  // namespace octaray

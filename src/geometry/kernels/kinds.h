@@ -1,0 +1,9 @@
+#pragma once
+
+#include "geometry/plan.h"
+
+namespace octaray {
+
+extern const GeometryKernels geometry_kernels;
+
+}  // namespace octaray

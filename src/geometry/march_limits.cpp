@@ -1,0 +1,27 @@
+#include "geometry/march_limits.h"
+
+#include "geometry/limits.h"
+#include "scene/integrator_traits.h"
+
+namespace octaray {
+namespace {
+
+/// With a stated `epsilon`, the band is still no deeper than most of a pixel.
+constexpr float band_over_tolerance = 8;
+
+}  // namespace
+
+MarchLimits::MarchLimits(const Scene& scene, const Footprint& usual_tolerance, float distance_to_subject)
+    : tolerance(usual_tolerance),
+      landing_band{band_over_tolerance * tolerance.base, band_over_tolerance * tolerance.rate},
+      stated{0, steepest_rate},
+      max_distance(static_cast<float>(scene.march.max_distance.value_or(unlimited))),
+      max_steps(static_cast<float>(scene.march.max_steps)),
+      scene_scale(distance_to_subject),
+      prune(scene.march.prune),
+      has_scattered_rays(IntegratorTraits(scene).scatters_rays) {
+  if (scene.march.epsilon)
+    tolerance = stated = {static_cast<float>(*scene.march.epsilon), 3 * rounding_error};
+}
+
+}  // namespace octaray

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "math/vector.h"
+#include "octaray/scene.h"
+
+namespace octaray {
+
+/// A length that grows with the distance from the eye, as a pixel's does.
+struct Footprint {
+  float base = 0;
+  float rate = 0;
+
+  template <class F>
+  [[nodiscard]] F at(const F& distance) const {
+    return distance * rate + base;
+  }
+};
+
+/// How finely, and how far, surfaces are looked for. The tolerance belongs to the place and not to the ray,
+/// so that every ray sees the same surface and shadows meet their casters.
+struct MarchLimits {
+  /// `usual_tolerance` holds unless the scene states an `epsilon`.
+  MarchLimits(const Scene& scene, const Footprint& usual_tolerance, float distance_to_subject);
+
+  /// The steepest that a tolerance grows by default, which is fine enough for contact shadows in a preview.
+  static constexpr float steepest_rate = 1e-4F;
+
+  Footprint tolerance;
+  /// Rays stop within this depth below the tolerance. A coarse `epsilon` would otherwise show how each
+  /// ray happened to approach.
+  Footprint landing_band;
+  /// The part of `tolerance` that no camera changes, and the highest rate that any camera gives it.
+  Footprint stated;
+  float max_distance;
+  float max_steps;
+  float scene_scale;  ///< About the distance from the eye to the subject.
+  bool prune;
+  bool has_scattered_rays;
+};
+
+}  // namespace octaray

@@ -1,0 +1,40 @@
+#include "geometry/placed_object.h"
+
+#include <map>
+
+namespace octaray {
+namespace {
+
+void add(const Object& object, PlacedObject placed, std::vector<PlacedObject>& all) {
+  placed.object = &object;
+  placed.to_scene = placed.to_scene * to_transform(object.placement);
+  placed.least_scale *= smallest(abs(object.placement.scale));
+  placed.greatest_scale *= largest(abs(object.placement.scale));
+  if (!object.material.empty()) placed.material = object.material;
+  if (!object.name.empty()) placed.name = object.name;
+  if (object.camera != Visibility::visible) placed.visibility = object.camera;
+  if (const auto* group = std::get_if<object::Group>(&object.form)) {
+    for (const Object& member : group->of) add(member, placed, all);
+  } else {
+    all.push_back(std::move(placed));
+  }
+}
+
+}  // namespace
+
+std::vector<PlacedObject> place_objects(std::span<const Object> objects, const PlacedObject& around) {
+  std::vector<PlacedObject> all;
+  all.reserve(objects.size());
+  std::map<std::string_view, int> unnamed;
+  for (const Object& object : objects) {
+    PlacedObject start = around;
+    if (object.name.empty() && around.name.empty()) {
+      const std::string_view type = std::visit([](const auto& form) { return form.type; }, object.form);
+      start.name = std::string(type) + "#" + std::to_string(++unnamed[type]);
+    }
+    add(object, std::move(start), all);
+  }
+  return all;
+}
+
+}  // namespace octaray

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "geometry/surface.h"
+
+namespace octaray {
+
+/// An object with all that the groups around it hand down.
+struct PlacedObject {
+  const Object* object = nullptr;
+  Transform to_scene{};
+  double least_scale = 1;  ///< Bounds on how `to_scene` stretches a length.
+  double greatest_scale = 1;
+  std::string material{};
+  std::string name{};
+  Visibility visibility = Visibility::visible;
+
+  [[nodiscard]] Surface surface() const { return {material, name, visibility}; }
+};
+
+/// Opens all groups. What has no name takes that of the nearest object around it. In the scene itself, it is
+/// called by its type and its count among the unnamed, such as "sphere#2", which no animation changes.
+std::vector<PlacedObject> place_objects(std::span<const Object> objects, const PlacedObject& around = {});
+
+}  // namespace octaray

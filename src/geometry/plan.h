@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "geometry/aggregate.h"
+#include "geometry/placed_object.h"
+#include "parallel/build_cache.h"
+#include "scene/scene_digest.h"
+
+/// From a scene's objects to geometry, in two steps. A plan follows from the objects alone. It then builds
+/// for any eye, and most eyes find everything in the cache.
+namespace octaray {
+
+struct Vantage {
+  Vector eye;  ///< In the scene.
+  MarchLimits limits;
+  bool is_for_any_eye = false;  ///< Then `eye` is only the origin of the space that rays come in.
+
+  /// Rounding this far from the eye moves the subject by a few hundredths of a pixel.
+  [[nodiscard]] double precise_reach() const { return 1024.0 * limits.scene_scale; }
+};
+
+/// The objects of one kind.
+class GeometryPlan {
+ public:
+  virtual ~GeometryPlan() = default;
+  /// Their hits number the surfaces from 0.
+  [[nodiscard]] virtual std::vector<Member> build(const Vantage& vantage) const = 0;
+
+  std::vector<Surface> surfaces;
+  Bounds<double> subject;    ///< Of all that has an end, for a default camera to frame.
+  bool fills_space = false;  ///< Whether it is endless all round, and so may hide the sky.
+};
+
+struct PlanContext;
+
+/// A kind of geometry. It takes those of the objects that are its own, and throws `SceneError`.
+using Planner = std::unique_ptr<GeometryPlan> (*)(std::span<const PlacedObject> objects,
+                                                  const PlanContext& context);
+
+/// What the kernels of one instruction set offer.
+struct GeometryKernels {
+  int lanes;
+  std::span<const Planner> kinds;
+  std::shared_ptr<const Geometry> (*to_geometry)(Aggregate aggregate);
+};
+
+/// All of these outlive the plans.
+struct PlanContext {
+  const Scene& scene;
+  const GeometryKernels& kernels;
+  BuildCache& cache;
+  SceneDigests& digests;
+};
+
+/// Whether light passes into the material of this name, so that what is inside it can be seen.
+bool transmits(const Scene& scene, const std::string& material);
+
+/// Objects of all kinds: the scene's, or those that `copies` repeats.
+class ObjectSet {
+ public:
+  ObjectSet(std::span<const PlacedObject> objects, const PlanContext& context);
+
+  /// Its own space has the eye at the origin.
+  [[nodiscard]] std::shared_ptr<const Geometry> build(const Vantage& vantage) const;
+
+  std::vector<Surface> surfaces;
+  Bounds<double> subject;
+  bool fills_space = false;
+
+ private:
+  const GeometryKernels& kernels_;
+  std::vector<std::unique_ptr<GeometryPlan>> plans_;
+};
+
+}  // namespace octaray

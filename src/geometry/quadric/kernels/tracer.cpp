@@ -1,0 +1,198 @@
+#include "geometry/quadric/kernels/tracer.h"
+
+#include <algorithm>
+
+#include "geometry/quadric/kernels/intersect.h"
+#include "math/overloaded.h"
+#include "sampling/kernels/warps.h"
+#include "simd/queue.h"
+
+namespace octaray::quadric {
+namespace {
+
+/// A cone that meets more leaves and balls than this is wider than the detail, and single rays are cheaper.
+constexpr int cone_work_limit = 40 * lanes;
+constexpr std::ptrdiff_t leaf_floats = std::ptrdiff_t{Bvh::leaf_rows} * lanes;
+
+void visit_unless_ball(const Analytic& analytic, auto visit) {
+  std::visit(Overloaded{[](const Ball& /*never here*/) {}, visit}, analytic.form);
+}
+
+TexturePoint texture_point(const QuadricSet::Object& object, const RayPacket& rays, const Contact& contact) {
+  TexturePoint point = point_in_object(object.to_object, rays, contact);
+  if (object.layout == UvLayout::none) return point;
+  const Float3 p = object.to_unit.point(rays.at(rays.far));
+  const bool is_round = object.layout == UvLayout::sphere || object.layout == UvLayout::cylinder;
+  point.uv = is_round ? latitude_longitude({p.x, p.y, -p.z}) : Vec2{p.x, p.z};
+  if (object.layout == UvLayout::flat) point.uv = {0.5F + 0.5F * p.x, 0.5F + 0.5F * p.z};
+  if (object.layout == UvLayout::cylinder) point.uv.y = 0.5F - 0.5F * p.y;
+  const Float3 along_u = is_round ? Float3{p.z, 0.0F, -p.x} : Float3{1.0F, 0.0F, 0.0F};
+  point.tangent = tangent_along(object.from_unit.vector(along_u), contact.normal);
+  return point;
+}
+
+}  // namespace
+
+std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const PlanContext& context) {
+  return new_plan(objects, context, [](QuadricSet set) -> std::shared_ptr<const Geometry> {
+    return traced_by<Tracer>(std::move(set));
+  });
+}
+
+LeafEntry Tracer::entry_of(std::uint32_t primitive) const {
+  if (!set_.tree().empty())
+    return entry_at(set_.tree().leaves() + primitive / lanes * leaf_floats,
+                    static_cast<int>(primitive % lanes));
+  const auto* ball = std::get_if<Ball>(&set_.objects()[primitive].analytic->form);
+  return ball != nullptr ? LeafEntry{*ball, primitive, 0} : LeafEntry{{}, primitive, QuadricSet::no_ball};
+}
+
+std::uint32_t Tracer::primitive_at(const float* leaf, int slot) const {
+  return static_cast<std::uint32_t>(static_cast<std::size_t>(leaf - set_.tree().leaves()) / Bvh::leaf_rows) +
+         static_cast<std::uint32_t>(slot);
+}
+
+/// Tests a run of packets against one entry.
+OCTARAY_INLINE_ALL void Tracer::meet(const Query& query, std::size_t first, std::size_t end,
+                                     const LeafEntry& entry, std::uint32_t primitive) const {
+  if (entry.item != QuadricSet::no_ball) {
+    const Float3 center = cast<Float>(entry.ball.center - eye_);
+    const Float radius = entry.ball.radius;
+    const Query own = query;
+    for (std::size_t packet = first; packet < end; ++packet) {
+      const RayPacket& rays = own.rays[packet];
+      const auto [found, t] = cross_ball(rays.origin, rays.direction, rays.far, center, radius);
+      own.record(packet, found, t, primitive);
+    }
+    return;
+  }
+  visit_unless_ball(*set_.objects()[entry.object].analytic, [&](const auto& form) {
+    for (std::size_t packet = first; packet < end; ++packet) {
+      const auto crossing = cross(query.rays[packet].from_eye_at(eye_), form);
+      if (any(crossing.found)) query.record(packet, crossing.found, crossing.t, primitive);
+    }
+  });
+}
+
+/// The hull walks the tree, and each block's own cone picks from the leaves. False if it gave up.
+OCTARAY_INLINE_ALL bool Tracer::trace_together(const Query& blocks, const Sheaf& sheaf, const Cone& hull,
+                                               unsigned members) {
+  const auto rays_of = [&](int member) {
+    return run_of(blocks.rays, static_cast<std::size_t>(member), block_packets);
+  };
+  std::array<float, sheaf_blocks> fars{};
+  for_each_bit(members, [&](int member) { fars[member] = farthest(rays_of(member)); });
+  float far = *std::max_element(fars.begin(), fars.end());
+  int work_left = cone_work_limit * std::popcount(members);
+  walk_.visit_leaves(ConeProbe(hull), 0, far, [&](const float* leaf) {
+    std::array<unsigned, sheaf_blocks> touched{};
+    unsigned busy = 0;
+    for_each_bit(members, [&](int member) {
+      touched[member] = bits(touched_entries(*sheaf.cones[member], leaf, fars[member]));
+      busy |= (touched[member] != 0 ? 1U : 0U) << member;
+    });
+    for_each_bit(busy, [&](int member) {
+      const std::span<RayPacket> rays = rays_of(member);
+      const std::size_t first = static_cast<std::size_t>(member) * block_packets;
+      for_each_bit(touched[member], [&](int slot) {
+        meet(blocks, first, first + rays.size(), entry_at(leaf, slot), primitive_at(leaf, slot));
+      });
+      fars[member] = farthest(rays);
+      work_left -= std::popcount(touched[member]);
+    });
+    far = --work_left < 0 ? 0 : *std::max_element(fars.begin(), fars.end());
+  });
+  return work_left >= 0;
+}
+
+void Tracer::trace_alone(const Query& query, std::size_t packet) {
+  const RayPacket rays = query.rays[packet].from_eye_at(eye_);
+  const Float3 inverse = each(rays.direction, [](Float x) { return finite_reciprocal(x); });
+  for_each_lane((rays.far > 0.0F) & is_finite(sum(rays.origin + rays.direction)), [&](int ray) {
+    const Vec3<float> origin = lane(rays.origin, ray);
+    const Vec3<float> direction = lane(rays.direction, ray);
+    float far = lane(query.rays[packet].far, ray);
+    walk_.visit_leaves(RayProbe(origin, lane(inverse, ray)), 0, far, [&](const float* leaf) {
+      const Mask is_other = equal(as_word(row(leaf, Bvh::item_row)), QuadricSet::no_ball);
+      const auto [found, t] = cross_ball(origin, direction, select(is_other, vast, far), centers(leaf),
+                                         row(leaf, Bvh::radius_row));
+      if (any(found & ~is_other)) {
+        const Float candidates = select(found & ~is_other, t, vast);
+        const float nearest = query.wants_hits() ? lowest_lane(candidates) : 0;
+        query.record(packet * lanes + static_cast<std::size_t>(ray), nearest,
+                     primitive_at(leaf, first_lane(equal(candidates, nearest))));
+        far = nearest;
+      }
+      for_each_lane(found & is_other, [&](int slot) {
+        meet(query, packet, packet + 1, entry_at(leaf, slot), primitive_at(leaf, slot));
+        far = lane(query.rays[packet].far, ray);
+      });
+    });
+  });
+}
+
+void Tracer::intersect(const Query& query) {
+  for (std::size_t index = 0; index < query.sheaf_count(); ++index) {
+    const Query blocks = query.sheaf(index);
+    if (set_.tree().empty()) {
+      for (std::uint32_t object = 0; object < set_.objects().size(); ++object)
+        meet(blocks, 0, blocks.rays.size(), entry_of(object), object);
+      continue;
+    }
+    unsigned finished = 0;
+    if (!query.sheaves.empty()) {
+      const Sheaf sheaf = query.sheaves[index].from_eye_at(eye_);
+      sheaf.for_each_bundle([&](const Cone& hull, unsigned members) {
+        finished |= trace_together(blocks, sheaf, hull, members) ? members : 0;
+      });
+    }
+    for (std::size_t packet = 0; packet < blocks.rays.size(); ++packet) {
+      if ((finished >> packet / block_packets & 1U) == 0) trace_alone(blocks, packet);
+    }
+  }
+}
+
+OCTARAY_INLINE_ALL void Tracer::describe(const Description& description) {
+  for (std::size_t packet = 0; packet < description.rays.size(); ++packet) {
+    if (const Mask own = description.own_hits(packet); any(own)) describe(description, packet, own);
+  }
+}
+
+void Tracer::describe(const Description& description, std::size_t packet, Mask own) const {
+  const RayPacket rays = description.rays[packet].from_eye_at(eye_);
+  SurfacePoint& point = description.points[packet];
+  // All the balls are worked out together, whichever they are.
+  Float3 centers = splat<Float>(0.0F);
+  Float radii = 0.0F;
+  Word objects = 0U;
+  Mask textured(false);
+  Word surfaces = point.surface;
+  for_each_distinct(description.hits[packet].primitive, own, [&](std::uint32_t primitive, Mask same) {
+    const auto [ball, number, particle] = entry_of(primitive);
+    const QuadricSet::Object& object = set_.objects()[number];
+    objects = select(same, Word(number), objects);
+    surfaces = select(same, Word(description.first_surface + object.surface), surfaces);
+    if (description.wants_texture() &&
+        description.is_textured[description.first_surface + object.surface] != 0)
+      textured = textured | same;
+    if (particle == QuadricSet::no_ball) {
+      return visit_unless_ball(
+          *object.analytic, [&](const auto& form) { copy_lanes<Contact>(same, touch(rays, form), point); });
+    }
+    centers = select(same, cast<Float>(ball.center), centers);
+    radii = select(same, ball.radius, radii);
+    if (description.wants_mix && object.colored)
+      point.mix.tint = select(same, cast<Float>(object.colored->colors[particle]), point.mix.tint);
+  });
+  if (const Mask on_ball = radii > 0.0F; any(on_ball))
+    copy_lanes<Contact>(
+        on_ball, touch_ball(description.rays[packet], centers - eye_, radii, largest(abs(eye_))), point);
+  point.surface = surfaces;
+  if (!description.wants_texture()) return;
+  point.texture.shading_normal = select(own, point.normal, point.texture.shading_normal);
+  for_each_distinct(objects, textured, [&](std::uint32_t number, Mask same) {
+    copy_lanes(same, texture_point(set_.objects()[number], rays, point), point.texture);
+  });
+}
+
+}  // namespace octaray::quadric

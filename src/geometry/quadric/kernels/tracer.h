@@ -1,0 +1,33 @@
+#pragma once
+
+#include "geometry/kernels/bvh_walk.h"
+#include "geometry/kernels/geometry_tracer.h"
+#include "geometry/quadric/quadric_plan.h"
+
+namespace octaray::quadric {
+
+std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const PlanContext& context);
+
+/// A hit's primitive is its place among the entries of the tree's leaves or, with no tree, its object.
+class Tracer final : public GeometryTracer {
+ public:
+  Tracer(const QuadricSet& set, const Eye& eye) : set_(set), eye_(eye.position), walk_(set.tree()) {}
+
+  void intersect(const Query& query) override;
+  void describe(const Description& description) override;
+
+ private:
+  [[nodiscard]] LeafEntry entry_of(std::uint32_t primitive) const;
+  [[nodiscard]] std::uint32_t primitive_at(const float* leaf, int slot) const;
+  void meet(const Query& query, std::size_t first, std::size_t end, const LeafEntry& entry,
+            std::uint32_t primitive) const;
+  bool trace_together(const Query& blocks, const Sheaf& sheaf, const Cone& hull, unsigned members);
+  void trace_alone(const Query& query, std::size_t packet);
+  void describe(const Description& description, std::size_t packet, Mask own) const;
+
+  const QuadricSet& set_;
+  Vec3<float> eye_;
+  BvhWalk walk_;
+};
+
+}  // namespace octaray::quadric

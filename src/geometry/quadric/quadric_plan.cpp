@@ -1,0 +1,138 @@
+#include "geometry/quadric/quadric_plan.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "geometry/anchor.h"
+#include "import/ply.h"
+#include "math/digest.h"
+#include "octaray/error.h"
+
+namespace octaray::quadric {
+namespace {
+
+/// Testing this many objects outright is as fast as a tree.
+constexpr std::size_t most_loose = 12;
+/// An object this much larger than most is a ground or a planet. It stays out of the tree, where it would be
+/// less precise near the eye.
+constexpr double giant_size = 1024;
+
+/// The objects of one layer.
+struct Batch {
+  /// These are set up about the eye itself, afresh for each.
+  std::vector<Item> loose;
+  std::vector<Item> in_tree;
+  Spread spread;
+  Digest digest;
+};
+
+class QuadricPlan final : public GeometryPlan {
+ public:
+  QuadricPlan(std::span<const PlacedObject> objects, const PlanContext& context, ToGeometry to_geometry)
+      : context_(context), to_geometry_(to_geometry) {
+    std::array<std::vector<Measured>, all_layers.size()> by_layer;
+    for (const PlacedObject& placed : objects) {
+      if (is_analytic(placed.object->form))
+        by_layer[static_cast<std::size_t>(layer_of(placed.visibility))].push_back(add(placed));
+    }
+    for (std::size_t layer = 0; layer < batches_.size(); ++layer)
+      batches_[layer] = divide(std::move(by_layer[layer]));
+  }
+
+  [[nodiscard]] std::vector<Member> build(const Vantage& vantage) const override {
+    const int lanes = context_.kernels.lanes;
+    std::vector<Member> members;
+    for (const Layer layer : all_layers) {
+      const Batch& batch = batches_[static_cast<std::size_t>(layer)];
+      if (!batch.loose.empty())
+        members.push_back(
+            {to_geometry_({batch.loose, vantage.eye, /*has_tree=*/false, lanes}), vantage.eye, layer});
+      if (batch.in_tree.empty()) continue;
+      const Vector anchor = anchor_for(batch.spread, vantage.eye, vantage.precise_reach());
+      const auto build_tree = [&] { return to_geometry_({batch.in_tree, anchor, /*has_tree=*/true, lanes}); };
+      members.push_back({context_.cache.get<Geometry>(Digest(batch.digest).add(anchor).value(), build_tree),
+                         anchor, layer});
+    }
+    return members;
+  }
+
+ private:
+  struct Measured {
+    Item item;
+    Spread spread;
+    std::uint64_t digest;
+
+    [[nodiscard]] bool is_cloud() const { return std::holds_alternative<object::Spheres>(*item.form); }
+  };
+
+  Measured add(const PlacedObject& placed) {
+    const object::Form& form = placed.object->form;
+    Measured measured{{&form, placed.to_scene, static_cast<std::uint32_t>(surfaces.size())},
+                      {},
+                      Digest().add(context_.digests.of_form(*placed.object), placed.to_scene).value()};
+    Surface& surface = surfaces.emplace_back(placed.surface());
+    if (const auto* spheres = std::get_if<object::Spheres>(&form)) {
+      measured.spread = measure_cloud({*spheres, placed.to_scene}, measured.digest, placed.object->location);
+      surface.outline.bounds = measured.spread.bounds;
+      surface.is_tinted = !spheres->particles->colors.empty();
+    } else {
+      surface.outline = outline_of(form, placed.to_scene);
+      const Bounds<double>& bounds = surface.outline.bounds;
+      measured.spread = {bounds, bounds.center(), largest(bounds.size())};
+    }
+    if (uv_layout(form) != UvLayout::none)
+      surface.mapping = uv_layout(form) == UvLayout::endless ? Mapping::endless_uv : Mapping::uv;
+    if (measured.spread.bounds.finite()) subject.include(measured.spread.bounds);
+    return measured;
+  }
+
+  const Spread& measure_cloud(const Cloud& cloud, std::uint64_t digest, const Location& location) {
+    if (cloud.scale == 0)
+      throw SceneError(location,
+                       "'spheres' must be scaled the same on every axis, also by the groups around them");
+    if ((particles_ += cloud.size()) > limits::particles)
+      throw SceneError(location, fmt::format("the scene has more than {} particles", limits::particles));
+    return *cloud_spreads_.emplace_back(context_.cache.get<Spread>(digest, [&] {
+      return std::make_shared<Spread>(Spread::of(cloud.size(), [&](std::size_t i) {
+        return Bounds<double>::around(cloud.center(i), splat(cloud.radius(i)));
+      }));
+    }));
+  }
+
+  static Batch divide(std::vector<Measured> all) {
+    const auto spread_of = [](const std::vector<Measured>& some) {
+      std::vector<Spread> spreads(some.size());
+      std::ranges::transform(some, spreads.begin(), &Measured::spread);
+      return Spread::joined(spreads);
+    };
+    const double giant = giant_size * spread_of(all).typical_size;
+    const auto is_single = [](const Measured& one) { return !one.is_cloud() && one.spread.bounds.finite(); };
+    const bool are_few = static_cast<std::size_t>(std::ranges::count_if(all, is_single)) <= most_loose;
+    Batch batch;
+    std::erase_if(all, [&](const Measured& one) {
+      const bool is_giant = one.spread.typical_size > giant && batch.loose.size() < most_loose;
+      const bool is_loose = !one.is_cloud() && (are_few || is_giant || !is_single(one));
+      (is_loose ? batch.loose : batch.in_tree).push_back(one.item);
+      if (!is_loose) batch.digest.add(one.digest, one.item.surface);
+      return is_loose;
+    });
+    batch.spread = spread_of(all);
+    return batch;
+  }
+
+  PlanContext context_;
+  ToGeometry to_geometry_;
+  std::array<Batch, all_layers.size()> batches_;
+  std::vector<std::shared_ptr<const Spread>> cloud_spreads_;  ///< Held so that the cache keeps them.
+  std::size_t particles_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<GeometryPlan> new_plan(std::span<const PlacedObject> objects, const PlanContext& context,
+                                       ToGeometry to_geometry) {
+  return std::make_unique<QuadricPlan>(objects, context, to_geometry);
+}
+
+}  // namespace octaray::quadric

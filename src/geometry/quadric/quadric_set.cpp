@@ -1,0 +1,90 @@
+#include "geometry/quadric/quadric_set.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "parallel/parallel.h"
+
+namespace octaray::quadric {
+namespace {
+
+constexpr std::size_t particles_per_task = 1 << 14;
+
+/// The balls of a cloud, among all the items of the tree.
+struct NumberedCloud : Cloud {
+  std::uint32_t object;
+  std::size_t first_item;
+
+  [[nodiscard]] Ball ball(std::size_t index) const {
+    return {cast<float>(center(index)), static_cast<float>(radius(index))};
+  }
+};
+
+}  // namespace
+
+QuadricSet::QuadricSet(std::span<const Item> items, const Vector& anchor, bool has_tree, int lanes) {
+  objects_.reserve(items.size());
+  for (const Item& item : items) {
+    const Transform to_anchor = translation(-anchor) * item.to_scene;
+    const Transform from_unit = to_anchor * unit_frame(*item.form);
+    const auto* spheres = std::get_if<object::Spheres>(item.form);
+    const bool is_colored = spheres != nullptr && !spheres->particles->colors.empty();
+    objects_.push_back({item.surface, to_analytic(*item.form, to_anchor, !has_tree),
+                        is_colored ? spheres->particles : nullptr, uv_layout(*item.form),
+                        cast<float>(inverse(to_anchor)), cast<float>(inverse(from_unit)),
+                        cast<float>(from_unit)});
+    if (objects_.back().analytic) bounds_.include(objects_.back().analytic->bounds);
+  }
+  if (has_tree) build_tree(items, anchor, lanes);
+}
+
+void QuadricSet::build_tree(std::span<const Item> items, const Vector& anchor, int lanes) {
+  std::vector<std::uint32_t> singles;
+  std::vector<NumberedCloud> clouds;
+  for (std::uint32_t object = 0; object < items.size(); ++object) {
+    if (const auto* spheres = std::get_if<object::Spheres>(items[object].form)) {
+      clouds.push_back({{*spheres, translation(-anchor) * items[object].to_scene}, object, 0});
+    } else {
+      singles.push_back(object);
+    }
+  }
+  std::size_t count = singles.size();
+  for (NumberedCloud& cloud : clouds) cloud.first_item = std::exchange(count, count + cloud.size());
+
+  // Left uninitialised, so that the threads that fill it also take its page faults.
+  const auto boxes = std::make_unique_for_overwrite<Bvh::Item[]>(count);  // NOLINT(*-avoid-c-arrays)
+  for (std::size_t i = 0; i < singles.size(); ++i)
+    boxes[i] = Bvh::Item::of(objects_[singles[i]].analytic->bounds, i);
+  for (const NumberedCloud& cloud : clouds) {
+    parallel_chunks(cloud.size(), particles_per_task, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) {
+        const auto [center, radius] = cloud.ball(i);
+        boxes[cloud.first_item + i] =
+            Bvh::Item::of(Bounds<float>::around(center, splat(radius)), cloud.first_item + i);
+      }
+    });
+  }
+
+  tree_ = Bvh({boxes.get(), count}, lanes, [&](std::uint32_t number) -> LeafEntry {
+    if (number < singles.size()) {
+      const Analytic& analytic = *objects_[singles[number]].analytic;
+      if (const auto* ball = std::get_if<Ball>(&analytic.form)) return {*ball, singles[number], 0};
+      return {Ball::around(analytic.bounds), singles[number], no_ball};
+    }
+    const NumberedCloud& cloud =
+        *(std::ranges::upper_bound(clouds, number, {}, &NumberedCloud::first_item) - 1);
+    const auto particle = static_cast<std::uint32_t>(number - cloud.first_item);
+    Ball ball = cloud.ball(particle);
+    if (ball.radius == 0) ball.radius = Ball::no_radius;
+    return {ball, cloud.object, particle};
+  });
+  bounds_ = tree_.bounds();
+}
+
+GeometryTraits QuadricSet::traits() const {
+  const bool has_colors =
+      std::ranges::any_of(objects_, [](const Object& object) { return object.colored != nullptr; });
+  return {.follows_cones = !tree_.empty(), .wants_sorting = !tree_.empty(), .mixes_surfaces = has_colors};
+}
+
+}  // namespace octaray::quadric

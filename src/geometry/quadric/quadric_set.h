@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "geometry/bvh.h"
+#include "geometry/geometry.h"
+#include "geometry/placed_object.h"
+#include "geometry/quadric/forms.h"
+
+namespace octaray::quadric {
+
+/// An analytic object or a cloud of particles, with the number of its surface.
+struct Item {
+  const object::Form* form;
+  Transform to_scene;
+  std::uint32_t surface;
+};
+
+/// The balls of a `spheres` object, in the space that `to_space` leads to.
+struct Cloud {
+  const object::Spheres& spheres;
+  Transform to_space;
+  double scale = uniform_scale(to_space);
+
+  [[nodiscard]] std::size_t size() const { return spheres.particles->centers.size(); }
+  [[nodiscard]] Vector center(std::size_t index) const {
+    return to_space.point(spheres.particles->center(index));
+  }
+  [[nodiscard]] double radius(std::size_t index) const {
+    return scale * (spheres.radius ? *spheres.radius : spheres.particles->radii[index]);
+  }
+};
+
+/// Analytic objects about an anchor, ready to trace.
+class QuadricSet {
+ public:
+  /// An entry of the tree has this for its particle if it is no ball.
+  static constexpr std::uint32_t no_ball = 0x80000000U;
+
+  struct Object {
+    std::uint32_t surface;
+    std::optional<Analytic> analytic;                    ///< Empty for a cloud.
+    std::shared_ptr<const object::Particles> colored{};  ///< A cloud's particles, if they have colours.
+    UvLayout layout = UvLayout::none;
+    Affine<float> to_object{};
+    Affine<float> to_unit{};  ///< To and from the space of `unit_frame`.
+    Affine<float> from_unit{};
+  };
+
+  /// With no tree, every packet tests every object, and the anchor must be the eye.
+  QuadricSet(std::span<const Item> items, const Vector& anchor, bool has_tree, int lanes);
+
+  [[nodiscard]] const std::vector<Object>& objects() const { return objects_; }
+  [[nodiscard]] const Bvh& tree() const { return tree_; }
+  [[nodiscard]] Bounds<float> bounds() const { return bounds_; }
+  [[nodiscard]] GeometryTraits traits() const;
+
+ private:
+  void build_tree(std::span<const Item> items, const Vector& anchor, int lanes);
+
+  std::vector<Object> objects_;
+  Bvh tree_;
+  Bounds<float> bounds_;
+};
+
+}  // namespace octaray::quadric

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "geometry/sdf/program.h"
+
+/// Where a field's surface can be, and how fast the field can change, through each operator.
+namespace octaray::sdf {
+
+struct Extent {
+  Bounds<double> bounds{};
+  /// Outside `bounds`, the distance to them is at most this times the field.
+  double slack = 1;
+  double lipschitz = 0;
+
+  /// Holds every point where the field is below `level`.
+  [[nodiscard]] Bounds<double> below(double level) const { return bounds.grown(level * slack); }
+  [[nodiscard]] Extent lowered_by(double amount) const { return {below(amount), slack, lipschitz}; }
+};
+
+Extent united(const Extent& a, const Extent& b);
+Extent intersected(const Extent& a, const Extent& b);
+
+/// A warp, how much it can stretch space, and the extent of the result.
+template <class Warp>
+struct Warped {
+  Warp warp;
+  Extent extent;
+  double stretch = 1;
+  double least_room = vast;  ///< The least value that the field has where a repeat's cells meet.
+};
+
+Warped<Mirror> mirrored(const Extent& shape, std::string_view axes);
+Warped<Elongate> elongated(const Extent& shape, const Vector& by);
+/// The field stays exact up to `reach`. Nothing if the shape is endless across the axis.
+std::optional<Warped<Swirl>> swirled(const Extent& shape, bool bends, double degrees_per_length,
+                                     double reach);
+
+/// How many interleaved lattices each axis needs for the field to be exact up to `reach`. It is infinite
+/// if an endless shape is repeated endlessly along the same axis.
+Vector lattices_needed(const Extent& shape, const Vector& spacing, const Vec3<int>& count, double reach);
+
+/// The lattice of every `stride`-th copy, starting from copy `phase`. A count of 0 is endless.
+Warped<Lattice> repeated(const Extent& shape, const Vector& spacing, const Vec3<int>& count,
+                         const Vec3<int>& stride, const Vec3<int>& phase);
+
+}  // namespace octaray::sdf

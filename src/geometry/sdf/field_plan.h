@@ -1,0 +1,17 @@
+#pragma once
+
+#include "geometry/plan.h"
+#include "geometry/sdf/united_field.h"
+
+/// Objects that are distance fields.
+namespace octaray::sdf {
+
+struct FieldKernels {
+  std::shared_ptr<const Geometry> (*to_geometry)(UnitedField field, const TreeSettings& settings);
+  float (*value_at_anchor)(const UnitedField& field);
+};
+
+std::unique_ptr<GeometryPlan> new_plan(std::span<const PlacedObject> objects, const PlanContext& context,
+                                       const FieldKernels& kernels);
+
+}  // namespace octaray::sdf

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "geometry/limits.h"
+#include "geometry/sdf/primitives.h"
+#include "glsl/routine.h"
+#include "math/bounds.h"
+
+namespace octaray::sdf {
+
+/// Cuts a user's function to its bounds. Far away, where such functions often overstate the distance, that to
+/// the bounds takes over.
+class Fence {
+ public:
+  explicit Fence(const Bounds<double>& bounds)
+      : box_(cast<float>(bounds.overlap(Bounds<double>::centered(splat<double>(unlimited))))),
+        diagonal_(bounds.finite() ? length(box_.size()) : 0) {}
+
+  template <class F>
+  [[nodiscard]] F distance(const Vec3<F>& p) const {
+    return box_distance(max(box_.low - p, p - box_.high));
+  }
+  /// The most that the function is believed.
+  template <class F>
+  [[nodiscard]] F ceiling(const Vec3<F>& p) const {
+    return diagonal_ > 0 ? diagonal_ - distance(p) : 4.0F + 0.5F * length(p);
+  }
+  template <class F>
+  [[nodiscard]] F limited(const F& value, const Vec3<F>& p) const {
+    return max(distance(p), min(value, ceiling(p)));
+  }
+
+ private:
+  Bounds<float> box_;
+  float diagonal_;
+};
+
+/// A distance function from GLSL. Like a fractal's, its value is an estimate.
+struct GlslField {
+  static constexpr int cost = 10;
+
+  struct Functions {
+    glsl::Routine distance;
+    std::optional<glsl::Routine> material{};
+    std::optional<glsl::Routine> color{};
+  };
+  struct Material {
+    float number;
+    std::uint32_t surface;  ///< Counted from that of the node.
+  };
+
+  std::shared_ptr<const Functions> functions;
+  Fence fence;
+  std::shared_ptr<const std::vector<Material>> materials;
+};
+
+/// A shape's functions, and what its author stated or sampling found.
+struct GlslShape {
+  /// `lanes` is the width of the kernels. Throws `SceneError`.
+  GlslShape(const Scene& scene, const shape::Glsl& shape, int lanes);
+
+  std::shared_ptr<const GlslField::Functions> functions;
+  Bounds<double> bounds;
+  double lipschitz;
+};
+
+}  // namespace octaray::sdf

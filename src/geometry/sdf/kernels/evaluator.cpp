@@ -1,0 +1,62 @@
+#include "geometry/sdf/kernels/evaluator.h"
+
+namespace octaray::sdf {
+
+/// The tops of the two stacks.
+template <class F>
+struct Machine {
+  std::array<Vec3<F>, batch_packets>* points;
+  std::array<F, batch_packets>* free_values;
+  int packets;
+
+  template <class K>
+  OCTARAY_INLINE_ALL void execute(const K& kernel, const Node& node) {
+    const int count = packets;
+    if constexpr (role_of<K> == Role::primitive) {
+      primitive_distances(kernel, node, points->data(), (free_values++)->data(), count);
+    } else if constexpr (role_of<K> == Role::combiner) {
+      const K combiner = kernel;
+      const auto& second = *--free_values;
+      auto& first = free_values[-1];
+      for (int i = 0; i < count; ++i) first[i] = combiner.combine(first[i], second[i]);
+    } else if constexpr (role_of<K> == Role::enter) {
+      const auto& outer = *points;
+      auto& inner = *++points;
+      for (int i = 0; i < count; ++i) inner[i] = kernel.warp.map(node.to_local.point(outer[i]));
+    } else {
+      if constexpr (role_of<K> == Role::leave) --points;
+      auto& values = free_values[-1];
+      for (int i = 0; i < count; ++i)
+        values[i] = adjusted(kernel, values[i], node.to_local.point((*points)[i])) * node.gain;
+    }
+  }
+
+  template <class Modifier>
+  static F adjusted(const Modifier& modifier, const F& value, const Vec3<F>& p) {
+    return (modifier.hollow ? abs(value) : value) + modifier.offset(p);
+  }
+
+  template <class Warp>
+  static F adjusted(const Leave<Warp>& leave, const F& value, const Vec3<F>& p) {
+    if constexpr (Corrects<Warp>) {
+      return leave.warp.correct(value, leave.warp.side_distance(p));
+    } else {
+      return value;
+    }
+  }
+};
+
+template <class F>
+const F* Evaluator<F>::run(std::span<const Node> nodes, const Program& program, int packets) {
+  Machine<F> machine{points_.data(), values_.data(), packets};
+  for (const std::uint32_t number : program.code) {
+    const Node& node = nodes[number];
+    dispatch(node.kernel, [&](const auto& kernel) { machine.execute(kernel, node); });
+  }
+  return values_.front().data();
+}
+
+template class Evaluator<Float>;
+template class Evaluator<Dual>;
+
+}  // namespace octaray::sdf

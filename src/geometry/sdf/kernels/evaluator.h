@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "geometry/sdf/kernels/distances.h"
+
+namespace octaray::sdf {
+
+/// Runs programs on a batch of packets, one whole instruction at a time, so that choosing the instruction
+/// is paid for once. With `F = Dual` it gives gradients too.
+template <class F>
+class Evaluator {
+ public:
+  explicit Evaluator(std::size_t depth) : points_(depth), values_(depth) {}
+
+  /// Where the caller puts the points.
+  [[nodiscard]] Vec3<F>* points() { return points_.front().data(); }
+
+  /// The result lasts until the next run.
+  const F* run(std::span<const Node> nodes, const Program& program, int packets);
+
+ private:
+  std::vector<std::array<Vec3<F>, batch_packets>> points_;
+  std::vector<std::array<F, batch_packets>> values_;
+};
+
+extern template class Evaluator<Float>;
+extern template class Evaluator<Dual>;
+
+}  // namespace octaray::sdf

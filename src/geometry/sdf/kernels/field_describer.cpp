@@ -1,0 +1,100 @@
+#include "geometry/sdf/kernels/field_describer.h"
+
+#include <utility>
+
+#include "simd/queue.h"
+
+namespace octaray::sdf {
+namespace {
+
+/// Below this slope a gradient has no direction worth the name.
+constexpr float least_steepness = 1e-12F;
+/// Where the field is nearly flat, its value says little about how far the surface is.
+constexpr float least_believed_steepness = 0.01F;
+/// A new ray is lifted by this share of the room that the field shows, which leaves some for rounding.
+constexpr float lift_share = 0.9F;
+
+}  // namespace
+
+void FieldDescriber::describe(const Description& description) {
+  for (std::size_t packet = 0; packet < description.rays.size(); ++packet) {
+    for_each_distinct(
+        description.hits[packet].primitive, description.own_hits(packet),
+        [&](std::uint32_t program, Mask same) {
+          // A cone's program has few rays in other packets.
+          if (program >= tree_.cell_count() || count(same) > lanes / 2) {
+            evaluate(description, programs_[program], description.rays[packet].from_eye_at(view_.eye), same);
+            SurfacePoint& point = description.points[packet];
+            copy_lanes<Contact>(same, point_, point);
+            if (description.wants_mix) copy_lanes(same, point_.mix, point.mix);
+            if (description.wants_texture()) copy_lanes(same, point_.texture, point.texture);
+            return;
+          }
+          first_ray_.resize(tree_.cell_count(), no_ray);
+          next_ray_.resize(std::max(next_ray_.size(), description.rays.size() * lanes));
+          if (first_ray_[program] == no_ray) waiting_programs_.push_back(program);
+          for_each_lane(same, [&](int at) {
+            const auto ray = static_cast<std::uint32_t>(packet * lanes) + static_cast<std::uint32_t>(at);
+            next_ray_[ray] = std::exchange(first_ray_[program], ray);
+          });
+        });
+  }
+  for (const std::uint32_t program : waiting_programs_) describe_waiting(description, program);
+  waiting_programs_.clear();
+}
+
+void FieldDescriber::describe_waiting(const Description& description, std::uint32_t program) {
+  for (std::uint32_t next = std::exchange(first_ray_[program], no_ray); next != no_ray;) {
+    RayPacket rays{};
+    std::array<std::uint32_t, lanes> numbers{};
+    int filled = 0;
+    for (; filled < lanes && next != no_ray; ++filled, next = next_ray_[next]) {
+      numbers[filled] = next;
+      copy_lane(description.rays[next / lanes], static_cast<int>(next % lanes), rays, filled);
+    }
+    evaluate(description, programs_[program], rays.from_eye_at(view_.eye), first_lanes(filled));
+    for (int from = 0; from < filled; ++from) {
+      SurfacePoint& point = description.points[numbers[from] / lanes];
+      const int to = static_cast<int>(numbers[from] % lanes);
+      copy_lane<Contact>(point_, from, point, to);
+      if (description.wants_mix) copy_lane(point_.mix, from, point.mix, to);
+      if (description.wants_texture()) copy_lane(point_.texture, from, point.texture, to);
+    }
+  }
+}
+
+void FieldDescriber::evaluate(const Description& description, const Program& program, const RayPacket& rays,
+                              Mask chosen) {
+  // The other lanes may be anywhere, and would keep a fractal's or a shader's loop running.
+  const Float3 p =
+      select(chosen, rays.at(rays.far), cast<Float>(lane(rays.at(rays.far), first_lane(chosen))));
+  const Float from_eye = view_.from_eye(p);
+  const Float tolerance = view_.tolerance(from_eye, program);
+  // GLSL has no derivatives. It takes differences over the unit that the gradient is measured in.
+  const Float unit = program.has_glsl ? 0.25F * view_.limits.tolerance.at(10.0F * from_eye) : 1.0F;
+  gradients_.points()[0] = as_variable(p, unit);
+  const auto [value, per_unit] = gradients_.run(tree_.nodes(), program, 1)[0];
+  const Float3 gradient = program.has_glsl ? per_unit / unit : per_unit;
+  const Float steepness = length(gradient);
+  const Mask has_normal = (steepness > least_steepness) & is_finite(steepness);
+  point_.normal = select(has_normal, gradient / steepness, -rays.direction);
+
+  // The field shows how far it is safe to lift a new ray, even where another surface is close by.
+  const Float room = clamp(times_sign(value, -dot(point_.normal, rays.direction)), -tolerance, tolerance);
+  point_.height = max(room, 0.0F) * select(has_normal, 1.0F / max(steepness, least_believed_steepness), 1.0F);
+  // A ray that has ended on or beyond the surface has no such room, and is lifted back out.
+  point_.clearance = max(lift_share * room * program.inverse_slope, 0.5F * tolerance - 2.0F * room);
+
+  point_.surface = program.surface;
+  if (description.wants_mix) point_.mix = SurfaceMix::plain();
+  if (program.mixes_surfaces) mixer_.mix(tree_.nodes(), program, p, point_);
+  if (description.wants_texture()) {
+    for_each_distinct(point_.surface, chosen, [&](std::uint32_t surface, Mask same) {
+      copy_lanes(same, point_in_object(tree_.field().to_object(surface), rays, point_), point_.texture);
+    });
+  }
+  point_.surface = point_.surface + description.first_surface;
+  for (Word& other : point_.mix.surfaces) other = other + description.first_surface;
+}
+
+}  // namespace octaray::sdf

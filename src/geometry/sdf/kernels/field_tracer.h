@@ -1,0 +1,31 @@
+#pragma once
+
+#include "geometry/plan.h"
+#include "geometry/sdf/kernels/cone_marcher.h"
+#include "geometry/sdf/kernels/field_describer.h"
+#include "geometry/sdf/kernels/stream_marcher.h"
+
+namespace octaray::sdf {
+
+std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const PlanContext& context);
+
+/// Finds where rays meet one field: by cones as far as they travel together, and then one by one. A hit's
+/// primitive is the number of the pruned program that the ray landed in.
+class FieldTracer final : public GeometryTracer {
+ public:
+  FieldTracer(const CellTree& tree, const Eye& eye);
+
+  void intersect(const Query& query) override;
+  void describe(const Description& description) override { describer_.describe(description); }
+
+ private:
+  const CellTree& tree_;
+  FieldView view_;
+  Stepper stepper_;
+  LandingPrograms programs_;
+  ConeMarcher cones_;
+  StreamMarcher stream_;
+  FieldDescriber describer_;
+};
+
+}  // namespace octaray::sdf

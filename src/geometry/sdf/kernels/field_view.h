@@ -1,0 +1,58 @@
+#pragma once
+
+#include "geometry/geometry.h"
+#include "geometry/kernels/ray.h"
+#include "geometry/sdf/program.h"
+
+namespace octaray::sdf {
+
+/// Rays stop within a tolerance of the surface, and start anew up to another away.
+inline double room_for_tolerance(double tolerance) { return 3 * tolerance; }
+
+/// How finely and how far a field is marched from one eye.
+struct FieldView {
+  /// An endless field is followed this many times as far as the subject, where all its detail is far below a
+  /// pixel.
+  static constexpr double endless_reach = 1e5;
+  /// From this many times as far as the subject, the copies of a repeat may run together.
+  static constexpr float distinct_reach = 20;
+
+  FieldView(const FieldCode& field, const Eye& from)
+      : limits(from.limits),
+        eye(from.position),
+        max_distance(limits.max_distance),
+        eye_error_(0.5F * rounding_error * largest(abs(eye))),
+        distinct_tolerance_(limits.tolerance.at(distinct_reach * limits.scene_scale)) {
+    // The tree's own bounds leave room for the coarsest eye, and each step across that room costs.
+    const Bounds<double>& ending = field.bounds.finite() ? field.bounds : field.core;
+    const double farthest = (ending.empty() ? 0 : length(ending.reach())) + length(eye);
+    bounds = cast<float>(field.bounds.grown(
+        field.slack * room_for_tolerance(error(field.whole) + limits.tolerance.at(farthest))));
+    if (max_distance < unlimited || field.bounds.finite()) return;
+    const double core_reach = field.core.empty() ? 0 : length(field.core.reach()) + length(eye);
+    max_distance =
+        static_cast<float>(min(endless_reach * limits.scene_scale + 2 * core_reach, double{unlimited}));
+  }
+
+  /// Along the longest axis, which is cheaper than the distance and near enough.
+  [[nodiscard]] Float from_eye(const Float3& p) const { return largest(abs(p - eye)); }
+  [[nodiscard]] float error(const Program& program) const { return max(program.error, eye_error_); }
+
+  [[nodiscard]] Float tolerance(Float from_eye, const Program& program) const {
+    Float wanted = limits.tolerance.at(from_eye);
+    if (program.coarsest_tolerance < vast)
+      wanted = max(min(wanted, program.coarsest_tolerance), wanted - distinct_tolerance_);
+    return max(wanted, error(program));
+  }
+
+  MarchLimits limits;
+  Vec3<float> eye;
+  float max_distance;
+  Bounds<float> bounds;
+
+ private:
+  float eye_error_;
+  float distinct_tolerance_;
+};
+
+}  // namespace octaray::sdf

@@ -1,0 +1,116 @@
+#include "geometry/sdf/kernels/surface_mixer.h"
+
+#include <array>
+
+#include "simd/queue.h"
+
+namespace octaray::sdf {
+namespace {
+
+/// The three greatest shares so far, greatest first.
+class Palette {
+ public:
+  struct Entry {
+    Word surface;
+    Float share;
+  };
+
+  void add(std::uint32_t surface, Float share) {
+    Mask placed(false);
+    for (Entry& entry : entries_) {
+      const Mask same = ~placed & equal(entry.surface, surface);
+      entry.share = entry.share + select(same, share, 0.0F);
+      placed = placed | same;
+    }
+    copy_lanes(~placed & (share > entries_[2].share), Entry{surface, share}, entries_[2]);
+    for (const std::size_t upper : {1U, 0U}) {
+      const Entry old = entries_[upper];
+      const Mask rises = entries_[upper + 1].share > old.share;
+      copy_lanes(rises, entries_[upper + 1], entries_[upper]);
+      copy_lanes(rises, old, entries_[upper + 1]);
+    }
+  }
+
+  void write(SurfacePoint& point) const {
+    const Float total = max(entries_[0].share + entries_[1].share + entries_[2].share, tiny);
+    point.surface = entries_[0].surface;
+    point.mix.surfaces = {entries_[1].surface, entries_[2].surface};
+    point.mix.weights = {entries_[1].share / total, entries_[2].share / total};
+  }
+
+  explicit Palette(std::uint32_t any_surface) { entries_.fill({any_surface, 0.0F}); }
+
+ private:
+  std::array<Entry, 3> entries_;
+};
+
+/// A mean, weighted by shares.
+template <class T>
+struct Mean {
+  T total;
+  Float weight = 0.0F;
+
+  void add(const T& value, Float share) {
+    total = total + value * share;
+    weight = weight + share;
+  }
+  [[nodiscard]] T value() const { return total / max(weight, tiny); }
+};
+
+void mix_glsl(const GlslField& field, const Float3& point, std::uint32_t own_surface, Float share,
+              Palette& palette, Mean<Float3>& tint) {
+  const auto& [distance, material, color] = *field.functions;
+  if (color) {
+    Float3 value;
+    run_on(*color, &point, &value, 1);
+    tint.add(each(value, [](Float x) { return select(x > 0.0F, min(x, unlimited), 0.0F); }), share);
+  }
+  Float number = 0.0F;
+  if (material) run_on(*material, &point, &number, 1);
+  for (const auto& [listed, surface] : *field.materials) {
+    const Mask picks = equal(floor(number + 0.5F), listed);
+    if (any(picks)) palette.add(own_surface + surface, select(picks, share, 0.0F));
+    share = select(picks, 0.0F, share);
+  }
+  palette.add(own_surface, share);
+}
+
+}  // namespace
+
+/// Each combiner divides its share between its operands, from the result back to the leaves.
+void SurfaceMixer::mix(std::span<const Node> nodes, const Program& program, const Float3& points,
+                       SurfacePoint& point) {
+  tape_.record(nodes, program, points, 0.0F);
+  Palette palette(program.surface);
+  Mean<Float> trap{0.0F};
+  Mean<Float3> tint{splat<Float>(0.0F)};
+  std::size_t pending = 1;
+  shares_[0] = 1.0F;
+  for (std::size_t position = program.code.size(); position-- > 0;) {
+    const Node& node = nodes[program.code[position]];
+    if (node.role == Role::primitive) {
+      const Float share = shares_[--pending];
+      if (none(share > 0.0F)) continue;
+      if (const auto* field = std::get_if<GlslField>(&node.kernel)) {
+        mix_glsl(*field, tape_.local_point(position), node.surface, share, palette, tint);
+        continue;
+      }
+      palette.add(node.surface, share);
+      if (node.varies_surface) trap.add(min(tape_.orbit_trap(position), unlimited), share);
+    } else if (node.role == Role::combiner) {
+      const Float a = tape_.range(tape_.first_operand(position)).low;
+      const Float b = tape_.range(position - 1).low;
+      const auto* join = std::get_if<Join>(&node.kernel);
+      const Float second =
+          join != nullptr ? join->share_of_second(a, b) : std::get<Morph>(node.kernel).amount;
+      const Float share = shares_[pending - 1];
+      shares_[pending - 1] = share * (1.0F - second);
+      shares_[pending++] = share * second;
+    }
+  }
+  palette.write(point);
+  point.mix.orbit = trap.value();
+  point.mix.tint = select(tint.weight > 0.0F, tint.value(), splat<Float>(1.0F));
+}
+
+}  // namespace octaray::sdf

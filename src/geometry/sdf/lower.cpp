@@ -1,0 +1,268 @@
+#include "geometry/sdf/lower.h"
+
+#include <cmath>
+
+#include "math/overloaded.h"
+
+namespace octaray::sdf {
+namespace {
+
+using Box = Bounds<double>;
+using Points = std::vector<Vec2<double>>;
+
+float single(double value) { return static_cast<float>(value); }
+Vec2<float> single(const Vec2<double>& v) { return {single(v.x), single(v.y)}; }
+
+Primitive convex(Primitive primitive) {
+  primitive.convex = true;
+  return primitive;
+}
+
+Primitive placed(Primitive primitive, const Transform& frame) {
+  primitive.frame = frame;
+  return primitive;
+}
+
+Transform along(const shape::Segment& segment) {
+  return translation(segment.from) * aim_y(segment.to - segment.from);
+}
+
+Primitive solid_slab(const Vector& inner_half, double corner_radius, double rounding) {
+  return convex({Slab<float>{cast<float>(inner_half), single(corner_radius), 1, single(rounding)},
+                 Box::centered(inner_half + Vector{corner_radius, 0, corner_radius}).grown(rounding)});
+}
+
+/// A circle or a rectangle.
+struct Outline {
+  Vec2<double> inner_half;
+  double corner_radius;
+
+  explicit Outline(const shape::Circle& circle) : inner_half{}, corner_radius(circle.radius) {}
+  explicit Outline(const shape::Rectangle& box)
+      : inner_half{box.size.x / 2 - box.rounding, box.size.y / 2 - box.rounding},
+        corner_radius(box.rounding) {}
+};
+
+Polygon::Side side_between(const Vector& start, const Vector& end) {
+  return {{single({start.x, start.y}), single({end.x - start.x, end.y - start.y})}, single(end.y)};
+}
+
+Polygon::Run run_through(const std::vector<Vector>& corners) {
+  std::vector<Polygon::Side> sides;
+  for (std::size_t i = 1; i < corners.size(); ++i) sides.push_back(side_between(corners[i - 1], corners[i]));
+  Box box;
+  for (const Vector& corner : corners) box.include(corner);
+  return {sides, side_between(corners.front(), corners.back()), single({box.center().x, box.center().y}),
+          single(0.5 * room_for_rounding * length(box.size()))};
+}
+
+/// Where it is to be `revolved`, sides on or behind the axis are no part of the surface.
+Primitive from_polygon(const shape::Polygon& polygon, const Vector& center, bool revolved, auto build) {
+  const auto sides = static_cast<double>(polygon.points.size());
+  const double run_sides = sides < 32 ? sides : std::sqrt(sides) / 2 + 4;
+  std::vector<std::vector<Vector>> chains;
+  Box bounds;
+  Vector start = center + Vector{polygon.points.back().x, polygon.points.back().y, 0};
+  for (const auto& [x, y] : polygon.points) {
+    const Vector end = center + Vector{x, y, 0};
+    if (!revolved || max(start.x, end.x) > 0) {
+      if (chains.empty() || chains.back().back() != start ||
+          static_cast<double>(chains.back().size()) > run_sides)
+        chains.push_back({start});
+      chains.back().push_back(end);
+    }
+    bounds.include(start = end);
+  }
+  auto runs = std::make_shared<std::vector<Polygon::Run>>();
+  std::ranges::transform(chains, std::back_inserter(*runs), run_through);
+  Primitive primitive = build(Polygon{runs}, bounds);
+  int kept_sides = 0;
+  for (const Polygon::Run& run : *runs) kept_sides += static_cast<int>(run.sides.size());
+  primitive.extra_cost = kept_sides * 2 / 3;
+  return primitive;
+}
+
+}  // namespace
+
+std::optional<Shape> without_uneven_scale(const Shape& shape) {
+  const Vector scale = abs(shape.placement.scale);
+  if (smallest(scale) == largest(scale)) return std::nullopt;
+  const auto column = [&](const shape::Column& form) {
+    return shape::Column{form.radius * scale.x, form.height * scale.y};
+  };
+  const auto as = [&](shape::Form form) {
+    Shape even{std::move(form), shape.placement, shape.material, shape.name, shape.location};
+    even.placement.center = even.placement.center * scale;
+    even.placement.scale = {even.placement.scale / scale};
+    return std::optional(even);
+  };
+  const std::optional<Shape> impossible;
+  return std::visit(
+      Overloaded{
+          [&](const shape::Sphere& form) { return as(shape::Ellipsoid{{scale * form.radius}}); },
+          [&](const shape::Ellipsoid& form) { return as(shape::Ellipsoid{{scale * form.radii}}); },
+          [&](const shape::Box& form) {
+            return form.rounding == 0 ? as(shape::Box{{scale * form.size}}) : impossible;
+          },
+          [&](const shape::Cylinder& form) {
+            return form.rounding == 0 && scale.x == scale.z ? as(shape::Cylinder{column(form)}) : impossible;
+          },
+          [&](const shape::Cone& form) {
+            return scale.x == scale.z ? as(shape::Cone{column(form), form.top_radius * scale.x}) : impossible;
+          },
+          [&](const auto& /*other*/) { return std::optional<Shape>(); }},
+      shape.form);
+}
+
+Primitive lower(const shape::Sphere& sphere) { return solid_slab({}, 0, sphere.radius); }
+
+Primitive lower(const shape::Plane& plane) {
+  Box below = Box::endless();
+  below.high.y = 0;
+  return placed(convex({HalfSpace{}, below}), translation(plane.point) * aim_y(plane.normal));
+}
+
+Primitive lower(const shape::Ellipsoid& ellipsoid) {
+  // At unit size, the kernel's fourth powers stay within the range of a float.
+  const double size = largest(ellipsoid.radii);
+  const Vector radii = ellipsoid.radii / size;
+  return placed(convex({Ellipsoid{cast<float>(radii)}, Box::centered(radii)}), scaling(splat(size)));
+}
+
+Primitive lower(const shape::Box& box) {
+  return solid_slab(box.size * 0.5 - splat(box.rounding), 0, box.rounding);
+}
+
+Primitive lower(const shape::BoxFrame& frame) {
+  return {BoxFrame{cast<float>(frame.size * 0.5), single(frame.thickness / 2)},
+          Box::centered(frame.size * 0.5)};
+}
+
+Primitive lower(const shape::Torus& torus) { return lower(shape::Link{torus, 0}); }
+
+Primitive lower(const shape::CappedTorus& torus) {
+  const double half_arc = radians(torus.angle / 2);
+  return {CappedTorus{single({std::sin(half_arc), std::cos(half_arc)}), single(torus.major_radius),
+                      single(torus.minor_radius)},
+          lower(shape::Link{torus, 0}).bounds};
+}
+
+Primitive lower(const shape::Link& link) {
+  Primitive ring = solid_slab({link.length / 2, 0, 0}, link.major_radius, link.minor_radius);
+  std::get<Slab<float>>(ring.kernel).inside_sign = -1;
+  ring.convex = false;
+  return ring;
+}
+
+Primitive lower(const shape::Capsule& capsule) {
+  const Vector half{0, length(capsule.to - capsule.from) / 2, 0};
+  return placed(solid_slab(half, 0, capsule.radius), along(capsule) * translation(half));
+}
+
+Primitive lower(const shape::RoundCone& cone) {
+  const double height = length(cone.to - cone.from);
+  const double shrinkage = cone.from_radius - cone.to_radius;
+  // One ball then holds the other, or so nearly that the side has no slope in floats.
+  if (abs(shrinkage) >= nearly_one * height) {
+    return placed(lower(shape::Sphere{max(cone.from_radius, cone.to_radius)}),
+                  translation(shrinkage > 0 ? cone.from : cone.to));
+  }
+  Box bounds = Box::centered(splat(cone.from_radius));
+  bounds.include(Box::around({0, height, 0}, splat(cone.to_radius)));
+  return placed(
+      convex({RoundCone{single(height), single(cone.from_radius), single(shrinkage / height)}, bounds}),
+      along(cone));
+}
+
+Primitive lower(const shape::Cylinder& cylinder) {
+  return solid_slab({0, cylinder.height / 2 - cylinder.rounding, 0}, cylinder.radius - cylinder.rounding,
+                    cylinder.rounding);
+}
+
+Primitive lower(const shape::Cone& cone) {
+  const double top = cone.height / 2;
+  const Points outline{{0, -top}, {cone.radius, -top}, {cone.top_radius, top}, {0, top}};
+  return convex(lower(shape::Revolve{{shape::Polygon{outline}}}));
+}
+
+Primitive lower(const shape::Prism& prism) {
+  Points corners;
+  for (int corner = 0; corner < prism.sides; ++corner) {
+    const double angle = radians(360.0 * corner / prism.sides);
+    corners.push_back({prism.radius * std::cos(angle), prism.radius * std::sin(angle)});
+  }
+  return placed(convex(lower(shape::Extrude{{shape::Polygon{corners}}, prism.height})), rotation({90, 0, 0}));
+}
+
+Primitive lower(const shape::Octahedron& octahedron) {
+  return convex({Octahedron{single(octahedron.radius)}, Box::centered(splat(octahedron.radius))});
+}
+
+Primitive lower(const shape::Pyramid& pyramid) {
+  const double half = pyramid.base / 2;
+  return placed(convex({Pyramid{single(half), single(pyramid.height)},
+                        {{-half, 0, -half}, {half, pyramid.height, half}}}),
+                translation({0, -pyramid.height / 2, 0}));
+}
+
+Primitive lower(const shape::Gyroid& gyroid) {
+  return {.kernel = Gyroid{single(gyroid.period), single(gyroid.thickness / 2)},
+          .bounds = Box::endless(),
+          .lipschitz = Gyroid::lipschitz};
+}
+
+Primitive lower(const shape::Extrude& extrude) {
+  const Vector center{extrude.profile.center.x, extrude.profile.center.y, 0};
+  const double half_depth = extrude.depth / 2;
+  const auto polygon = [&](const shape::Polygon& outline) {
+    return from_polygon(outline, center, false, [&](const Polygon& profile, const Box& flat) {
+      return Primitive{ExtrudedPolygon{profile, single(half_depth)},
+                       {flat.low - Vector{0, 0, half_depth}, flat.high + Vector{0, 0, half_depth}}};
+    });
+  };
+  const auto rounded = [&](const auto& form) {
+    const auto [half, radius] = Outline(form);
+    return placed(solid_slab({half.x, half_depth, half.y}, radius, 0),
+                  translation(center) * rotation({90, 0, 0}));
+  };
+  return std::visit(Overloaded{polygon, rounded}, extrude.profile.form);
+}
+
+Primitive lower(const shape::Revolve& revolve) {
+  const Vector center{revolve.profile.center.x, revolve.profile.center.y, 0};
+  const auto turned = []<class Profile>(const Profile& profile, const Box& flat) {
+    const double radius = max(flat.high.x, 0.0);
+    return Primitive{Revolved<Profile>{profile},
+                     {{-radius, flat.low.y, -radius}, {radius, flat.high.y, radius}}};
+  };
+  const auto polygon = [&](const shape::Polygon& outline) {
+    return from_polygon(outline, center, true, turned);
+  };
+  const auto rounded = [&](const auto& form) {
+    const auto [half, radius] = Outline(form);
+    return turned(RoundedRectangle{single(revolve.profile.center), single(half), single(radius)},
+                  Box::around(center, {half.x, half.y, 0}).grown(radius));
+  };
+  return std::visit(Overloaded{polygon, rounded}, revolve.profile.form);
+}
+
+Primitive lower(const shape::Mandelbulb& bulb) {
+  const Mandelbulb kernel{bulb.iterations, single(bulb.power)};
+  return {kernel, Box::centered(splat<double>(kernel.bounding_radius))};
+}
+
+Primitive lower(const shape::Mandelbox& box) {
+  const Mandelbox kernel{box.iterations, single(box.factor), single(box.min_radius)};
+  return {kernel, Box::centered(splat<double>(kernel.half_size))};
+}
+
+Primitive lower(const shape::Menger& sponge) {
+  return placed({Menger{sponge.iterations}, Box::centered(splat(1.0))}, scaling(splat(sponge.size / 2)));
+}
+
+Primitive lower(const shape::Julia& julia) {
+  const Julia kernel{julia.iterations, single(julia.real), cast<float>(julia.imaginary)};
+  return {kernel, Box::centered(splat<double>(kernel.bounding_radius))};
+}
+
+}  // namespace octaray::sdf

@@ -1,0 +1,29 @@
+#include "geometry/sdf/program.h"
+
+namespace octaray::sdf {
+
+void Program::summarize(std::span<const Node> nodes) {
+  float slope = tiny;
+  bool has_surface = false;
+  cost = 0;
+  error = 0;
+  coarsest_tolerance = vast;
+  convex = true;
+  has_glsl = mixes_surfaces = false;
+  for (const std::uint32_t number : code) {
+    const Node& node = nodes[number];
+    cost += node.cost;
+    error = max(error, node.error);
+    coarsest_tolerance = min(coarsest_tolerance, node.coarsest_tolerance);
+    slope = max(slope, node.slope);
+    convex = convex && node.convex;
+    if (node.role != Role::primitive) continue;
+    mixes_surfaces = mixes_surfaces || node.varies_surface || (has_surface && surface != node.surface);
+    has_glsl = has_glsl || std::holds_alternative<GlslField>(node.kernel);
+    surface = node.surface;
+    has_surface = true;
+  }
+  inverse_slope = 1 / slope;
+}
+
+}  // namespace octaray::sdf

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "geometry/sdf/fractals.h"
+#include "geometry/sdf/glsl_field.h"
+#include "geometry/sdf/operators.h"
+#include "geometry/sdf/primitives.h"
+#include "math/affine.h"
+
+namespace octaray::sdf {
+
+using Kernel = std::variant<Join, Morph, Inflate, Displace, Enter<Mirror>, Leave<Mirror>, Enter<Elongate>,
+                            Leave<Elongate>, Enter<Swirl>, Leave<Swirl>, Enter<Lattice>, Leave<Lattice>,
+                            Slab<float>, HalfSpace, BoxFrame, Ellipsoid, RoundCone, CappedTorus, Octahedron,
+                            Pyramid, Gyroid, Menger, ExtrudedPolygon, Revolved<RoundedRectangle>,
+                            Revolved<Polygon>, Mandelbulb, Julia, Mandelbox, GlslField>;
+
+/// `std::visit`, with plain branches for the two kinds that most instructions are: a table's are
+/// mispredicted.
+void dispatch(const Kernel& kernel, auto visitor) {
+  if (const auto* join = std::get_if<Join>(&kernel)) return visitor(*join);
+  if (const auto* slab = std::get_if<Slab<float>>(&kernel)) return visitor(*slab);
+  std::visit(visitor, kernel);
+}
+
+/// What an instruction does to the stack of distances, and to that of points.
+enum class Role : std::uint8_t { primitive, combiner, modifier, enter, leave };
+
+template <class K>
+concept Fractal = requires {
+  K::escape_squared;
+};
+
+template <class K>
+inline constexpr Role role_of = [] {
+  if constexpr (std::is_same_v<K, Join> || std::is_same_v<K, Morph>) {
+    return Role::combiner;
+  } else if constexpr (requires(K kernel) { kernel.hollow; }) {
+    return Role::modifier;
+  } else {
+    return Role::primitive;
+  }
+}();
+template <class Warp>
+inline constexpr Role role_of<Enter<Warp>> = Role::enter;
+template <class Warp>
+inline constexpr Role role_of<Leave<Warp>> = Role::leave;
+
+/// One instruction. Placements are multiplied through to the nodes that read a position.
+struct Node {
+  Affine<float> to_local{};
+  float gain = 1;  ///< Turns a local distance into that of the node above; negative where it is subtracted.
+  /// Of a primitive or a modifier's offset, its Lipschitz bound; on entering a warp, how it scales a ball.
+  float local_slope = 1;
+  float slope = 0;  ///< The Lipschitz bound of all that the node computes, or 0 under a warp.
+  /// Outside the field's core the value is at least this far from 0, on the side of `gain`. Negative if
+  /// unknown.
+  float beyond_core = -1;
+  /// A bound on its rounding error near the anchor, which matters if its own origin is far away.
+  float error = 0;
+  float coarsest_tolerance = vast;  ///< With any more, rays would stop in the gaps of a repeat.
+  std::uint32_t surface = 0;
+  std::uint16_t cost = 0;
+  Role role = Role::primitive;
+  bool convex = false;          ///< Whether it keeps a field convex.
+  bool varies_surface = false;  ///< Whether it has an orbit, or GLSL that picks its material or colour.
+  Kernel kernel{};
+};
+
+/// A field, or a part of one that is the same within some region, as node numbers in postfix order.
+struct Program {
+  std::vector<std::uint32_t> code{};
+  int cost = 0;
+  float inverse_slope = 1;
+  float error = 0;  ///< The tolerance is never finer than this.
+  float coarsest_tolerance = vast;
+  bool convex = true;
+  bool has_glsl = false;
+  bool mixes_surfaces = false;  ///< Whether it has several surfaces, or a node that varies its own.
+  std::uint32_t surface = 0;    ///< Otherwise, the only one.
+
+  /// Sets the other fields from `code`.
+  void summarize(std::span<const Node> nodes);
+};
+
+/// A compiled distance field.
+struct FieldCode {
+  std::vector<Node> nodes{};
+  Program whole{};
+  Bounds<double> bounds{};  ///< Holds the surface; may be endless.
+  Bounds<double> core{};    ///< Holds all of its parts that end.
+  double slack = 1;         ///< Outside `bounds`, the distance to them is at most this times the field.
+  double core_slack = 1;    ///< The same for each part in the core.
+  std::size_t depth = 0;    ///< Of the stacks that running it needs.
+};
+
+}  // namespace octaray::sdf

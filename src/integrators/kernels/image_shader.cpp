@@ -1,0 +1,46 @@
+#include "integrators/kernels/image_shader.h"
+
+#include "camera/kernels/camera_rays.h"
+#include "film/kernels/tile_pixels.h"
+
+namespace octaray {
+
+ImageShader::ImageShader(const IntegratorContext& context) : context_(context) {
+  for (int code = 0; code < block_rays; ++code) {
+    const auto [x, y] = morton_place(code);
+    Vec2<Float>& place = places_[static_cast<std::size_t>(code / lanes)];
+    set_lane(place.x, code % lanes, static_cast<float>(x));
+    set_lane(place.y, code % lanes, static_cast<float>(y));
+    const int ray = y * block_side + x;
+    set_lane(red_offsets_[static_cast<std::size_t>(ray / lanes)], ray % lanes,
+             static_cast<std::uint32_t>(code / lanes * 3 * lanes + code % lanes));
+  }
+
+  // All pixels share a sample's offset, or derivatives would be noise.
+  const ImageSettings& image = context.world.scene.image;
+  if (image.samples == 1) jitters_ = {{0, 0}};
+  while (jitters_.size() < static_cast<std::size_t>(image.samples)) {
+    const Sampler sampler{hash(static_cast<std::uint32_t>(image.seed)),
+                          reverse_bits(lane_numbers() + static_cast<std::uint32_t>(jitters_.size()))};
+    const auto [x, y] = filter_offset(image.filter, sampler.pair(dimension::pixel));
+    for (int i = 0; i < lanes; ++i) jitters_.push_back({lane(x, i), lane(y, i)});
+  }
+}
+
+void ImageShader::shade(const Vec2<int>& corner, int sample, BeautySample* results) {
+  const World& world = context_.world;
+  const Vec2<float> jitter = jitters_[static_cast<std::size_t>(sample)];
+  const float left = static_cast<float>(corner.x) + 0.5F + jitter.x;
+  const float top = static_cast<float>(world.scene.image.size.y - corner.y) - 0.5F - jitter.y;
+  std::array<Vec2<Float>, block_packets> coordinates;
+  for (std::size_t i = 0; i < block_packets; ++i) coordinates[i] = {left + places_[i].x, top - places_[i].y};
+  alignas(Float) std::array<float, std::size_t{3} * block_rays> colors;
+  world.shader->run(reinterpret_cast<const float*>(coordinates.data()), colors.data(), block_packets,
+                    &context_.cancel);
+  for (std::size_t i = 0; i < block_packets; ++i) {
+    const auto channel = [&](std::size_t number) { return gather(&colors[number * lanes], red_offsets_[i]); };
+    results[i] = {{channel(0), channel(1), channel(2)}, 1.0F};
+  }
+}
+
+}  // namespace octaray

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "integrators/kernels/shadow_catcher.h"
+#include "materials/material_values.h"
+
+namespace octaray {
+
+/// Makes the filtered passes from the camera rays' hits, and cuts holdouts and shadow catchers out of the
+/// beauty.
+class PassRecorder {
+ public:
+  PassRecorder(const IntegratorContext& context, int blocks);
+
+  /// Between tracing the camera rays and integrating them. What is cut out becomes a miss.
+  void begin_wave(Wave& wave, std::span<const std::size_t> blocks, Film& film);
+  void end_wave(Film& film) { sums_.end_wave(film); }
+
+ private:
+  void cut_out_plates(Wave& wave, Film& film);
+  void record_surfaces(const Wave& wave, Film& film);
+  void record_occlusion(const Wave& wave);
+
+  IntegratorContext context_;
+  const World& world_;
+  const FilmLayout& layout_;
+  WaveSums sums_;
+  ShadowCatcher catcher_;
+  MaterialValues<Float> material_{};
+  std::vector<Mask> caught_;
+  std::vector<RayPacket> occlusion_rays_;
+};
+
+/// Traces `wave.rays`, which pass through the centres of the blocks' pixels, and stores what they hit.
+void record_data_passes(const IntegratorContext& context, Wave& wave, std::span<const std::size_t> blocks,
+                        Film& film);
+
+}  // namespace octaray

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "film/kernels/wave_sums.h"
+#include "geometry/kernels/surface_point.h"
+#include "sampling/kernels/sampler.h"
+
+namespace octaray {
+
+/// Camera samples that are traced together, in blocks, and what they have gathered so far.
+struct Wave {
+  /// Each block has these samples, one after the other.
+  int first_sample = 0;
+  int samples = 1;
+  std::vector<RayPacket> rays;
+  std::vector<Sampler> samplers;
+  std::vector<SurfacePoint> points;
+  std::vector<BeautySample> results;
+
+  /// Where light is also sorted into passes; null if none is asked for.
+  WaveSums* light_passes = nullptr;
+
+  /// Adds light to the samples in the chosen lanes of a packet.
+  void add(std::size_t packet, Mask chosen, const Float3& light, LightPath path, Float group) {
+    results[packet].color = select(chosen, results[packet].color + light, results[packet].color);
+    if (light_passes != nullptr) light_passes->add_light(packet, chosen, light, path, group);
+  }
+
+  void resize(std::size_t packets) {
+    rays.resize(packets);
+    samplers.resize(packets);
+    points.resize(packets);
+    results.resize(packets);
+  }
+};
+
+}  // namespace octaray

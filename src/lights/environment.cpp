@@ -1,0 +1,87 @@
+#include "lights/environment.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+
+#include "import/image_source.h"
+#include "parallel/parallel.h"
+
+namespace octaray {
+namespace {
+
+/// Finer tables would fall out of the cache, and aim no better.
+constexpr int most_columns = 1024;
+/// Coarser cells would differ too much in solid angle from top to bottom.
+constexpr int fewest_columns = 64;
+
+/// Writes the running share of the weights, from 0 to 1, and returns their total.
+double accumulate(std::span<const double> weights, float* sums) {
+  double total = 0;
+  for (const double weight : weights) total += weight;
+  double running = 0;
+  for (const double weight : weights) {
+    *sums++ = static_cast<float>(running / total);
+    running += weight;
+  }
+  *sums = 1;
+  return total;
+}
+
+LinearImage as_stated(const std::shared_ptr<const Mipmap>& pixels) { return {pixels, pixels->encoding}; }
+
+}  // namespace
+
+Environment::Environment(const Light& light)
+    : image(as_stated(sky_of(*std::get<light::Environment>(light.form).bitmap))),
+      factor(to_floats(light.color) * static_cast<float>(light.intensity.value_or(1))),
+      to_map(cast<float>(inverse(rotation(std::get<light::Environment>(light.form).rotate)))),
+      columns(static_cast<std::uint32_t>(std::clamp(image.pixels->size().x, fewest_columns, most_columns))),
+      rows(static_cast<std::uint32_t>(
+          std::clamp(image.pixels->size().y, fewest_columns / 2, most_columns / 2))),
+      row_cdf(rows + 1),
+      column_cdfs(std::size_t{rows} * (columns + 1)) {
+  // Filtering spreads a pixel over its neighbours, so a cell counts every pixel that it can see.
+  const auto pixels_seen = [](std::size_t cell, std::uint32_t cells, int pixels) {
+    const double size = static_cast<double>(pixels) / cells;
+    return std::pair(static_cast<int>(std::floor(static_cast<double>(cell) * size - 0.5)),
+                     static_cast<int>(std::ceil(static_cast<double>(cell + 1) * size - 0.5)));
+  };
+  const Vec2<int> size = image.pixels->size();
+  // With the pixel that wraps around at each end.
+  const auto row_brightness = [&](int y) {
+    std::vector<float> values(static_cast<std::size_t>(size.x) + 2);
+    for (int x = 0; x < size.x; ++x) values[x + 1] = mean(max(image.color(x, y), splat(0.0F)) * factor);
+    values.front() = values[size.x];
+    values.back() = values[1];
+    return values;
+  };
+  std::vector<double> row_weights(rows);
+  // Rows are taken in bands, so that few pixels are decoded twice.
+  constexpr std::size_t band_rows = 16;
+  parallel_for((rows + band_rows - 1) / band_rows, [&](std::size_t band) {
+    const std::size_t end_row = std::min<std::size_t>((band + 1) * band_rows, rows);
+    const int band_top = pixels_seen(band * band_rows, rows, size.y).first;
+    std::vector<std::vector<float>> brightness;
+    for (int y = band_top; y <= pixels_seen(end_row - 1, rows, size.y).second; ++y)
+      brightness.push_back(row_brightness(std::clamp(y, 0, size.y - 1)));
+    for (std::size_t row = band * band_rows; row < end_row; ++row) {
+      const auto [top, bottom] = pixels_seen(row, rows, size.y);
+      std::vector<double> weights(columns, tiny);
+      for (std::size_t column = 0; column < columns; ++column) {
+        const auto [left, right] = pixels_seen(column, columns, size.x);
+        for (int y = top; y <= bottom; ++y) {
+          const float* pixels = brightness[static_cast<std::size_t>(y - band_top)].data() + 1;
+          weights[column] = std::accumulate(pixels + left, pixels + right + 1, weights[column]);
+        }
+        weights[column] /= (bottom - top + 1) * (right - left + 1);
+      }
+      const double sine = std::sin(pi * (static_cast<double>(row) + 0.5) / rows);
+      row_weights[row] = accumulate(weights, &column_cdfs[row * (columns + 1)]) * sine;
+    }
+  });
+  mean_radiance = static_cast<float>(accumulate(row_weights, row_cdf.data()) * pi / 2 / rows / columns);
+}
+
+}  // namespace octaray

@@ -1,0 +1,240 @@
+#include "lights/light_table.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <span>
+
+#include "lights/light_groups.h"
+#include "math/overloaded.h"
+#include "scene/integrator_traits.h"
+
+namespace octaray {
+namespace {
+
+using Data = LightData<float>;
+
+/// A scene with no light of its own gets a warm sun in a blue sky, and a lamp at the eye if that is hidden.
+constexpr Color default_sun_color{1, 0.96, 0.9};
+constexpr double default_sun_intensity = 2.5;
+constexpr double default_sun_degrees = 6;
+constexpr Color default_sky{0.3, 0.36, 0.46};
+constexpr double headlamp_intensity = 0.4;
+
+/// A narrower sun is taken as a point, since floats cannot tell directions within it apart.
+constexpr double narrowest_sun_degrees = 0.01;
+/// The `one_minus_cos` of a lamp with no beam: beyond 2, so that it does not fade even straight behind.
+constexpr float all_round = 4;
+/// A hard rim fades over this much of `one_minus_cos`.
+constexpr float narrowest_rim = 1e-12F;
+/// A narrow spot is still chosen as often as one that lights this share of all directions.
+constexpr float least_beam_share = 0.25F;
+
+float one_minus_cos_of(double degrees) {
+  return static_cast<float>(2 * square(std::sin(radians(degrees) / 2)));
+}
+
+bool is(const Data& light, LightKind kind) { return light.kind == code_of(kind); }
+
+Data make(LightKind kind, const Vec3<float>& strength) {
+  Data light{};
+  light.kind = code_of(kind);
+  light.strength = strength;
+  return light;
+}
+
+Data ball_around(LightKind kind, const Vec3<float>& radiance, const Vector& center, double radius) {
+  Data light = make(kind, radiance);
+  light.position = cast<float>(center);
+  light.radius = static_cast<float>(radius);
+  return light;
+}
+
+/// Nothing if the surface is endless, and so is left for scattered rays to find.
+std::optional<Data> emitter_light(const Outline& outline, const MaterialData& material, const Vector& eye) {
+  using Shape = Outline::Shape;
+  if (!outline.bounds.finite()) return std::nullopt;
+  const Vec3<float> radiance = material.constants.emission * outline.tint;
+  if (outline.shape == Shape::other || !material.emits_evenly())
+    return ball_around(LightKind::bounded_emitter, radiance, outline.bounds.center() - eye,
+                       length(outline.bounds.size()) / 2);
+  const Vector center = outline.frame.offset - eye;
+  const Vector u = outline.frame.vector(Vector{1, 0, 0});
+  const Vector v = outline.frame.vector(Vector{0, 0, 1});
+  if (outline.shape == Shape::sphere) return ball_around(LightKind::ball, radiance, center, length(u));
+  Data light = ball_around(outline.shape == Shape::disk ? LightKind::disk : LightKind::rectangle, radiance,
+                           center, length(u + v));
+  light.axis = cast<float>(normalize(cross(v, u)));
+  light.u = cast<float>(u);
+  light.v = cast<float>(v);
+  return light;
+}
+
+/// About the light's intensity, averaged over the directions that it shines in.
+float power_of(const Data& light) {
+  const float strength = mean(light.strength);
+  if (is(light, LightKind::lamp))
+    return strength * std::max(min(light.one_minus_cos / 2, 1.0F), least_beam_share);
+  if (is(light, LightKind::ball)) return strength * pi * square(light.radius);
+  if (is(light, LightKind::bounded_emitter)) return strength * square(light.radius);
+  return strength * 2 * length(cross(light.u, light.v));
+}
+
+/// Orders lights so that each run of `size` lies close together.
+void sort_by_place(std::span<Data> lights, std::size_t size) {
+  if (lights.size() <= size) return;
+  Bounds<float> bounds;
+  for (const Data& light : lights) bounds.include(light.position);
+  int axis = 0;
+  while (component(bounds.size(), axis) < largest(bounds.size())) ++axis;
+  std::stable_sort(lights.begin(), lights.end(), [&](const Data& a, const Data& b) {
+    return component(a.position, axis) < component(b.position, axis);
+  });
+  const std::size_t half = (lights.size() + size - 1) / size / 2 * size;
+  sort_by_place(lights.first(half), size);
+  sort_by_place(lights.subspan(half), size);
+}
+
+}  // namespace
+
+LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
+                       const MaterialTable& materials, const Setting& setting)
+    : background(to_floats(scene.background.value_or(Color{}))), geometry_error(setting.geometry_error) {
+  const IntegratorTraits integrator(scene);
+  const LightGroups groups(scene);
+  for (const Light& light : scene.lights)
+    add_light(light, groups.number(light.light_group), integrator.lamps_fade, setting);
+  const bool has_other_light = integrator.is_physical && (scene.background || materials.any_emits());
+  if (scene.lights.empty() && integrator.scatters_rays && !has_other_light) {
+    const light::Directional sun{-setting.towards_default_sun,
+                                 integrator.is_physical ? default_sun_degrees : 0};
+    add_light({sun, default_sun_color, default_sun_intensity}, 0, integrator.lamps_fade, setting);
+    // It does not fade, since nothing says how far away the walls are.
+    if (setting.sky_is_hidden)
+      add_light({light::Point{setting.eye}, {1, 1, 1}, headlamp_intensity}, 0, /*fades=*/false, setting);
+    background = to_floats(scene.background.value_or(default_sky));
+  }
+  if (integrator.is_physical && materials.any_emits()) add_emitters(surfaces, materials, setting.eye);
+  form_clusters();
+}
+
+void LightTable::add_light(const Light& light, float group, bool fades, const Setting& setting) {
+  const auto strength = [&](double otherwise) {
+    return to_floats(light.color) * static_cast<float>(light.intensity.value_or(otherwise));
+  };
+  const auto lamp = [&](const light::Point& point) {
+    const double squared_distance = length_squared(point.position - setting.subject);
+    Data data =
+        ball_around(LightKind::lamp,
+                    fades ? strength(pi * (squared_distance > 0 ? squared_distance : 1)) : strength(1) * pi,
+                    point.position - setting.eye, point.radius);
+    data.one_minus_cos = all_round;
+    data.fade = 1;
+    data.unfaded = fades ? 0 : 1;
+    return data;
+  };
+  Data made = std::visit(
+      Overloaded{
+          lamp,
+          [&](const light::Spot& spot) {
+            Data beam = lamp(spot);
+            beam.axis = cast<float>(normalize(spot.look_at - spot.position));
+            beam.one_minus_cos = one_minus_cos_of(spot.angle / 2);
+            beam.fade = 1 / max(beam.one_minus_cos - one_minus_cos_of(spot.angle / 2 * (1 - spot.softness)),
+                                narrowest_rim);
+            return beam;
+          },
+          [&](const light::Directional& directional) {
+            Data distant = make(LightKind::distant, strength(pi));
+            distant.axis = cast<float>(-normalize(directional.direction));
+            distant.one_minus_cos =
+                directional.angle < narrowest_sun_degrees ? 0 : one_minus_cos_of(directional.angle / 2);
+            return distant;
+          },
+          [&](const light::Environment& /*environment*/) {
+            Data sky = make(LightKind::environment, {});
+            sky.number = static_cast<float>(environments.size());
+            environments.push_back({setting.environment_of(light), group});
+            sky.strength = splat(pi * environments.back().map->mean_radiance);
+            return sky;
+          },
+      },
+      light.form);
+  made.light_group = group;
+  if (largest(made.strength) > 0) lights.push_back(made);
+}
+
+void LightTable::add_emitters(const std::vector<Surface>& surfaces, const MaterialTable& materials,
+                              const Vector& eye) {
+  for (std::uint32_t number = 0; number < surfaces.size(); ++number) {
+    const Surface& surface = surfaces[number];
+    const MaterialData& material = *materials[number].data;
+    const bool is_divided =
+        material.emits() && surface.copies > 0 && lights.size() + surface.copies <= most_emitting_copies;
+    first_emitters.push_back(static_cast<float>(light_of_emitter.size()));
+    for (std::uint32_t copy = 0; copy < (is_divided ? surface.copies : 1); ++copy) {
+      auto light =
+          material.emits()
+              ? emitter_light(is_divided ? surface.outline_of_copy(copy) : surface.outline, material, eye)
+              : std::nullopt;
+      if (light) {
+        light->light_group = material.constants.light_group;
+        light->number = static_cast<float>(light_of_emitter.size());
+        lights.push_back(*light);
+      }
+      light_of_emitter.push_back(no_light);
+    }
+  }
+  first_emitters.push_back(static_cast<float>(light_of_emitter.size()));
+}
+
+void LightTable::form_clusters() {
+  const auto is_far = [](const Data& light) {
+    return is(light, LightKind::distant) || is(light, LightKind::environment) || light.unfaded > 0;
+  };
+  // Near and far lights are clustered apart, which can leave two clusters short.
+  cluster_size = static_cast<std::uint32_t>(lights.size() / (most_clusters - 1) + 1);
+  const auto padded = [&](std::size_t count) {
+    return (count + cluster_size - 1) / cluster_size * cluster_size;
+  };
+  const Data dark = make(LightKind::lamp, {});
+  const auto near_count = static_cast<std::size_t>(
+      std::stable_partition(lights.begin(), lights.end(), std::not_fn(is_far)) - lights.begin());
+  sort_by_place(std::span(lights).first(near_count), cluster_size);
+  lights.insert(lights.begin() + static_cast<std::ptrdiff_t>(near_count), padded(near_count) - near_count,
+                dark);
+  lights.resize(padded(lights.size()), dark);
+
+  for (std::size_t first = 0; first < lights.size(); first += cluster_size) {
+    const std::span members(&lights[first], cluster_size);
+    const bool far = is_far(members.front());
+    const auto weight_of = [&](const Data& light) { return far ? mean(light.strength) : power_of(light); };
+    Bounds<float> bounds;
+    double total = tiny;
+    for (const Data& light : members) {
+      total += weight_of(light);
+      if (&light == members.data() || weight_of(light) > 0)
+        bounds.include(Bounds<float>::around(light.position, splat(light.radius)));
+    }
+    double running = 0;
+    for (Data& light : members) {
+      const auto index = static_cast<std::uint32_t>(&light - lights.data());
+      cluster_cdfs.push_back(static_cast<float>(running / total));
+      running += weight_of(light);
+      light.pmf_in_cluster = static_cast<float>(weight_of(light) / total);
+      light.cluster = static_cast<float>(clusters.size());
+      if (light.kind >= code_of(LightKind::ball))
+        light_of_emitter[static_cast<std::size_t>(light.number)] = index;
+      if (is(light, LightKind::environment) || (is(light, LightKind::distant) && light.one_minus_cos > 0))
+        sky_lights.push_back(index);
+    }
+    cluster_cdfs.push_back(1);
+    const auto strength = static_cast<float>(total);
+    // The mean squared distance from the centre of a box is a twelfth of its squared diagonal.
+    constexpr float least_radius_squared = 1e-20F;
+    clusters.push_back({bounds.center(), length_squared(bounds.size()) / 12 + least_radius_squared,
+                        far ? 0 : strength, far ? strength : 0});
+  }
+}
+
+}  // namespace octaray

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "materials/kernels/albedo_tables.h"
+#include "materials/kernels/microfacet.h"
+#include "materials/material_values.h"
+
+/// How surfaces scatter. Directions are in a frame whose +Z is the normal on the viewer's side, and point
+/// away from the surface. Values include the cosine.
+namespace octaray {
+
+struct Scattering {
+  Float3 value;
+  Float3 diffuse;  ///< The part of `value` that is diffuse.
+  Float pdf;       ///< Of choosing the direction by `sample`; mirrors count for nothing.
+};
+
+struct ScatterSample {
+  Float3 direction;
+  /// Its value is over the density, which is `vast` for a mirror's direction.
+  Scattering weight;
+};
+
+/// All that a scene of diffuse materials needs.
+class Lambert {
+ public:
+  Lambert(const MaterialValues<Float>& material, const AlbedoTables& /*tables*/, const Float3& /*wo*/,
+          Mask /*inside*/)
+      : color_(material.color) {}
+
+  [[nodiscard]] Scattering evaluate(const Float3& wi) const {
+    const Float pdf = max(wi.z, 0.0F) * (1 / pi);
+    return {color_ * pdf, color_ * pdf, pdf};
+  }
+  [[nodiscard]] ScatterSample sample(const ShadingFrame& frame, const Vec2<Float>& u,
+                                     Float /*choice*/) const {
+    const Float3 wi = sample_cosine(frame, u);
+    return {wi, {color_, color_, wi.z * (1 / pi)}};
+  }
+
+ private:
+  Float3 color_;
+};
+
+/// OpenPBR's layers: a coat over a mix of metal, glass and glossy diffuse. Each layer gets the light that
+/// the one above does not return, so a white material neither gains nor loses any.
+class Principled {
+ public:
+  Principled(const MaterialValues<Float>& material, const AlbedoTables& tables, const Float3& wo,
+             Mask inside);
+
+  [[nodiscard]] Scattering evaluate(const Float3& wi) const;
+  [[nodiscard]] ScatterSample sample(const ShadingFrame& frame, const Vec2<Float>& u, Float choice) const;
+
+ private:
+  /// What one facet of the base does with the light.
+  struct Split {
+    Float3 reflected;
+    Float3 refracted;
+    Float reflection_probability;
+  };
+  [[nodiscard]] Split split_at(Float cosine) const;
+
+  Float3 wo_;
+  Ggx base_;
+  Ggx coat_;
+  Float eta_;
+  Float coat_eta_;
+  Float coat_weight_;
+  Float3 metal_color_;
+  Float3 metal_weight_;
+  Float3 gloss_weight_;
+  Float3 refraction_weight_;
+  Float3 diffuse_weight_;
+  Float coat_probability_;
+  Float base_probability_;
+  Float diffuse_probability_;
+};
+
+}  // namespace octaray

@@ -1,0 +1,74 @@
+#include "materials/kernels/evaluate_material.h"
+
+#include "materials/kernels/textures.h"
+#include "math/overloaded.h"
+#include "simd/queue.h"
+
+namespace octaray {
+namespace {
+
+/// The member of the packet form that matches one of the plain form.
+template <class Packet, class Value>
+Packet& member_of(MaterialValues<Float>& material, Value MaterialValues<float>::*member) {
+  static constexpr MaterialValues<float> plain{};
+  const auto offset =
+      reinterpret_cast<const std::byte*>(&(plain.*member)) - reinterpret_cast<const std::byte*>(&plain);
+  return *reinterpret_cast<Packet*>(reinterpret_cast<std::byte*>(&material) + offset * lanes);
+}
+
+void apply_texture(const TextureBinding& binding, const Float3& color, Mask chosen,
+                   MaterialValues<Float>& material) {
+  std::visit(Overloaded{[&](Vec3<float> MaterialValues<float>::*target) {
+                          auto& value = member_of<Float3>(material, target);
+                          // An image may be brighter than white, which only a light can be.
+                          const float brightest = target == &MaterialValues<float>::emission ? vast : 1;
+                          value = select(chosen, value * min(color, splat(brightest)), value);
+                        },
+                        [&](float MaterialValues<float>::*target) {
+                          auto& value = member_of<Float>(material, target);
+                          value = select(chosen, min(mean(color), 1.0F), value);
+                        }},
+             binding.target);
+}
+
+}  // namespace
+
+void evaluate_material(const MaterialTable& table, Word surfaces, Mask chosen, const SurfacePoint& point,
+                       MaterialValues<Float>& material) {
+  for_each_distinct(surfaces, chosen, [&](std::uint32_t number, Mask same) {
+    const auto& [data, mapping, is_tinted, tints_glass] = table[number];
+    if (table.all_diffuse()) {
+      broadcast(same, data->constants, material, diffuse_members);
+    } else {
+      broadcast(same, data->constants, material);
+    }
+    for (const TextureBinding& binding : data->textures)
+      apply_texture(binding, evaluate_texture(binding, mapping, point), same, material);
+    if (!is_tinted) return;
+    const Float3 tint = select(same, point.mix.tint, splat<Float>(1.0F));
+    material.color = material.color * min(tint, splat(1.0F));
+    material.emission = material.emission * tint;
+    if (tints_glass) material.transmission_color = material.transmission_color * min(tint, splat(1.0F));
+  });
+}
+
+void evaluate_blended_material(const MaterialTable& table, Mask chosen, const SurfacePoint& point,
+                               MaterialValues<Float>& material) {
+  evaluate_material(table, point.surface, chosen, point, material);
+  Float share_so_far = 1.0F - point.mix.weights[0] - point.mix.weights[1];
+  for (std::size_t other = 0; other < point.mix.weights.size(); ++other) {
+    const Mask blends = chosen & (point.mix.weights[other] > 0.0F);
+    if (none(blends)) return;
+    MaterialValues<Float> joined = material;
+    evaluate_material(table, point.mix.surfaces[other], blends, point, joined);
+    share_so_far = share_so_far + point.mix.weights[other];
+    const Float share = select(blends, point.mix.weights[other] / share_so_far, 0.0F);
+    const Float light_group = select(sum(joined.emission) * share > sum(material.emission) * (1.0F - share),
+                                     joined.light_group, material.light_group);
+    combine_members(joined, material,
+                    [&](Word from, Word& to) { to = as_word(mix(as_float(to), as_float(from), share)); });
+    material.light_group = light_group;
+  }
+}
+
+}  // namespace octaray

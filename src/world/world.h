@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "camera/viewpoint.h"
+#include "lights/light_table.h"
+#include "scene/integrator_traits.h"
+#include "world/prepared_scene.h"
+
+namespace octaray {
+
+/// A prepared scene about its camera: everything that a render reads, shared by all threads. While the last
+/// world lives, a new one finds its trees and tables in the cache, so it costs little.
+struct World {
+  explicit World(PreparedScene& prepared);
+
+  const Scene& scene;
+  const std::vector<Surface>& surfaces;
+  const MaterialTable& materials;
+  const FilmLayout& layout;
+  const std::optional<glsl::Routine>& shader;
+  IntegratorTraits integrator;
+  Viewpoint view;
+  MarchLimits limits;
+  std::shared_ptr<const Geometry> geometry;
+  LightTable lights;
+  std::shared_ptr<const AlbedoTables> albedos;
+};
+
+}  // namespace octaray
