@@ -58,19 +58,20 @@ class Block final : public llvm::RuntimeDyld::MemoryManager, public llvm::Legacy
 
 }  // namespace
 
-std::shared_ptr<void> load_function(std::string_view object_file, const char* name) {
+LoadedFunction load_function(std::string_view object_file, const char* name) {
   auto object = llvm::object::ObjectFile::createObjectFile({{object_file.data(), object_file.size()}, name});
   if (!object) throw Error("LLVM: " + llvm::toString(object.takeError()));
   // Sections lie in the file as they will in memory. As much again leaves room for their padding and stubs.
   constexpr std::size_t page = 4096;
-  const auto block = std::make_shared<Block>(2 * object_file.size() + page);
+  auto block = std::make_unique<Block>(2 * object_file.size() + page);
   llvm::RuntimeDyld loader(*block, *block);
   loader.loadObject(**object);
   if (!loader.hasError()) loader.resolveRelocations();
   if (loader.hasError()) throw Error("LLVM: " + loader.getErrorString().str());
   if (block->finalizeMemory(nullptr))
     throw Error("this system does not let a program run code that it has made");
-  return {block, loader.getSymbolLocalAddress(name)};
+  return {loader.getSymbolLocalAddress(name),
+          {block.release(), [](void* memory) { delete static_cast<Block*>(memory); }}};
 }
 
 }  // namespace octaray::glsl

@@ -5,8 +5,6 @@
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
-#include "glsl/loaded_code.h"
-
 namespace octaray::glsl {
 namespace {
 

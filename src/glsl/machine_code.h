@@ -1,8 +1,7 @@
 #pragma once
 
-#include <memory>
-
 #include "glsl/emitter.h"
+#include "glsl/loaded_code.h"
 
 namespace octaray::glsl {
 
@@ -13,11 +12,11 @@ class MachineCode {
   explicit MachineCode(const Assembler& assembler);
 
   [[nodiscard]] NativeFunction* function() const {
-    return reinterpret_cast<NativeFunction*>(function_.get());
+    return reinterpret_cast<NativeFunction*>(function_.address);
   }
 
  private:
-  std::shared_ptr<void> function_;
+  LoadedFunction function_;
 };
 
 }  // namespace octaray::glsl
