@@ -39,7 +39,7 @@ void move_camera(benchmark::State& state, const octaray::Scene& scene) {
 
 octaray::Scene figure() { return octaray::load_scene(OCTARAY_BENCH_SCENES "/../../scenes/figure.yaml"); }
 
-/// A million points, with a ball or the whole figure at each.
+/// A million points, with a ball or the figure at each.
 octaray::Scene crowd(bool of_figures) {
   const auto points = std::make_shared<octaray::object::Particles>();
   std::mt19937 random(1);
@@ -47,9 +47,7 @@ octaray::Scene crowd(bool of_figures) {
   while (points->centers.size() < 1'000'000)
     points->centers.push_back({place(random), place(random), place(random)});
   octaray::Scene scene = figure();
-  std::erase_if(scene.objects, [](const auto& object) {
-    return !std::holds_alternative<octaray::object::Sdf>(object.form);
-  });
+  scene.objects.resize(1);  // The fox, without its plinth and its walls.
   scene.objects = {of_figures
                        ? octaray::Object{octaray::object::Copies{{scene.objects}, "points.ply", points}}
                        : octaray::Object{octaray::object::Spheres{"points.ply", 0.5, points}}};

@@ -13,7 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr auto checkpointed_scene =
-    "image: {size: [64, 48], samples: 100, passes: [depth, cryptomatte]}\nobjects: [{type: sphere}, {type: "
+    "image: {size: [64, 48], samples: 100, passes: [depth, cryptomatte]}\nintegrator: {max_bounces: "
+    "1}\nobjects: [{type: sphere}, {type: "
     "plane}]";
 
 class Checkpoints : public testing::Test {

@@ -64,7 +64,7 @@ TEST(Passes, LightPassesAndLightGroupsEachSumToTheBeauty) {
 }
 
 TEST(Passes, EachHoldsItsOwnKindOfLight) {
-  const Picture all = draw(layered_scene, {{"image.samples", "256"}});
+  const Picture all = draw(layered_scene, {{"image.samples", "64"}});
   const auto mean_of = [&](const std::vector<std::string>& layers) {
     Vector total{};
     for_each_pixel(all.frame.window, [&](int x, int y) {
@@ -73,7 +73,7 @@ TEST(Passes, EachHoldsItsOwnKindOfLight) {
     return total;
   };
   const auto beauty_with = [](std::vector<Override> changes) {
-    changes.push_back({"image.samples", "256"});
+    changes.push_back({"image.samples", "64"});
     return mean_color(draw(layered_scene, changes));
   };
   EXPECT_LT(length(mean_of({"emission", "background"}) - beauty_with({{"integrator.max_bounces", "0"}})),

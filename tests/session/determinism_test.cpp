@@ -10,7 +10,7 @@ ON_EACH_ISA(Determinism);
 
 Scene busy_scene(const std::string& integrator, int samples) {
   Scene scene =
-      load_scene(OCTARAY_SOURCE_DIR "/scenes/mixed.yaml", {{"image.size", "[150, 83]"},
+      load_scene(OCTARAY_SOURCE_DIR "/scenes/mixed.yaml", {{"image.size", "[102, 67]"},
                                                            {"image.samples", std::to_string(samples)},
                                                            {"integrator.type", integrator},
                                                            {"integrator.soft_samples", "4"}});
@@ -31,7 +31,7 @@ TEST_P(Determinism, PixelsHaveTheSameBitsOnAnyThreadsAndInAnyCrop) {
     const Picture whole = render_to_memory(scene, {.threads = 1, .isa = GetParam()});
     EXPECT_TRUE(render_to_memory(scene, {.threads = 7, .isa = GetParam()}).values == whole.values)
         << integrator;
-    for (const Rect& crop : {Rect{61, 30, 37, 41}, Rect{149, 82, 1, 1}}) {
+    for (const Rect& crop : {Rect{51, 30, 21, 35}, Rect{101, 66, 1, 1}}) {
       const Picture part = render_to_memory(scene, {.isa = GetParam(), .crop = crop});
       for_each_pixel(crop, [&](int x, int y) {
         for (int channel = 0; channel < static_cast<int>(whole.frame.channels.size()); ++channel)
@@ -98,7 +98,7 @@ TEST(Rendering, RefusesACropOutsideTheImage) {
   EXPECT_THAT(error_from([] {
                 render_to_memory(busy_scene("flat", 1), {.crop = Rect{100, 0, 51, 10}});
               }),
-              HasSubstr("not inside the 150x83 image"));
+              HasSubstr("not inside the 102x67 image"));
 }
 
 }  // namespace

@@ -57,7 +57,8 @@ struct Span {
 
 /// Where a line is inside a box; `enter > leave` if nowhere.
 template <class F>
-Span<F> cross_box(const Vec3<F>& origin, const Vec3<F>& direction, const Bounds<float>& box) {
+[[gnu::always_inline]] inline Span<F> cross_box(const Vec3<F>& origin, const Vec3<F>& direction,
+                                                const Bounds<float>& box) {
   const Vec3<F> inverse = each(direction, [](F x) { return finite_reciprocal(x); });
   const Vec3<F> low = (box.low - origin) * inverse;
   const Vec3<F> high = (box.high - origin) * inverse;
@@ -72,8 +73,8 @@ struct Crossing {
 /// The lanes may be rays, balls or both. Measuring from the point nearest the centre avoids the
 /// cancellation in b*b - c that ruins small, distant spheres. A NaN is a miss.
 template <class A, class B>
-Crossing cross_ball(const Vec3<A>& origin, const Vec3<A>& direction, Float far, const Vec3<B>& center,
-                    B radius) {
+[[gnu::always_inline]] inline Crossing cross_ball(const Vec3<A>& origin, const Vec3<A>& direction, Float far,
+                                                  const Vec3<B>& center, B radius) {
   const Float3 to_center = center - origin;
   const Float nearest = dot(to_center, direction);
   const Float half_chord_squared = square(radius) - length_squared(to_center - direction * nearest);

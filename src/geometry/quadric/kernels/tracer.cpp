@@ -159,7 +159,7 @@ OCTARAY_INLINE_ALL void Tracer::describe(const Description& description) {
 }
 
 void Tracer::describe(const Description& description, std::size_t packet, Mask own) const {
-  const RayPacket rays = description.rays[packet].from_eye_at(eye_);
+  const auto rays = [&] { return description.rays[packet].from_eye_at(eye_); };
   SurfacePoint& point = description.points[packet];
   // All the balls are worked out together, whichever they are.
   Float3 centers = splat<Float>(0.0F);
@@ -177,7 +177,7 @@ void Tracer::describe(const Description& description, std::size_t packet, Mask o
       textured = textured | same;
     if (particle == QuadricSet::no_ball) {
       return visit_unless_ball(
-          *object.analytic, [&](const auto& form) { copy_lanes<Contact>(same, touch(rays, form), point); });
+          *object.analytic, [&](const auto& form) { copy_lanes<Contact>(same, touch(rays(), form), point); });
     }
     centers = select(same, cast<Float>(ball.center), centers);
     radii = select(same, ball.radius, radii);
@@ -191,7 +191,7 @@ void Tracer::describe(const Description& description, std::size_t packet, Mask o
   if (!description.wants_texture()) return;
   point.texture.shading_normal = select(own, point.normal, point.texture.shading_normal);
   for_each_distinct(objects, textured, [&](std::uint32_t number, Mask same) {
-    copy_lanes(same, texture_point(set_.objects()[number], rays, point), point.texture);
+    copy_lanes(same, texture_point(set_.objects()[number], rays(), point), point.texture);
   });
 }
 
