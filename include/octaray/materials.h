@@ -183,6 +183,7 @@ struct Principled : Emitter {
   Texture coat_color = Texture::grey(1);
   Texture coat_roughness = Texture::grey(0);
   double coat_ior = 1.6;
+  double priority = 0;
 
   static void declare(auto& self, auto& key) {
     key("base_color", self.base_color, "Albedo of the diffuse base, or a metal's reflectance.", zero_to_one);
@@ -192,6 +193,8 @@ struct Principled : Emitter {
     key("transmission_weight", self.transmission_weight, "1 is glass.", zero_to_one);
     key("transmission_color", self.transmission_color, "What white turns into at that depth.", zero_to_one);
     key("transmission_depth", self.transmission_depth, "With 0, the surface tints instead.", non_negative);
+    key("priority", self.priority,
+        "Where see-through solids overlap, the higher wins; among equals, the smaller. Opaque ones always win.");
     key("coat_weight", self.coat_weight, "Coverage of a clear coat.", zero_to_one);
     key("coat_color", self.coat_color, "Tint of what lies under the coat.", zero_to_one);
     key("coat_roughness", self.coat_roughness, "0 is polished.", zero_to_one);

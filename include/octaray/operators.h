@@ -188,6 +188,8 @@ struct Shape {
   std::string material{};
   std::string name{};
   Location location{};
+  /// Whether its placement is keyframed. A pattern that it inherits then moves with it.
+  bool moves = false;
 
   static void declare(auto& self, auto& key) {
     key.form(self.form);
@@ -196,6 +198,7 @@ struct Shape {
     key("name", self.name, "Gives this part a Cryptomatte of its own.");
     key.refers_to_material("material", self.material);
     key.locate(self.location);
+    key.note_keyframes(self.moves, {"center", "scale", "rotate", "translate"});
   }
 };
 

@@ -33,6 +33,7 @@ struct Camera {
   double aperture = 0;
   std::optional<double> focus_distance{};
   double turntable = 0;
+  bool section = false;
 
   /// From `position` towards `look_at`, or the default for whichever is left out.
   [[nodiscard]] Vector direction() const;
@@ -54,6 +55,8 @@ struct Camera {
     key("aperture", self.aperture, "Diameter of the lens, for depth of field.", non_negative);
     key("focus_distance", self.focus_distance, "Left out, `look_at` is in focus.", positive);
     key("turntable", self.turntable, "Frames for one turn about `look_at`, anticlockwise from above.");
+    key("section", self.section,
+        "Whether an orthographic view starts in the plane of `position` even if that cuts through objects.");
     key.require(self.direction() != Vector{}, "look_at", "must differ from 'position'");
     key.require(self.upward().has_value(), "up", "must not be zero or parallel to the direction of view");
     key.require(self.aperture == 0 || self.type != Projection::equirectangular, "aperture",
@@ -78,7 +81,7 @@ struct Integrator {
   static void declare(auto& self, auto& key) {
     key("type", self.type, "How light is computed.");
     key("max_bounces", self.max_bounces,
-        "`path`: most scatterings, so 1 is direct light. `phong`: most reflections.", Range{0, 1024});
+        "`path`: most scatterings, so 1 is direct light; those by glass do not count. `phong`: most reflections.", Range{0, 1024});
     key("clamp", self.clamp, "`path`: most that one indirect path may add. It trades energy for noise.",
         positive);
     key("ambient", self.ambient, "`phong`: light that comes from everywhere.", non_negative);
@@ -93,7 +96,7 @@ struct Integrator {
 
 struct MarchSettings {
   std::optional<double> epsilon{};
-  int max_steps = 4096;
+  int max_steps = 8192;
   double min_distance = 0;
   std::optional<double> max_distance{};
   bool prune = true;
@@ -101,7 +104,7 @@ struct MarchSettings {
   static void declare(auto& self, auto& key) {
     key("epsilon", self.epsilon, "A hit is a distance below this. Left out, it follows the size of a pixel.",
         positive);
-    key("max_steps", self.max_steps, "A ray that runs out of steps is a hit, and is counted in the summary.",
+    key("max_steps", self.max_steps, "Past half of them a ray takes ever longer strides. One that runs out is a miss, and is counted in the summary.",
         Range{1, 1e6});
     key("min_distance", self.min_distance, "Where camera rays start to march.", non_negative);
     key("max_distance", self.max_distance,

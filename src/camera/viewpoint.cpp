@@ -45,7 +45,7 @@ Viewpoint::Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds)
     position = subject + turn.vector(position - subject);
     for (Vector* axis : {&right, &up, &forward}) *axis = turn.vector(*axis);
   }
-  const double distance = length(subject - position);
+  const double distance = scale = subject_distance = length(subject - position);
   focus_distance = camera.focus_distance.value_or(distance);
   pixel_size = 2 * half_height / size.y;
   if (projection == Projection::orthographic)
@@ -53,14 +53,45 @@ Viewpoint::Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds)
   if (projection == Projection::equirectangular) pixel_size = radians(180) / size.y;
 }
 
+double Viewpoint::pixel_size_at(double depth) const {
+  return projection == Projection::orthographic ? pixel_size : pixel_size * (setback + depth);
+}
+
+Vec2<double> Viewpoint::half_extent_at(double depth) const {
+  return {pixel_size_at(depth) * size.x / 2, pixel_size_at(depth) * size.y / 2};
+}
+
+double Viewpoint::precise_distance(double depth) const {
+  // Rounding then takes a quarter of the tolerance. The sides of the picture are no nearer than they are wide.
+  const auto [half_width, half_height] = half_extent_at(depth);
+  return max(tolerance_in_pixels / 4 * pixel_size_at(depth) / gentlest_rate, length(half_width, half_height));
+}
+
+Viewpoint Viewpoint::with_camera_back(double distance) const {
+  Viewpoint moved = *this;
+  moved.position = position - forward * distance;
+  moved.eye_depth -= distance;
+  moved.scale += distance;
+  moved.focus_distance += distance;
+  return moved;
+}
+
+Viewpoint Viewpoint::with_eye_ahead(double distance) const {
+  Viewpoint moved = *this;
+  moved.position = position + forward * distance;
+  moved.eye_depth += distance;
+  moved.setback += distance;
+  moved.scale = moved.precise_distance(0);
+  return moved;
+}
+
 MarchLimits Viewpoint::march_limits(const Scene& scene) const {
-  const auto scale = static_cast<float>(length(subject - position));
-  const bool parallel = projection == Projection::orthographic;
-  const float rate = clamp(static_cast<float>(tolerance_in_pixels * pixel_size / (parallel ? scale : 1)),
-                           gentlest_rate, MarchLimits::steepest_rate);
-  return {scene,
-          parallel ? Footprint{rate * scale, gentlest_rate} : Footprint{nearest_share * rate * scale, rate},
-          scale};
+  const auto rate_for = [](double pixel_angle) {
+    return clamp(static_cast<float>(tolerance_in_pixels * pixel_angle), gentlest_rate, MarchLimits::steepest_rate);
+  };
+  const auto reach = static_cast<float>(scale);
+  if (pixel_size_at(0) > 0) return {scene, {rate_for(pixel_size_at(0) / scale) * reach, gentlest_rate}, reach};
+  return {scene, {nearest_share * rate_for(pixel_size) * reach, rate_for(pixel_size)}, reach};
 }
 
 }  // namespace octaray

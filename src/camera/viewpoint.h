@@ -6,17 +6,31 @@
 
 namespace octaray {
 
-/// The camera with every default filled in. It stands at the origin of the space that rays are traced in.
+/// The camera with every default filled in. The eye is the origin of the space that rays are traced in. That
+/// is where the camera stands, unless it is so far from what it sees that floats would be coarse there.
 struct Viewpoint {
   /// A camera with no position frames `subject_bounds`.
   Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds);
 
   [[nodiscard]] MarchLimits march_limits(const Scene& scene) const;
+  [[nodiscard]] Vector camera_position() const { return position - forward * setback; }
+  /// These take a depth beyond the eye.
+  [[nodiscard]] double pixel_size_at(double depth) const;
+  [[nodiscard]] Vec2<double> half_extent_at(double depth) const;
+  /// How far from the eye something at this depth may be, and still be exact to a small part of a pixel.
+  [[nodiscard]] double precise_distance(double depth) const;
+
+  [[nodiscard]] Viewpoint with_camera_back(double distance) const;
+  [[nodiscard]] Viewpoint with_eye_ahead(double distance) const;
 
   Projection projection;
   Vec2<int> size;
-  Vector position{};
+  Vector position{};  ///< Of the eye.
   Vector subject{};
+  double subject_distance = 0;  ///< From the camera that the scene states.
+  double scale = 0;             ///< About the distance from the eye to what is seen.
+  double setback = 0;           ///< How far behind the eye the camera stands.
+  double eye_depth = 0;         ///< How far before the stated camera the eye is.
   Vector right{}, up{}, forward{};
   /// The height of a pixel: at unit distance, or in an orthographic view at any, or as an angle.
   double pixel_size = 0;

@@ -15,8 +15,10 @@ namespace octaray {
 struct Member {
   std::shared_ptr<const Geometry> geometry;
   Vector anchor{};  ///< The point of the scene that it was built about.
-  Layer layer = Layer::ordinary;
+  Layers layers = layers::all;
   std::uint32_t first_surface = 0;
+  /// If it is marched to limits of its own, the least `sheet_lift` of those.
+  float sheet_lift = infinity;
 
   /// The aggregate sets the rest.
   Vec3<float> eye{};  ///< In the geometry's space.
@@ -72,9 +74,11 @@ struct Aggregate {
   [[nodiscard]] Bounds<float> bounds() const { return extent; }
   [[nodiscard]] GeometryTraits traits() const {
     // In a tree, each ray meets other instances than its neighbours do.
-    if (holds_copies)
-      return {.regroups_rays = true, .mixes_surfaces = true, .is_marched = members_traits.is_marched};
     GeometryTraits all = members_traits;
+    if (holds_copies) {
+      all.follows_cones = all.wants_sorting = false;
+      all.mixes_surfaces = true;
+    }
     all.regroups_rays = all.regroups_rays || !tree.empty();
     return all;
   }

@@ -17,6 +17,7 @@ struct GeometryTraits {
   bool regroups_rays = false;   ///< Whether its rays are costly, and fill packets only when they are many.
   bool mixes_surfaces = false;  ///< Whether it sets a point's `SurfaceMix`.
   bool is_marched = false;      ///< Whether `min_distance` and `max_distance` apply to it.
+  bool has_sheets = false;      ///< Whether it has flat objects, which may lie on the faces of others.
 
   void include(const GeometryTraits& other) {
     follows_cones |= other.follows_cones;
@@ -24,6 +25,7 @@ struct GeometryTraits {
     regroups_rays |= other.regroups_rays;
     mixes_surfaces |= other.mixes_surfaces;
     is_marched |= other.is_marched;
+    has_sheets |= other.has_sheets;
   }
 };
 
@@ -31,6 +33,7 @@ struct GeometryTraits {
 struct Eye {
   Vec3<float> position;  ///< In the space of the geometry that it looks at.
   const MarchLimits& limits;
+  bool sees_fields = false;  ///< Whether anything in the same space is marched.
 };
 
 /// Something that rays can hit. It is built about an anchor, knows no camera and never changes, so frames and

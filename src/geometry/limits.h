@@ -20,6 +20,9 @@ inline constexpr float unlimited = 1e15F;
 /// A bound on the relative error of a short computation in floats.
 inline constexpr float rounding_error = 1e-6F;
 
+/// Hits that are apart by less than this share of their distance are taken for one place.
+inline constexpr float tie_share = 20 * rounding_error;
+
 inline constexpr std::uint32_t no_surface = 0xffffffffU;
 inline constexpr std::uint32_t no_instance = 0xffffffffU;
 

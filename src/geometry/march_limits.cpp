@@ -24,4 +24,21 @@ MarchLimits::MarchLimits(const Scene& scene, const Footprint& usual_tolerance, f
     tolerance = stated = {static_cast<float>(*scene.march.epsilon), 3 * rounding_error};
 }
 
+MarchLimits MarchLimits::finest() const {
+  MarchLimits fine = *this;
+  fine.tolerance = {min(tolerance.base, rounding_error * scene_scale), 3 * rounding_error};
+  return fine;
+}
+
+Footprint MarchLimits::weld() const {
+  const auto [base, rate] = finest().tolerance;
+  return {2 * base, 2 * rate};
+}
+
+Footprint MarchLimits::sheet_lift() const {
+  // Near the eye, rounding may keep a field's tolerance at half of that at the subject.
+  constexpr float margin = 1.25F;
+  return {margin * tolerance.base + tolerance.at(scene_scale) / 2, margin * tolerance.rate};
+}
+
 }  // namespace octaray

@@ -25,6 +25,14 @@ struct MarchLimits {
   /// The steepest that a tolerance grows by default, which is fine enough for contact shadows in a preview.
   static constexpr float steepest_rate = 1e-4F;
 
+  /// For see-through fields. What a wall does to light follows from its thickness, however small that is
+  /// beside a pixel, so they are marched as finely as floats allow.
+  [[nodiscard]] MarchLimits finest() const;
+  /// See-through faces that are closer than this touch, and thinner walls are panes.
+  [[nodiscard]] Footprint weld() const;
+  /// A marched ray that is about to land this near a flat object meets that instead.
+  [[nodiscard]] Footprint sheet_lift() const;
+
   Footprint tolerance;
   /// Rays stop within this depth below the tolerance. A coarse `epsilon` would otherwise show how each
   /// ray happened to approach.

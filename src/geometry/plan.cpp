@@ -2,12 +2,6 @@
 
 namespace octaray {
 
-bool transmits(const Scene& scene, const std::string& material) {
-  const auto* principled =
-      material.empty() ? nullptr : std::get_if<material::Principled>(&scene.materials.at(material).form);
-  return principled != nullptr && principled->transmission_weight > 0 && principled->base_metalness < 1;
-}
-
 ObjectSet::ObjectSet(std::span<const PlacedObject> objects, const PlanContext& context)
     : kernels_(context.kernels) {
   for (const Planner plan_kind : kernels_.kinds) {

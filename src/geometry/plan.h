@@ -55,9 +55,6 @@ struct PlanContext {
   SceneDigests& digests;
 };
 
-/// Whether light passes into the material of this name, so that what is inside it can be seen.
-bool transmits(const Scene& scene, const std::string& material);
-
 /// Objects of all kinds: the scene's, or those that `copies` repeats.
 class ObjectSet {
  public:

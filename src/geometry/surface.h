@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
+#include "geometry/layers.h"
 #include "math/affine.h"
 #include "octaray/objects.h"
 
@@ -12,8 +14,15 @@ namespace octaray {
 /// How an image lies on a surface.
 enum class Mapping {
   triplanar,  ///< It has no uv.
-  uv,
-  endless_uv,
+  once,       ///< Its uv spans it once.
+  around,     ///< The same, but `u` goes round and meets itself.
+  endless,
+};
+
+/// From the space of a `TexturePoint` towards that of the part which wears the pattern.
+struct PatternStep {
+  Affine<float> map;
+  Vec3<bool> mirrors{};  ///< After the map, the positive side of these axes stands for the negative one.
 };
 
 /// Where a surface is, for aiming rays at it if it gives off light.
@@ -27,6 +36,12 @@ struct Outline {
   Vec3<float> tint{1, 1, 1};
 };
 
+/// Where see-through solids overlap, the higher priority wins, then the smaller solid, then the lower order.
+struct Precedence {
+  float priority;
+  float order;
+};
+
 /// A part of an object that has one material and one name. Hits give it by its number.
 struct Surface {
   std::string material;
@@ -34,9 +49,16 @@ struct Surface {
   Visibility visibility = Visibility::visible;
   Outline outline{};
   Mapping mapping = Mapping::triplanar;
+  std::vector<PatternStep> to_pattern{};
+  /// No point of it is farther along any axis from the origin of its patterns.
+  double pattern_reach = infinity;
+  bool is_see_through = false;  ///< Whether it belongs to a solid that light passes into.
+  bool is_open = false;         ///< Whether it has no inside, as a rectangle or a tube.
   bool is_tinted = false;    ///< Whether its points have colours of their own, which multiply the material's.
   std::uint32_t copies = 0;  ///< How many there are, if it is in `copies`.
   std::function<Outline(std::uint32_t copy)> outline_of_copy{};  ///< Then `outline` is around them all.
+
+  [[nodiscard]] Layers layer() const { return layer_of(visibility, is_see_through); }
 };
 
 }  // namespace octaray

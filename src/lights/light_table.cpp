@@ -14,12 +14,14 @@ namespace {
 
 using Data = LightData<float>;
 
-/// A scene with no light of its own gets a warm sun in a blue sky, and a lamp at the eye if that is hidden.
+/// A scene with no light of its own gets a warm sun in a blue sky, and a lamp at the camera if that is hidden.
 constexpr Color default_sun_color{1, 0.96, 0.9};
 constexpr double default_sun_intensity = 2.5;
 constexpr double default_sun_degrees = 6;
 constexpr Color default_sky{0.3, 0.36, 0.46};
 constexpr double headlamp_intensity = 0.4;
+/// The lamp fades out as the sky opens to this share of all directions.
+constexpr double headlamp_open_share = 0.12;
 
 /// A narrower sun is taken as a point, since floats cannot tell directions within it apart.
 constexpr double narrowest_sun_degrees = 0.01;
@@ -48,6 +50,23 @@ Data ball_around(LightKind kind, const Vec3<float>& radiance, const Vector& cent
   light.position = cast<float>(center);
   light.radius = static_cast<float>(radius);
   return light;
+}
+
+/// What a lamp gives to a surface that faces it on its axis, over what a point would give. Its rim shines at a
+/// slant, and may shine past.
+float share_on_axis(const Data& lamp, double distance) {
+  if (lamp.radius == 0 || distance == 0) return 1;
+  const double cosine = 1 - lamp.one_minus_cos;
+  const double lit_radius =
+      cosine > 0 ? min(double{lamp.radius}, distance * sqrt(lamp.one_minus_cos * (1 + cosine)) / cosine) : lamp.radius;
+  constexpr int rings = 256;
+  double total = 0;
+  for (int ring = 0; ring < rings; ++ring) {
+    const double angle = std::atan2(lit_radius * sqrt((ring + 0.5) / rings), distance);
+    total += std::cos(angle) * beam_share(lamp, one_minus_cos_of(angle / radians(1)));
+  }
+  const double nearness = lamp.unfaded > 0 ? 1 : min(square(distance / lamp.radius), 1.0);
+  return static_cast<float>(total / rings * square(lit_radius / lamp.radius) * nearness);
 }
 
 /// Nothing if the surface is endless, and so is left for scattered rays to find.
@@ -104,17 +123,17 @@ LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
   const LightGroups groups(scene);
   for (const Light& light : scene.lights)
     add_light(light, groups.number(light.light_group), integrator.lamps_fade, setting);
-  const bool has_other_light = integrator.is_physical && (scene.background || materials.any_emits());
+  const bool has_other_light = (integrator.is_physical && scene.background) || materials.any_emits();
   if (scene.lights.empty() && integrator.scatters_rays && !has_other_light) {
     const light::Directional sun{-setting.towards_default_sun,
                                  integrator.is_physical ? default_sun_degrees : 0};
     add_light({sun, default_sun_color, default_sun_intensity}, 0, integrator.lamps_fade, setting);
     // It does not fade, since nothing says how far away the walls are.
-    if (setting.sky_is_hidden)
-      add_light({light::Point{setting.eye}, {1, 1, 1}, headlamp_intensity}, 0, /*fades=*/false, setting);
+    if (const double hidden = 1 - setting.open_share() / headlamp_open_share; hidden > 0)
+      add_light({light::Point{setting.camera}, {1, 1, 1}, hidden * headlamp_intensity}, 0, /*fades=*/false, setting);
     background = to_floats(scene.background.value_or(default_sky));
   }
-  if (integrator.is_physical && materials.any_emits()) add_emitters(surfaces, materials, setting.eye);
+  if (integrator.scatters_rays && materials.any_emits()) add_emitters(surfaces, materials, setting.eye);
   form_clusters();
 }
 
@@ -161,6 +180,8 @@ void LightTable::add_light(const Light& light, float group, bool fades, const Se
       },
       light.form);
   made.light_group = group;
+  if (is(made, LightKind::lamp) && !light.intensity)
+    made.strength = made.strength / share_on_axis(made, length(cast<double>(made.position) + setting.eye - setting.subject));
   if (largest(made.strength) > 0) lights.push_back(made);
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "geometry/march_limits.h"
 #include "lights/environment.h"
 #include "materials/material_table.h"
 #include "math/bounds.h"
@@ -61,10 +62,11 @@ struct LightTable {
 
   struct Setting {
     Vector eye;      ///< Lights are placed relative to it, as rays are.
+    Vector camera;
     Vector subject;  ///< Lamps of no stated intensity light this point fully.
     Vector towards_default_sun;
-    bool sky_is_hidden;
-    float geometry_error;  ///< How far any emitter may be found from its place, however near the eye it is.
+    std::function<double()> open_share;  ///< Of the directions from the camera, those that show the sky.
+    Footprint geometry_error;  ///< How far from its place an emitter, or what it lies on, may be found.
     /// Its tables are slow to make, so they may come from a cache.
     std::function<std::shared_ptr<const Environment>(const Light&)> environment_of;
   };
@@ -89,7 +91,7 @@ struct LightTable {
   std::vector<std::uint32_t> sky_lights;  ///< Those that a ray can meet by leaving the scene.
   std::vector<Sky> environments;
   Vec3<float> background{};
-  float geometry_error;
+  Footprint geometry_error;
 
  private:
   void add_light(const Light& light, float group, bool fades, const Setting& setting);
@@ -98,5 +100,12 @@ struct LightTable {
 };
 
 constexpr float code_of(LightKind kind) { return static_cast<float>(kind); }
+
+/// The share of a lamp's light that goes out at `1 - cos` from its axis.
+template <class T>
+T beam_share(const LightData<T>& lamp, const T& one_minus_cos) {
+  const T inside = clamp((lamp.one_minus_cos - one_minus_cos) * lamp.fade, 0.0F, 1.0F);
+  return square(inside) * (3.0F - 2.0F * inside);
+}
 
 }  // namespace octaray

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "import/image_source.h"
 #include "lights/light_groups.h"
+#include "materials/index_steps.h"
 #include "math/overloaded.h"
+#include "scene/material_traits.h"
 
 namespace octaray {
 namespace {
@@ -15,9 +18,28 @@ using Values = MaterialValues<float>;
 
 float single(double value) { return static_cast<float>(value); }
 
+/// The number of the table for a ratio of indices, which is added to the `steps` if it is new.
+float table_for(double eta, std::vector<int>& steps) {
+  const auto step = static_cast<int>(index_steps::place_of(single(eta)));
+  if (std::ranges::count(steps, step) == 0) steps.push_back(step);
+  return static_cast<float>(std::ranges::find(steps, step) - steps.begin());
+}
+
+Vec3<float> mean_of(const TextureBinding& binding) {
+  std::vector<Vec3<float>> colors = binding.ramp;
+  constexpr int across = 16;
+  for (int i = 0; binding.image && i < across * across; ++i) {
+    const auto [width, height] = binding.image->pixels->size();
+    colors.push_back(binding.image->color(i % across * width / across, i / across * height / across));
+  }
+  Vec3<float> total{};
+  for (const Vec3<float>& color : colors) total = total + clamp(color, splat(0.0F), splat(1.0F));
+  return total / static_cast<float>(colors.size());
+}
+
 class MaterialBuilder {
  public:
-  MaterialBuilder(const Scene& scene, std::vector<float>& iors) : groups_(scene), iors_(iors) {}
+  MaterialBuilder(const Scene& scene, std::vector<int>& steps) : groups_(scene), steps_(steps) {}
 
   MaterialData build(const Material& material) {
     data_ = {};
@@ -45,6 +67,8 @@ class MaterialBuilder {
                             for (const Color& stop : ramp.colors) binding.ramp.push_back(to_floats(stop));
                           }},
                binding.pattern->form);
+    if (const auto* noise = std::get_if<texture::Noise>(&binding.pattern->form))
+      binding.noise.emplace(noise->frequency, noise->octaves, noise->seed);
   }
 
   std::shared_ptr<const LinearImage> linear_image(const texture::Image& image, bool is_color) {
@@ -58,13 +82,6 @@ class MaterialBuilder {
                pixels, space == ColorSpace::automatic ? pixels->encoding : overruled);
   }
 
-  /// Indices a hundredth apart share a table.
-  float table_for(double ior) {
-    const float rounded = single(std::round(ior * 100) / 100);
-    if (std::find(iors_.begin(), iors_.end(), rounded) == iors_.end()) iors_.push_back(rounded);
-    return static_cast<float>(std::find(iors_.begin(), iors_.end(), rounded) - iors_.begin());
-  }
-
   void set_emission(const material::Emitter& emitter) {
     if (emitter.emission_luminance == 0) return;
     data_.constants.light_group = groups_.number(emitter.light_group);
@@ -75,7 +92,7 @@ class MaterialBuilder {
   void set_specular(double ior) {
     data_.constants.specular = 1;
     data_.constants.ior = single(ior);
-    data_.constants.ior_table = table_for(ior);
+    data_.constants.ior_table = table_for(ior, steps_);
   }
 
   void set(const material::Diffuse& diffuse) {
@@ -99,6 +116,10 @@ class MaterialBuilder {
     bind(&Values::color, principled.base_color);
     bind(&Values::roughness, principled.specular_roughness);
     bind(&Values::transmission_color, principled.transmission_color);
+    data_.mean_transmission_color = std::holds_alternative<Color>(principled.transmission_color.form)
+                                        ? data_.constants.transmission_color
+                                        : mean_of(data_.textures.back());
+    data_.priority = single(principled.priority);
     bind(&Values::coat_color, principled.coat_color);
     bind(&Values::coat_roughness, principled.coat_roughness);
     set_emission(principled);
@@ -109,7 +130,7 @@ class MaterialBuilder {
     values.transmission_depth = single(principled.transmission_depth);
     values.coat = single(principled.coat_weight);
     values.coat_ior = single(principled.coat_ior);
-    values.coat_table = values.coat > 0 ? table_for(principled.coat_ior) : 0;
+    values.coat_table = values.coat > 0 ? table_for(principled.coat_ior, steps_) : 0;
     // For a preview in `phong`, whose exponent gives a highlight about as wide as the GGX one.
     constexpr float brightest_highlight = 0.6F;
     constexpr float highest_shininess = 2000;
@@ -120,7 +141,7 @@ class MaterialBuilder {
   }
 
   LightGroups groups_;
-  std::vector<float>& iors_;
+  std::vector<int>& steps_;
   std::map<std::pair<const Bitmap*, ColorSpace>, std::shared_ptr<const LinearImage>> images_;
   MaterialData data_;
 };
@@ -136,20 +157,45 @@ bool MaterialData::emits_evenly() const {
 MaterialTable::MaterialTable(const Scene& scene, const std::vector<Surface>& surfaces) {
   static const Material grey;
   static const Material white{material::Diffuse{{}, Texture::grey(1)}};
-  MaterialBuilder builder(scene, iors_);
+  MaterialBuilder builder(scene, index_steps_);
+  // By name, so that no order of the scene's lists has a say.
+  std::map<std::string_view, float> substances;
+  for (const auto& entry : scene.materials) {
+    if (is_see_through(scene, entry.first)) substances.emplace(entry.first, substances.size() + 1);
+  }
   std::map<const Material*, const MaterialData*> built;
   surfaces_.reserve(surfaces.size());
   for (const Surface& surface : surfaces) {
     const Material* unnamed = surface.is_tinted ? &white : &grey;
     const Material* material = surface.material.empty() ? unnamed : &scene.materials.at(surface.material);
     const MaterialData*& data = built[material];
-    if (data == nullptr)
+    if (data == nullptr) {
       data = materials_.emplace_back(std::make_unique<MaterialData>(builder.build(*material))).get();
-    surfaces_.push_back({data, surface.mapping, surface.is_tinted, surface.copies > 0});
+      materials_.back()->constants.substance = substances[surface.material];
+    }
+    surfaces_.push_back({data, &surface});
     is_textured_.push_back(data->textures.empty() ? 0 : 1);
     any_emits_ = any_emits_ || data->emits();
   }
   if (std::ranges::count(is_textured_, 1) == 0) is_textured_.clear();
+  if (std::ranges::any_of(surfaces, &Surface::is_see_through)) add_media(surfaces);
+}
+
+void MaterialTable::add_media(const std::vector<Surface>& surfaces) {
+  for (std::size_t number = 0; number < surfaces.size(); ++number) {
+    const MaterialData& data = *surfaces_[number].data;
+    precedences_.push_back({surfaces[number].is_see_through ? data.priority : -infinity, data.constants.substance});
+  }
+  // Any surface may border on any medium.
+  std::set<float> of_media{1};
+  std::set<float> of_all{1};
+  for (const auto& material : materials_) {
+    of_all.insert(material->constants.ior);
+    if (material->constants.substance > 0) of_media.insert(material->constants.ior);
+  }
+  for (const float outside : of_media) {
+    for (const float inside : of_all) table_for(inside / outside, index_steps_);
+  }
 }
 
 }  // namespace octaray

@@ -21,6 +21,7 @@ struct MaterialValues {
   T transmission;
   Vec3<T> transmission_color;
   T transmission_depth;
+  T substance;  ///< Tells one see-through material from another, and is 0 for any other.
   T coat;
   Vec3<T> coat_color;
   T coat_roughness;

@@ -30,6 +30,15 @@ struct Affine {
   [[nodiscard]] auto transposed(const Vec3<V>& v) const {
     return x * v.x + y * v.y + z * v.z;
   }
+
+  /// Carries a normal forward through the map. Its length is arbitrary.
+  template <class V>
+  [[nodiscard]] auto normal(const Vec3<V>& n) const {
+    const Affine cofactors{cross(y, z), cross(z, x), cross(x, y)};
+    return cofactors.vector(n) * std::copysign(T(1), determinant());
+  }
+
+  [[nodiscard]] T determinant() const { return dot(x, cross(y, z)); }
 };
 
 using Transform = Affine<double>;

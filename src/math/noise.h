@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "math/affine.h"
@@ -7,28 +8,39 @@
 namespace octaray {
 
 /// Octaves of value noise, between -1 and 1.
-struct Noise {
-  float frequency;
-  int octaves;
-  std::uint32_t seed;
+class Noise {
+ public:
+  /// Points are given relative to `origin`, which keeps them precise however far out that is.
+  Noise(double frequency, int octaves, int seed, const Vector& origin = {})
+      : frequency_(static_cast<float>(frequency)), count_(octaves) {
+    Vector place = origin * frequency;
+    Vector whole{};
+    for (int number = 0; number < octaves; ++number) {
+      place = turn.point(place);
+      const Vector carried = turn.vector(whole);
+      whole = each(place, [](double x) { return std::floor(x); });
+      const Vector rest = number == 0 ? place : turn.offset + carried;
+      const auto cell = cast<std::uint32_t>(each(whole, [](double x) { return wrapped(x); }));
+      const auto salt = static_cast<std::uint32_t>(seed) * 16 + static_cast<std::uint32_t>(number);
+      octaves_[number] = {cast<float>(rest - whole), dot(cell, strides) + salt * 0x9e3779b9U};
+      place = place * 2.0;
+      whole = whole * 2.0;
+    }
+  }
 
   /// A bound on the gradient. One octave's is twice the steepest slope of its fade curve, since a
   /// multilinear blend of values within 1 has sum((1 - x_i^2) * slope_i^2) <= 1.
-  [[nodiscard]] double lipschitz() const { return 3.75 * frequency * octaves * first_amplitude(); }
+  [[nodiscard]] double lipschitz() const { return 3.75 * frequency_ * count_ * first_amplitude(); }
 
   template <class F>
   [[nodiscard]] F at(const Vec3<F>& p) const {
-    // Turning each octave hides the lattice.
-    static constexpr Affine<float> turn{{2.F / 3, -1.F / 3, 2.F / 3},
-                                        {2.F / 3, 2.F / 3, -1.F / 3},
-                                        {-1.F / 3, 2.F / 3, 2.F / 3},
-                                        {0.3F, 0.7F, 0.1F}};
-    Vec3<F> q = p * frequency;
+    Vec3<F> q = p * frequency_;
     F total(0.0F);
     float amplitude = first_amplitude();
-    for (int octave = 0; octave < octaves; ++octave) {
-      q = turn.point(q);
-      total = total + one_octave(q, seed * 16 + static_cast<std::uint32_t>(octave)) * amplitude;
+    for (int number = 0; number < count_; ++number) {
+      const auto& [shift, first_hash] = octaves_[number];
+      q = Affine<float>{cast<float>(turn.x), cast<float>(turn.y), cast<float>(turn.z), shift}.point(q);
+      total = total + one_octave(q, first_hash) * amplitude;
       q = q * 2.0F;
       amplitude *= 0.5F;
     }
@@ -36,13 +48,26 @@ struct Noise {
   }
 
  private:
-  [[nodiscard]] float first_amplitude() const { return 0.5F / (1 - 1 / static_cast<float>(1 << octaves)); }
+  static constexpr std::size_t most_octaves = 10;
+  /// Turning each octave hides the lattice.
+  static constexpr Transform turn{
+      {2. / 3, -1. / 3, 2. / 3}, {2. / 3, 2. / 3, -1. / 3}, {-1. / 3, 2. / 3, 2. / 3}, {0.3, 0.7, 0.1}};
+  static constexpr Vec3<std::uint32_t> strides{0x8da6b343U, 0xd8163841U, 0xcb1ab31fU};
+
+  /// The whole cells between an octave's own origin and ours are moved from the point into the hash.
+  struct Octave {
+    Vec3<float> shift;
+    std::uint32_t first_hash;
+  };
+
+  static std::int64_t wrapped(double whole) { return static_cast<std::int64_t>(std::fmod(whole, 0x1p32)); }
+
+  [[nodiscard]] float first_amplitude() const { return 0.5F / (1 - 1 / static_cast<float>(1 << count_)); }
 
   template <class F>
-  static F one_octave(const Vec3<F>& p, std::uint32_t salt) {
-    static constexpr Vec3<std::uint32_t> strides{0x8da6b343U, 0xd8163841U, 0xcb1ab31fU};
+  static F one_octave(const Vec3<F>& p, std::uint32_t first_hash) {
     const auto cell = each(p, [](const F& x) { return floor(value_of(x)); });
-    const auto first = dot(each(cell, [](auto x) { return to_word(x); }), strides) + salt * 0x9e3779b9U;
+    const auto first = dot(each(cell, [](auto x) { return to_word(x); }), strides) + first_hash;
     const Vec3<F> fade =
         each(p - cell, [](const F& t) { return t * t * t * (t * (t * 6.0F - 15.0F) + 10.0F); });
     const auto corner = [&](std::uint32_t offset) { return to_float(hash(first + offset)) * 0x1p-31F; };
@@ -54,6 +79,10 @@ struct Noise {
     };
     return mix(face(0), face(strides.z), fade.z);
   }
+
+  float frequency_;
+  int count_;
+  std::array<Octave, most_octaves> octaves_{};
 };
 
 }  // namespace octaray

@@ -115,6 +115,13 @@ class Reader {
       if (!material.empty()) reader_.images_.use(WantedImages::material(material));
     }
     void locate(Location& location) const { location = map_.location(); }
+    void note_keyframes(bool& are_keyframed, std::initializer_list<std::string_view> names) const {
+      const auto is_keyframed = [](const auto& entry) { return has_keyframes(*entry.value); };
+      are_keyframed = std::ranges::any_of(map_.entries, [&](const auto& entry) {
+        return (is_keyframed(entry) || std::ranges::any_of(entry.value->entries, is_keyframed)) &&
+               std::ranges::count(names, entry.key->text) > 0;
+      });
+    }
 
     /// A misspelling comes first, since it is the likely cause of a missing key.
     void finish() const {

@@ -5,6 +5,7 @@
 #include "import/image_source.h"
 #include "math/digest.h"
 #include "scene/key_visitor.h"
+#include "scene/material_traits.h"
 
 namespace octaray {
 
@@ -30,6 +31,15 @@ class SceneDigests::Visitor : public KeyVisitor {
              const auto&... /*how*/) {
     files.push_back(file);
     digest.add(contents_digest(*loaded));
+  }
+
+  void note_keyframes(bool are_keyframed, std::initializer_list<std::string_view> /*names*/) {
+    digest.add(are_keyframed);
+  }
+
+  /// Geometry is built by these two.
+  void refers_to_material(std::string_view /*name*/, const std::string& material) {
+    digest.add(is_see_through(owner_.scene_, material), has_pattern(owner_.scene_, material));
   }
 
   void refers_to_shape(std::string_view /*name*/, const std::string& shape) {

@@ -8,12 +8,17 @@ namespace {
 /// In the camera's right, up and forward: over its left shoulder.
 constexpr Vector towards_default_sun{-0.6, 0.8, -0.8};
 
-LightTable light_table(PreparedScene& prepared, const Viewpoint& view, const MarchLimits& limits) {
+LightTable light_table(PreparedScene& prepared, const Lookout& lookout) {
+  const Viewpoint& view = lookout.view;
+  const MarchLimits& limits = lookout.limits;
   const ObjectSet& objects = prepared.objects;
   const double farthest = objects.subject.empty() ? 0
                                                   : length(objects.subject.center() - view.position) +
                                                         length(objects.subject.size()) / 2;
   const double farthest_anchor = min(farthest, Vantage{view.position, limits}.precise_reach());
+  // A shadow ray would land on a field that its lamp lies on.
+  Footprint error = lookout.geometry->traits.is_marched ? limits.sheet_lift() : Footprint{};
+  error.base += static_cast<float>(rounding_error * farthest_anchor);
   const auto environment_of = [&](const Light& light) {
     return prepared.cache.get<Environment>(prepared.digests.of(light),
                                            [&] { return std::make_shared<Environment>(light); });
@@ -22,8 +27,8 @@ LightTable light_table(PreparedScene& prepared, const Viewpoint& view, const Mar
   return {prepared.scene,
           objects.surfaces,
           prepared.materials,
-          {view.position, view.subject, view.right * right + view.up * up + view.forward * forward,
-           objects.fills_space, static_cast<float>(rounding_error * farthest_anchor), environment_of}};
+          {view.position, view.camera_position(), view.subject, view.right * right + view.up * up + view.forward * forward,
+           [&] { return objects.fills_space ? 0 : lookout.open_share(); }, error, environment_of}};
 }
 
 }  // namespace
@@ -35,11 +40,12 @@ World::World(PreparedScene& prepared)
       layout(prepared.layout),
       shader(prepared.shader),
       integrator(scene),
-      view(scene, prepared.objects.subject),
-      limits(view.march_limits(scene)),
-      geometry(prepared.objects.build({view.position, limits})),
-      lights(light_table(prepared, view, limits)),
-      albedos(prepared.kernels.albedo_tables(integrator.is_physical ? materials.iors() : std::vector<float>(),
+      lookouts(find_eye(prepared)),
+      view(lookouts.back().view),
+      limits(lookouts.back().limits),
+      geometry(lookouts.back().geometry),
+      lights(light_table(prepared, lookouts.back())),
+      albedos(prepared.kernels.albedo_tables(integrator.is_physical ? materials.index_steps() : std::vector<int>(),
                                              prepared.cache)) {}
 
 }  // namespace octaray

@@ -3,10 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "camera/viewpoint.h"
 #include "lights/light_table.h"
 #include "scene/integrator_traits.h"
-#include "world/prepared_scene.h"
+#include "world/lookout.h"
 
 namespace octaray {
 
@@ -21,6 +20,7 @@ struct World {
   const FilmLayout& layout;
   const std::optional<glsl::Routine>& shader;
   IntegratorTraits integrator;
+  std::vector<Lookout> lookouts;
   Viewpoint view;
   MarchLimits limits;
   std::shared_ptr<const Geometry> geometry;

@@ -2,10 +2,11 @@
 
 #include "camera/kernels/camera_rays.h"
 #include "geometry/sdf/kernels/cell_tree.h"
-#include "geometry/sdf/kernels/evaluator.h"
+#include "geometry/sdf/kernels/field_tracer.h"
 #include "lights/kernels/lights.h"
 #include "materials/kernels/bsdf.h"
 #include "materials/kernels/evaluate_material.h"
+#include "media/kernels/boundary.h"
 #include "world/kernels/world_tracer.h"
 
 namespace octaray::test {
@@ -144,9 +145,19 @@ auto lanes_of(const Float3& direction, const Float3& weight, Float pdf) {
 template <bool samples>
 std::vector<Direction> scatter(const World& world, const Point& out, bool inside,
                                const std::vector<Point>& inputs) {
-  const AlbedoTables tables(world.materials.iors());
+  const AlbedoTables tables(world.materials.index_steps());
   MaterialValues<Float> material{};
   evaluate_material(world.materials, 0U, Mask(true), {}, material);
+  Sides sides;
+  if (world.materials.any_see_through()) {
+    Occupant solid = Occupant::air();
+    solid.surface = 0U;
+    SurfacePoint point{};
+    point.normal.z = inside ? -1.0F : 1.0F;
+    const Medium here = inside ? Medium::of(material) : Medium::air();
+    const RayPacket ray{{}, cast<Float>(-out), 1.0F, 0.0F};
+    sides = Boundary(world.materials, tables, ray, point, here, inside ? Occupant::air() : solid, material).sides;
+  }
   const auto run = [&](const auto& bsdf) {
     return map_packets(inputs, [&](auto load) {
       const Float3 in = triples(load);
@@ -156,8 +167,8 @@ std::vector<Direction> scatter(const World& world, const Point& out, bool inside
       return lanes_of(result.direction, result.weight.value, result.weight.pdf);
     });
   };
-  if (world.materials.all_diffuse()) return run(Lambert(material, tables, cast<Float>(out), Mask(inside)));
-  return run(Principled(material, tables, cast<Float>(out), Mask(inside)));
+  if (world.materials.all_diffuse()) return run(Lambert(material, tables, cast<Float>(out), sides));
+  return run(Principled(material, tables, cast<Float>(out), sides));
 }
 
 std::vector<Direction> sample_lights(const World& world, const std::vector<Point>& inputs) {
@@ -198,7 +209,7 @@ std::vector<float> light_pdf(const World& world, const std::vector<Point>& direc
 }  // namespace
 
 extern "C" constinit const Probe OCTARAY_ENTRY{
-    lanes, world_kernels, calculate,     keep_positive,  trace,         evaluate, tree_size,
+    lanes, world_kernels, calculate,     keep_positive,  trace,         evaluate, sdf::sample, tree_size,
     sobol, filter,        scatter<true>, scatter<false>, sample_lights, light_pdf};
 
 }  // namespace octaray::test

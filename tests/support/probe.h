@@ -56,6 +56,7 @@ struct Probe {
   std::vector<RayHit> (*trace)(const World& world, const std::vector<Ray>& rays, bool together,
                                bool as_shadows);
   std::vector<FieldValue> (*evaluate)(const sdf::FieldCode& field, const std::vector<Point>& points);
+  sdf::SampleField sample;
   /// The instructions that its tree stores, and the most that it may.
   std::pair<std::size_t, std::size_t> (*tree_size)(sdf::UnitedField field);
 

@@ -29,9 +29,9 @@ std::vector<RayHit> OnEachIsa::trace(const std::string& yaml, const std::vector<
 }
 
 sdf::UnitedField first_field(const Scene& scene, const Probe& probe) {
-  sdf::Compilation compilation{scene, probe.lanes};
+  sdf::Compilation compilation{scene, probe.lanes, probe.sample};
   const sdf::FieldObject object{
-      std::make_shared<sdf::CompiledField>(sdf::compile(place_objects(scene.objects).front(), compilation)),
+      std::make_shared<sdf::CompiledField>(sdf::compile(place_objects(scene.objects).front(), compilation).front()),
       0};
   return {{&object, 1}, {}};
 }

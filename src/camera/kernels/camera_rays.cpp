@@ -33,6 +33,7 @@ CameraRays::CameraRays(const Viewpoint& view, const ImageSettings& image)
       up_(cast<float>(view.up)),
       forward_(cast<float>(view.forward)),
       pixel_size_(static_cast<float>(view.pixel_size)),
+      setback_(static_cast<float>(view.setback)),
       lens_radius_(static_cast<float>(view.lens_radius)),
       focus_distance_(static_cast<float>(view.focus_distance)) {}
 
@@ -47,7 +48,7 @@ RayPacket CameraRays::through(Float x, Float y) const {
   const Float3 on_film = right_ * ((x - middle_.x) * pixel_size_) + up_ * ((middle_.y - y) * pixel_size_);
   if (projection_ == Projection::orthographic)
     return {on_film, cast<Float>(forward_), unlimited, shutter_time};
-  return {origin, normalize(on_film + forward_), unlimited, shutter_time};
+  return {setback_ > 0 ? on_film * setback_ : origin, normalize(on_film + forward_), unlimited, shutter_time};
 }
 
 RayPacket CameraRays::sample(Float x, Float y, const Sampler& sampler) const {
@@ -58,7 +59,7 @@ RayPacket CameraRays::sample(Float x, Float y, const Sampler& sampler) const {
   const Float3 on_lens = sample_disk(sampler.pair(dimension::lens)) * lens_radius_;
   const Float3 shift = right_ * on_lens.x + up_ * on_lens.y;
   const Float3 to_focus = pinhole.direction * (focus_distance_ / dot(pinhole.direction, forward_));
-  return {pinhole.origin + shift, normalize(to_focus - shift), unlimited, shutter_time};
+  return {pinhole.origin + shift * (1 - setback_ / focus_distance_), normalize(to_focus - shift), unlimited, shutter_time};
 }
 
 }  // namespace octaray

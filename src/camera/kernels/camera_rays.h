@@ -17,7 +17,7 @@ inline constexpr std::uint32_t first_free = 2;
 /// weight and belongs to one pixel, which is what makes tiles independent.
 Vec2<Float> filter_offset(Filter filter, const Vec2<Float>& u);
 
-/// Makes camera rays.
+/// Makes camera rays. They start in the plane of the eye.
 class CameraRays {
  public:
   CameraRays(const Viewpoint& view, const ImageSettings& image);
@@ -34,6 +34,7 @@ class CameraRays {
   Vec2<float> middle_;
   Vec3<float> right_, up_, forward_;
   float pixel_size_;
+  float setback_;
   float lens_radius_;
   float focus_distance_;
 };

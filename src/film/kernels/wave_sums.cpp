@@ -48,8 +48,7 @@ void WaveSums::add_light(std::size_t wave_packet, Mask chosen, const Float3& lig
   });
 }
 
-void WaveSums::scatter_light(Word samples, Mask chosen, const Float3& light, Lobes lobes, int scatterings,
-                             Float group) {
+void WaveSums::scatter_light(Word samples, Mask chosen, const Float3& light, Lobes lobes, Float group) {
   if (none(chosen)) return;
   constexpr int lane_bits = std::countr_zero(unsigned{lanes});
   const Word first = gather(first_of_packet_.data(), select(chosen, samples >> lane_bits, Word(0U)))
@@ -64,18 +63,24 @@ void WaveSums::scatter_light(Word samples, Mask chosen, const Float3& light, Lob
             lane(component(value, axis), from);
     });
   };
-  const auto to_path = [&](Mask among, LightPath direct, const Float3& value) {
-    const int plane = layout_.light_paths[static_cast<std::size_t>(direct) + (scatterings > 1 ? 1 : 0)];
+  const auto to_path = [&](Mask among, LightPath path, const Float3& value) {
+    const int plane = layout_.light_paths[static_cast<std::size_t>(path)];
     if (plane != FilmLayout::absent) scatter(among, static_cast<std::uint32_t>(plane), value);
   };
   if (layout_.light_groups != FilmLayout::absent)
     scatter(chosen, to_word(group * 3.0F + static_cast<float>(layout_.light_groups)), light);
-  if (scatterings == 0) return to_path(chosen, LightPath::emission, light);
+  to_path(chosen & lobes.is_unscattered(), LightPath::emission, light);
   const Float3 share = lobes.diffuse_share();
   const Float3 rest = light * (splat(1.0F) - share);
-  to_path(chosen, LightPath::diffuse_direct, light * share);
-  to_path(chosen & ~lobes.transmitted(), LightPath::specular_direct, rest);
-  to_path(chosen & lobes.transmitted(), LightPath::transmission_direct, rest);
+  const auto by_lobe = [&](Mask among, LightPath diffuse, LightPath specular, LightPath transmission) {
+    if (none(among)) return;
+    to_path(among, diffuse, light * share);
+    to_path(among & ~lobes.transmitted(), specular, rest);
+    to_path(among & lobes.transmitted(), transmission, rest);
+  };
+  using enum LightPath;
+  by_lobe(chosen & ~lobes.is_unscattered() & ~lobes.is_indirect(), diffuse_direct, specular_direct, transmission_direct);
+  by_lobe(chosen & lobes.is_indirect(), diffuse_indirect, specular_indirect, transmission_indirect);
 }
 
 }  // namespace octaray

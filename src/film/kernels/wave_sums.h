@@ -8,11 +8,14 @@
 namespace octaray {
 
 /// How a path's first scattering divides its light: in each channel the diffuse share, and
-/// whether the rest went through the surface.
+/// whether the rest went through the surface. It also tells whether there were more, or none.
 struct Lobes {
   static constexpr int share_bits = 10;
   static constexpr std::uint32_t whole_share = (1U << share_bits) - 1;
   static constexpr std::uint32_t transmitted_bit = 1U << 3 * share_bits;
+  static constexpr std::uint32_t indirect_bit = transmitted_bit << 1;
+  /// Nothing that is diffuse goes through, so no scattering gives these bits.
+  static constexpr std::uint32_t unscattered = 0xffffffffU;
 
   Word packed;
 
@@ -29,6 +32,10 @@ struct Lobes {
                 [&](int shift) { return to_float(packed >> shift & whole_share) / float{whole_share}; });
   }
   [[nodiscard]] Mask transmitted() const { return has_bits(packed, transmitted_bit); }
+  [[nodiscard]] Mask is_unscattered() const { return equal(packed, unscattered); }
+  [[nodiscard]] Mask is_indirect() const { return has_bits(packed, indirect_bit) & ~is_unscattered(); }
+  /// After one more scattering, which has these lobes.
+  [[nodiscard]] Lobes then(Lobes next) const { return {select(is_unscattered(), next.packed, packed | indirect_bit)}; }
 };
 
 /// What one wave adds to the passes of a film. It is summed by itself first, so that a million samples lose
@@ -51,9 +58,8 @@ class WaveSums {
   void add(std::size_t wave_packet, Mask chosen, int plane, const Float3& value);
 
   void add_light(std::size_t wave_packet, Mask chosen, const Float3& light, LightPath path, Float group);
-  /// For samples from anywhere in the wave, after so many scatterings.
-  void scatter_light(Word samples, Mask chosen, const Float3& light, Lobes lobes, int scatterings,
-                     Float group);
+  /// For samples from anywhere in the wave.
+  void scatter_light(Word samples, Mask chosen, const Float3& light, Lobes lobes, Float group);
 
  private:
   [[nodiscard]] std::size_t index(std::size_t block, std::size_t packet, int plane) const {

@@ -7,6 +7,7 @@
 #include "geometry/limits.h"
 #include "math/digest.h"
 #include "octaray/error.h"
+#include "scene/material_traits.h"
 
 namespace octaray::copies {
 namespace {
@@ -78,12 +79,14 @@ class Copies {
           };
           try {
             return context_.kernels.to_geometry(Aggregate::of_copies(
-                {original}, points_.centers.size(), copy_at, vantage.limits, context_.kernels.lanes));
+                {.geometry = original, .sheet_lift = own.limits.sheet_lift().base}, points_.centers.size(), copy_at, vantage.limits, context_.kernels.lanes));
           } catch (const Error& error) {
             fail(error.what());
           }
         });
-    return {.geometry = geometry, .anchor = anchor, .first_surface = first_surface_};
+    Layers all = 0;
+    for (const Surface& surface : original_.surfaces) all |= surface.layer();
+    return {geometry, anchor, all, first_surface_};
   }
 
  private:
@@ -156,7 +159,8 @@ class Copies {
     inputs.add(digest(placed_.material));
     for (const Object& object : form_.of) inputs.add(context_.digests.of(object));
     for (const Surface& surface : original_.surfaces)
-      inputs.add(surface.visibility, digest(surface.material), transmits(scene, surface.material));
+      inputs.add(surface.visibility, digest(surface.material), surface.is_see_through,
+                 has_pattern(scene, surface.material));
     const MarchLimits limits(scene, {}, 0);
     return inputs.add(limits.stated, limits.max_steps, limits.prune, limits.has_scattered_rays).value();
   }

@@ -15,12 +15,14 @@ float start_before(float entry) { return max(entry, 0.0F) * (1 - 4 * rounding_er
 AggregateTracer::AggregateTracer(const Aggregate& aggregate, const Eye& eye)
     : aggregate_(aggregate),
       eye_(eye.position),
+      sees_fields_(eye.sees_fields || aggregate.members_traits.is_marched),
+      sheet_lift_(eye.limits.sheet_lift()),
       tracers_(aggregate.members.size()),
       search_(aggregate, eye.limits.max_distance) {}
 
 GeometryTracer& AggregateTracer::tracer_of(std::size_t member) {
   const Member& wanted = aggregate_.members[member];
-  if (!tracers_[member]) tracers_[member] = wanted.geometry->new_tracer({wanted.eye, aggregate_.limits});
+  if (!tracers_[member]) tracers_[member] = wanted.geometry->new_tracer({wanted.eye, aggregate_.limits, sees_fields_});
   return *tracers_[member];
 }
 
@@ -32,7 +34,7 @@ Line AggregateTracer::line_of(std::span<const RayPacket> rays, std::uint32_t ray
 void AggregateTracer::intersect(const Query& query) {
   for (std::size_t number = 0; number < aggregate_.loose_members; ++number) {
     const Member& member = aggregate_.members[number];
-    if (member.layer == query.passes_through) continue;
+    if ((member.layers & query.meets) == 0) continue;
     Query inner = query;
     inner.first_instance += member.first_instance;
     tracer_of(number).intersect(inner);
@@ -61,7 +63,7 @@ void AggregateTracer::intersect_instances(const Query& query) {
       }
       for_each_member(query.rays,
                       [&](const Member& member, std::span<const Visit> visits, GeometryTracer& tracer) {
-                        if (member.layer != query.passes_through) enter(query, member, visits, tracer);
+                        if ((member.layers & query.meets) != 0) enter(query, member, visits, tracer);
                       });
     }
     std::erase_if(searching_, [&](const auto& search) {
@@ -70,15 +72,22 @@ void AggregateTracer::intersect_instances(const Query& query) {
   }
 }
 
-/// Uses up the visits, a member at a time, with their rays in its space in `inner_rays_`.
-void AggregateTracer::for_each_member(std::span<const RayPacket> rays, auto visit_member) {
+/// Uses up the visits, a member at a time.
+void AggregateTracer::for_each_run(auto visit_run) {
   const auto member_of = [&](const Visit& visit) { return aggregate_.instances[visit.instance].member; };
   if (!aggregate_.holds_copies) std::ranges::stable_sort(visits_, {}, &Visit::instance);
   for (auto first = visits_.begin(), end = first; first != visits_.end(); first = end) {
     const std::uint32_t member = member_of(*first);
     end = std::partition_point(first, visits_.end(),
                                [&](const Visit& visit) { return member_of(visit) == member; });
-    const std::span<Visit> visits(first, end);
+    visit_run(member, std::span<Visit>(first, end));
+  }
+  visits_.clear();
+}
+
+/// The same, with their rays in its space in `inner_rays_`.
+void AggregateTracer::for_each_member(std::span<const RayPacket> rays, auto visit_member) {
+  for_each_run([&](std::uint32_t member, std::span<Visit> visits) {
     const float reach = search_.reach_for(aggregate_.members[member]);
     inner_rays_.assign((visits.size() + lanes - 1) / lanes, {});
     for (std::size_t i = 0; Visit & visit : visits) {
@@ -98,19 +107,23 @@ void AggregateTracer::for_each_member(std::span<const RayPacket> rays, auto visi
       set_lane(inner.time, to, lane(outer.time, from));
     }
     visit_member(aggregate_.members[member], visits, tracer_of(member));
-  }
-  visits_.clear();
+  });
 }
 
 void AggregateTracer::enter(const Query& query, const Member& member, std::span<const Visit> visits,
                             GeometryTracer& tracer) {
   inner_hits_.assign(query.wants_hits() ? inner_rays_.size() : 0, {no_instance, 0U});
   inner_steps_.assign(query.steps.empty() ? 0 : inner_rays_.size(), 0.0F);
+  inner_marched_far_.assign(query.marched_far.empty() ? 0 : inner_rays_.size(), 0.0F);
+  const bool has_sheets = query.wants_hits() && member.geometry->traits.has_sheets;
+  for (std::size_t i = 0; i < visits.size() && (has_sheets || !inner_marched_far_.empty()); ++i)
+    share_ties(query, visits[i], i, has_sheets);
   tracer.intersect({.rays = inner_rays_,
                     .hits = inner_hits_,
                     .counts = query.counts,
                     .steps = inner_steps_,
-                    .passes_through = query.passes_through});
+                    .meets = query.meets,
+                    .marched_far = inner_marched_far_});
   for (std::size_t i = 0; i < visits.size(); ++i) {
     const auto& [ray, instance, start, stretch] = visits[i];
     const auto inner = [i](const auto& packet) { return lane(packet, static_cast<int>(i % lanes)); };
@@ -120,9 +133,73 @@ void AggregateTracer::enter(const Query& query, const Member& member, std::span<
     if (!query.wants_hits() || inner(inner_hits_[i / lanes].instance) == no_instance) continue;
     const Hit& hit = inner_hits_[i / lanes];
     const std::uint32_t copy = aggregate_.holds_copies ? instance : 0;
-    query.record(ray, max(start + t / stretch, tiny), inner(hit.primitive),
+    const int at = static_cast<int>(ray % lanes);
+    const float outer_t = clamp(start + t / stretch, tiny, lane(query.rays[ray / lanes].far, at));
+    query.record(ray, outer_t, inner(hit.primitive),
                  member.first_instance + copy * member.geometry->instances + inner(hit.instance));
+    if (inner_marched_far_.empty() || inner(inner_marched_far_[i / lanes]) >= t) continue;
+    // Our fields may have a coarser tolerance than the member's.
+    const Vec3<float> place = lane(query.rays[ray / lanes].at(outer_t), at);
+    const float lift_ratio = max(sheet_lift_.at(largest(abs(place))) / member.sheet_lift, 1 / stretch);
+    set_lane(query.marched_far[ray / lanes], at, outer_t - (t - inner(inner_marched_far_[i / lanes])) * lift_ratio);
   }
+}
+
+/// Lets a member's flat objects lie on our faces, and ours on its marched ones.
+void AggregateTracer::share_ties(const Query& query, const Visit& visit, std::size_t inner_ray, bool has_sheets) {
+  const std::size_t packet = visit.ray / lanes;
+  const int from = static_cast<int>(visit.ray % lanes);
+  const int to = static_cast<int>(inner_ray % lanes);
+  if (!inner_marched_far_.empty()) {
+    set_lane(inner_marched_far_[inner_ray / lanes], to,
+             (lane(query.marched_far[packet], from) - visit.start) * visit.stretch);
+  }
+  if (!has_sheets || lane(query.hits[packet].instance, from) == no_instance) return;
+  Float& far = inner_rays_[inner_ray / lanes].far;
+  set_lane(far, to, lane(far, to) + lane(tie_window(query.rays[packet]), from) * visit.stretch);
+}
+
+void AggregateTracer::enclose(const Enclosure& enclosure) {
+  for (std::size_t number = 0; number < aggregate_.loose_members; ++number) {
+    const Member& member = aggregate_.members[number];
+    if ((member.layers & layers::see_through) == 0) continue;
+    Enclosure inner = enclosure;
+    inner.first_surface += member.first_surface;
+    tracer_of(number).enclose(inner);
+  }
+  if (!aggregate_.tree.empty()) enclose_in_instances(enclosure);
+}
+
+void AggregateTracer::enclose_in_instances(const Enclosure& enclosure) {
+  const auto point_of = [&](std::uint32_t number) {
+    return lane(enclosure.points[number / lanes], static_cast<int>(number % lanes)) + eye_;
+  };
+  for (std::uint32_t point = 0; point < enclosure.points.size() * lanes; ++point) {
+    if (!std::isfinite(sum(point_of(point)))) continue;
+    search_.visit_around(point_of(point), [&](std::uint32_t instance) { visits_.push_back({point, instance, 0}); });
+  }
+  for_each_run([&](std::uint32_t member, std::span<Visit> visits) {
+    if ((aggregate_.members[member].layers & layers::see_through) == 0) return;
+    inner_places_.assign((visits.size() + lanes - 1) / lanes, splat<Float>(nowhere));
+    inner_occupants_.assign(inner_places_.size(), Occupant::air());
+    for (std::size_t i = 0; i < visits.size(); ++i) {
+      const Instance& instance = aggregate_.instances[visits[i].instance];
+      set_lane(inner_places_[i / lanes], static_cast<int>(i % lanes),
+               instance.to_member().vector(point_of(visits[i].ray) - instance.position));
+    }
+    tracer_of(member).enclose({inner_places_, inner_occupants_, enclosure.precedences,
+                               enclosure.first_surface + aggregate_.members[member].first_surface});
+    for (std::size_t i = 0; i < visits.size(); ++i) {
+      const auto inner = [i](const auto& packet) { return lane(packet, static_cast<int>(i % lanes)); };
+      const Occupant& found = inner_occupants_[i / lanes];
+      if (inner(found.surface) == no_surface) continue;
+      const Instance& instance = aggregate_.instances[visits[i].instance];
+      enclosure.offer(visits[i].ray / lanes, equal(lane_numbers(), visits[i].ray % std::uint32_t{lanes}),
+                      inner(found.surface) - enclosure.first_surface,
+                      inner(found.size) / std::cbrt(abs(instance.to_member().determinant())),
+                      inner(found.tint) * instance.tint);
+    }
+  });
 }
 
 void AggregateTracer::describe(const Description& description) {

@@ -19,9 +19,10 @@ class AggregateTracer final : public GeometryTracer {
 
   void intersect(const Query& query) override;
   void describe(const Description& description) override;
+  void enclose(const Enclosure& enclosure) override;
 
  private:
-  /// A ray, by its number, inside an instance.
+  /// A ray or a point, by its number, inside an instance.
   struct Visit {
     std::uint32_t ray;
     std::uint32_t instance;
@@ -32,13 +33,18 @@ class AggregateTracer final : public GeometryTracer {
   GeometryTracer& tracer_of(std::size_t member);
   [[nodiscard]] Line line_of(std::span<const RayPacket> rays, std::uint32_t ray) const;
   void intersect_instances(const Query& query);
+  void for_each_run(auto visit_run);
   void for_each_member(std::span<const RayPacket> rays, auto visit_member);
   void enter(const Query& query, const Member& member, std::span<const Visit> visits, GeometryTracer& tracer);
+  void share_ties(const Query& query, const Visit& visit, std::size_t inner_ray, bool has_sheets);
+  void enclose_in_instances(const Enclosure& enclosure);
   void describe_instances(const Description& description);
   void carry_out(const Description& description, const Visit& visit, std::size_t inner_ray) const;
 
   const Aggregate& aggregate_;
   Vec3<float> eye_;
+  bool sees_fields_;
+  Footprint sheet_lift_;
   std::vector<std::unique_ptr<GeometryTracer>> tracers_;
   InstanceSearch search_;
   std::vector<std::pair<std::uint32_t, Entries>> searching_;
@@ -46,6 +52,9 @@ class AggregateTracer final : public GeometryTracer {
   std::vector<RayPacket> inner_rays_;
   std::vector<Hit> inner_hits_;
   std::vector<Float> inner_steps_;
+  std::vector<Float> inner_marched_far_;
+  std::vector<Float3> inner_places_;
+  std::vector<Occupant> inner_occupants_;
   std::vector<SurfacePoint> inner_points_;
 };
 

@@ -6,7 +6,7 @@
 #include "geometry/bvh.h"
 #include "geometry/kernels/cone.h"
 
-/// The two things that walk the tree, each against a whole node at a time: one ray, and a block's cone.
+/// What walks the tree, each against a whole node at a time: one ray, one point, and a block's cone.
 namespace octaray {
 
 inline Float row(const float* rows, int index) { return Float::load(rows + std::ptrdiff_t{index} * lanes); }
@@ -38,6 +38,24 @@ class RayProbe {
   Float3 origin_;
   Float3 inverse_;
   Vec3<int> entry_corner_;
+};
+
+class PointProbe {
+ public:
+  explicit PointProbe(const Vec3<float>& point) : point_(cast<Float>(point)) {}
+
+  [[nodiscard]] Span<Float> cross_boxes(const float* node) const {
+    const Float3 low{row(node, 0), row(node, 1), row(node, 2)};
+    const Float3 high{row(node, 3), row(node, 4), row(node, 5)};
+    return {0.0F, smallest(min(point_ - low, high - point_))};
+  }
+  /// The entries of a leaf whose balls hold the point.
+  [[nodiscard]] Mask holding_entries(const float* leaf) const {
+    return length_squared(centers(leaf) - point_) <= square(row(leaf, Bvh::radius_row));
+  }
+
+ private:
+  Float3 point_;
 };
 
 /// The cone as a box that moves and grows. Each of its six sides has to reach a node's opposite side,

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 #include <span>
 
 #include "geometry/geometry.h"
 #include "geometry/kernels/cone.h"
+#include "geometry/kernels/enclosure.h"
 #include "geometry/kernels/surface_point.h"
 #include "geometry/layers.h"
 
@@ -25,7 +25,9 @@ struct Query {
   std::span<const Sheaf> sheaves{};  ///< They cover the rays in order, or there are none.
   std::span<Float> steps{};          ///< If there are any, marching adds to them.
   float near = 0;                    ///< Where marching starts.
-  std::optional<Layer> passes_through{};
+  Layers meets = layers::all;
+  /// If there are any: where marching has to end, so that a flat object is seen on the face that it lies on.
+  std::span<Float> marched_far{};
   std::uint32_t first_instance = 0;  ///< The number that this geometry's own instances count from.
 
   [[nodiscard]] bool wants_hits() const { return !hits.empty(); }
@@ -35,6 +37,7 @@ struct Query {
     some.rays = run_of(rays, index, sheaf_packets);
     some.hits = run_of(hits, index, sheaf_packets);
     some.steps = run_of(steps, index, sheaf_packets);
+    some.marched_far = run_of(marched_far, index, sheaf_packets);
     return some;
   }
 
@@ -94,6 +97,8 @@ class GeometryTracer {
   /// Sets the points of those hits that are its own. Hits that were found through cones last only until the
   /// next query for hits that has any.
   virtual void describe(const Description& description) = 0;
+  /// Offers each of its see-through solids to the points that are in it.
+  virtual void enclose(const Enclosure& enclosure) = 0;
 };
 
 /// Makes a `Geometry` of plain data and of the tracer that reads it.

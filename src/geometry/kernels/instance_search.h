@@ -38,6 +38,13 @@ class InstanceSearch {
 
   /// Those before `far` that come after the `earlier` ones.
   Entries next_entries(const Line& line, float near, float far, const Entries& earlier);
+  /// Calls `visit` with the number of each instance whose ball holds the point.
+  void visit_around(const Vec3<float>& point, auto visit) {
+    const PointProbe probe(point);
+    walk_.visit_leaves(probe, 0, vast, [&](const float* leaf) {
+      for_each_lane(probe.holding_entries(leaf), [&](int slot) { visit(entry_at(leaf, slot).item); });
+    });
+  }
   /// How far along a ray a member can be hit.
   [[nodiscard]] float reach_for(const Member& member) const {
     return member.geometry->traits.is_marched ? max_distance_ : unlimited;

@@ -11,8 +11,8 @@ namespace octaray {
 namespace {
 
 /// The only list of the kinds of geometry. The cheapest come first, since a hit shortens the search of the
-/// rest.
-constexpr std::array<Planner, 3> kinds{quadric::plan, sdf::plan, copies::plan};
+/// rest, and fields come after all that may lie flat on them.
+constexpr std::array<Planner, 3> kinds{quadric::plan, copies::plan, sdf::plan};
 
 std::shared_ptr<const Geometry> to_geometry(Aggregate aggregate) {
   const std::uint32_t instances = aggregate.instance_numbers;

@@ -44,6 +44,9 @@ inline Float position_error(const RayPacket& rays, Float t, Float size) {
   return rounding_error * (largest(abs(rays.origin)) + t + size);
 }
 
+/// Another hit within this of a ray's `far` is at the same place.
+inline Float tie_window(const RayPacket& rays) { return tie_share * (largest(abs(rays.origin)) + rays.far); }
+
 /// Finite even where the direction is parallel to an axis, so that slab tests meet no NaN.
 inline constexpr float least_divisor = 1e-20F;
 inline Float finite_reciprocal(Float x) { return times_sign(1.0F / max(abs(x), least_divisor), x); }

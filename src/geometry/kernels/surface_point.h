@@ -32,6 +32,7 @@ struct SurfaceMix {
 struct TexturePoint {
   Float3 position;  ///< In the object's own space.
   Float3 lift;      ///< There, a step along the normal that is surely longer than the error of `position`.
+  Float3 normal;    ///< There too, of any length.
   Vec2<Float> uv;
   Float3 tangent;  ///< Of unit length, along rising `u`.
   Float3 shading_normal;
@@ -83,6 +84,7 @@ inline TexturePoint point_in_object(const Affine<float>& to_object, const RayPac
                                     const Contact& contact) {
   return {to_object.point(rays.at(distance_to_surface(rays, contact))),
           to_object.vector(contact.normal) * (2.0F * contact.clearance + contact.height),
+          to_object.normal(contact.normal),
           {0.0F, 0.0F},
           tangent_along(cast<Float>(to_object.x), contact.normal),
           contact.normal};

@@ -1,5 +1,6 @@
 #include "geometry/quadric/forms.h"
 
+#include "geometry/limits.h"
 #include "math/overloaded.h"
 
 namespace octaray::quadric {
@@ -53,6 +54,24 @@ Analytic general(const object::Quadric& quadric, const Transform& unit_to_space)
                                                      max(abs(in_unit_box.z), abs(in_unit_box.offset)))));
   return clipped(unit_to_space, splat(1.0), scaling(splat(1 / size)) * in_unit_box, constant / size,
                  quadric.capped);
+}
+
+/// In its own space, or nothing if it is open.
+std::optional<double> unit_volume(const Clipped& solid, const object::Form& form) {
+  if (!solid.curved) return 8;
+  if (!std::holds_alternative<object::Quadric>(form))
+    return solid.capped ? std::optional(2 * pi * (-solid.half_gradient.y.y / 3 - solid.constant)) : std::nullopt;
+  // Any other is sampled on a lattice. With no caps, it is closed only if it stays clear of the box's faces.
+  constexpr int steps = 16;
+  constexpr int side = steps + 1;
+  int inside = 0;
+  for (int number = 0; number < side * side * side; ++number) {
+    const Vec3<float> p = cast<float>(Vec3{number % side, number / side % side, number / side / side}) * (2.0F / steps) - splat(1.0F);
+    if (solid.value_at(p) >= -rounding_error) continue;
+    if (!solid.capped && largest(abs(p)) == 1) return std::nullopt;
+    ++inside;
+  }
+  return 8.0 * inside / (steps * steps * steps);
 }
 
 Analytic flat(const Transform& unit_to_space, Flat::Outline outline) {
@@ -139,6 +158,18 @@ Outline outline_of(const object::Form& form, const Transform& to_scene) {
   if (const auto* sheet = std::get_if<Flat>(&analytic.form); sheet != nullptr && analytic.bounds.finite())
     outline.shape = sheet->outline == Flat::Outline::round ? Outline::Shape::disk : Outline::Shape::rectangle;
   return outline;
+}
+
+std::optional<double> solid_size(const object::Form& form, const Transform& to_scene) {
+  const Analytic analytic = *to_analytic(form, inverse(unit_frame(form)));
+  std::optional<double> volume = 4 * pi / 3;
+  if (std::holds_alternative<Flat>(analytic.form)) {
+    if (analytic.bounds.finite()) return std::nullopt;
+    return unlimited;
+  }
+  if (const auto* solid = std::get_if<Clipped>(&analytic.form)) volume = unit_volume(*solid, form);
+  if (!volume) return std::nullopt;
+  return std::cbrt(*volume * abs((to_scene * unit_frame(form)).determinant()));
 }
 
 UvLayout uv_layout(const object::Form& form) {

@@ -20,6 +20,11 @@ struct Clipped {
   float constant;
   bool capped;
   bool curved;  ///< False for a box, which is all caps.
+
+  template <class F>
+  [[nodiscard]] F value_at(const Vec3<F>& p) const {
+    return dot(p, half_gradient.point(p) + half_gradient.offset) + constant;
+  }
 };
 
 struct Flat {
@@ -48,6 +53,9 @@ std::optional<Analytic> to_analytic(const object::Form& form, const Transform& t
 
 /// Not for particles.
 Outline outline_of(const object::Form& form, const Transform& to_scene);
+
+/// The side of a cube of its volume, or nothing if it has no inside. Not for particles.
+std::optional<double> solid_size(const object::Form& form, const Transform& to_scene);
 
 /// How uv follows from a point of `unit_frame`'s space.
 enum class UvLayout { none, sphere, cylinder, flat, endless };

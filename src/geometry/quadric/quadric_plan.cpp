@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "geometry/anchor.h"
 #include "import/ply.h"
 #include "math/digest.h"
 #include "octaray/error.h"
+#include "scene/material_traits.h"
 
 namespace octaray::quadric {
 namespace {
@@ -17,6 +19,12 @@ constexpr std::size_t most_loose = 12;
 /// An object this much larger than most is a ground or a planet. It stays out of the tree, where it would be
 /// less precise near the eye.
 constexpr double giant_size = 1024;
+
+Mapping mapping_of(UvLayout layout) {
+  if (layout == UvLayout::none) return Mapping::triplanar;
+  if (layout == UvLayout::flat) return Mapping::once;
+  return layout == UvLayout::endless ? Mapping::endless : Mapping::around;
+}
 
 /// The objects of one layer.
 struct Batch {
@@ -31,10 +39,11 @@ class QuadricPlan final : public GeometryPlan {
  public:
   QuadricPlan(std::span<const PlacedObject> objects, const PlanContext& context, ToGeometry to_geometry)
       : context_(context), to_geometry_(to_geometry) {
-    std::array<std::vector<Measured>, all_layers.size()> by_layer;
+    std::array<std::vector<Measured>, layers::each.size()> by_layer;
     for (const PlacedObject& placed : objects) {
-      if (is_analytic(placed.object->form))
-        by_layer[static_cast<std::size_t>(layer_of(placed.visibility))].push_back(add(placed));
+      if (!is_analytic(placed.object->form)) continue;
+      const Measured measured = add(placed);
+      by_layer[std::countr_zero(surfaces.back().layer())].push_back(measured);
     }
     for (std::size_t layer = 0; layer < batches_.size(); ++layer)
       batches_[layer] = divide(std::move(by_layer[layer]));
@@ -43,8 +52,8 @@ class QuadricPlan final : public GeometryPlan {
   [[nodiscard]] std::vector<Member> build(const Vantage& vantage) const override {
     const int lanes = context_.kernels.lanes;
     std::vector<Member> members;
-    for (const Layer layer : all_layers) {
-      const Batch& batch = batches_[static_cast<std::size_t>(layer)];
+    for (const Layers layer : layers::each) {
+      const Batch& batch = batches_[std::countr_zero(layer)];
       if (!batch.loose.empty())
         members.push_back(
             {to_geometry_({batch.loose, vantage.eye, /*has_tree=*/false, lanes}), vantage.eye, layer});
@@ -68,21 +77,24 @@ class QuadricPlan final : public GeometryPlan {
 
   Measured add(const PlacedObject& placed) {
     const object::Form& form = placed.object->form;
-    Measured measured{{&form, placed.to_scene, static_cast<std::uint32_t>(surfaces.size())},
+    Surface& surface = surfaces.emplace_back(placed.surface());
+    surface.is_see_through = is_see_through(context_.scene, placed.material);
+    Measured measured{{&form, placed.to_scene, static_cast<std::uint32_t>(surfaces.size() - 1),
+                       surface.is_see_through, digest(placed.material)},
                       {},
                       Digest().add(context_.digests.of_form(*placed.object), placed.to_scene).value()};
-    Surface& surface = surfaces.emplace_back(placed.surface());
     if (const auto* spheres = std::get_if<object::Spheres>(&form)) {
       measured.spread = measure_cloud({*spheres, placed.to_scene}, measured.digest, placed.object->location);
       surface.outline.bounds = measured.spread.bounds;
       surface.is_tinted = !spheres->particles->colors.empty();
     } else {
       surface.outline = outline_of(form, placed.to_scene);
+      surface.is_open = surface.is_see_through && !solid_size(form, placed.to_scene);
+      surface.pattern_reach = largest(transformed(unit_frame(form), Bounds<double>::centered(splat(1.0))).reach());
       const Bounds<double>& bounds = surface.outline.bounds;
       measured.spread = {bounds, bounds.center(), largest(bounds.size())};
     }
-    if (uv_layout(form) != UvLayout::none)
-      surface.mapping = uv_layout(form) == UvLayout::endless ? Mapping::endless_uv : Mapping::uv;
+    surface.mapping = mapping_of(uv_layout(form));
     if (measured.spread.bounds.finite()) subject.include(measured.spread.bounds);
     return measured;
   }
@@ -114,7 +126,7 @@ class QuadricPlan final : public GeometryPlan {
       const bool is_giant = one.spread.typical_size > giant && batch.loose.size() < most_loose;
       const bool is_loose = !one.is_cloud() && (are_few || is_giant || !is_single(one));
       (is_loose ? batch.loose : batch.in_tree).push_back(one.item);
-      if (!is_loose) batch.digest.add(one.digest, one.item.surface);
+      if (!is_loose) batch.digest.add(one.digest, one.item.surface, one.item.is_see_through, one.item.material);
       return is_loose;
     });
     batch.spread = spread_of(all);
@@ -123,7 +135,7 @@ class QuadricPlan final : public GeometryPlan {
 
   PlanContext context_;
   ToGeometry to_geometry_;
-  std::array<Batch, all_layers.size()> batches_;
+  std::array<Batch, layers::each.size()> batches_;
   std::vector<std::shared_ptr<const Spread>> cloud_spreads_;  ///< Held so that the cache keeps them.
   std::size_t particles_ = 0;
 };

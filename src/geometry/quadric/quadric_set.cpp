@@ -9,6 +9,8 @@ namespace octaray::quadric {
 namespace {
 
 constexpr std::size_t particles_per_task = 1 << 14;
+/// A ray must enter an object's box before it hits another that has a face in the same place.
+constexpr float tie_padding = 1e-3F;
 
 /// The balls of a cloud, among all the items of the tree.
 struct NumberedCloud : Cloud {
@@ -33,7 +35,15 @@ QuadricSet::QuadricSet(std::span<const Item> items, const Vector& anchor, bool h
                         is_colored ? spheres->particles : nullptr, uv_layout(*item.form),
                         cast<float>(inverse(to_anchor)), cast<float>(inverse(from_unit)),
                         cast<float>(from_unit)});
-    if (objects_.back().analytic) bounds_.include(objects_.back().analytic->bounds);
+    Object& object = objects_.back();
+    if (!object.analytic) continue;
+    bounds_.include(object.analytic->bounds);
+    const std::optional<double> size = solid_size(*item.form, item.to_scene);
+    object.size = static_cast<float>(size.value_or(length(from_unit.vector(Vector{1, 0, 1}))));
+    object.is_open = !size;
+    object.is_sheet = object.is_open && std::holds_alternative<Flat>(object.analytic->form);
+    object.is_pane = object.is_sheet && item.is_see_through;
+    object.material = item.material;
   }
   if (has_tree) build_tree(items, anchor, lanes);
 }
@@ -53,8 +63,10 @@ void QuadricSet::build_tree(std::span<const Item> items, const Vector& anchor, i
 
   // Left uninitialised, so that the threads that fill it also take its page faults.
   const auto boxes = std::make_unique_for_overwrite<Bvh::Item[]>(count);  // NOLINT(*-avoid-c-arrays)
-  for (std::size_t i = 0; i < singles.size(); ++i)
-    boxes[i] = Bvh::Item::of(objects_[singles[i]].analytic->bounds, i);
+  for (std::size_t i = 0; i < singles.size(); ++i) {
+    const Bounds<float>& own = objects_[singles[i]].analytic->bounds;
+    boxes[i] = Bvh::Item::of(own.grown(tie_padding * largest(own.size())), i);
+  }
   for (const NumberedCloud& cloud : clouds) {
     parallel_chunks(cloud.size(), particles_per_task, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
@@ -84,7 +96,10 @@ void QuadricSet::build_tree(std::span<const Item> items, const Vector& anchor, i
 GeometryTraits QuadricSet::traits() const {
   const bool has_colors =
       std::ranges::any_of(objects_, [](const Object& object) { return object.colored != nullptr; });
-  return {.follows_cones = !tree_.empty(), .wants_sorting = !tree_.empty(), .mixes_surfaces = has_colors};
+  return {.follows_cones = !tree_.empty(),
+          .wants_sorting = !tree_.empty(),
+          .mixes_surfaces = has_colors,
+          .has_sheets = std::ranges::any_of(objects_, &Object::is_sheet)};
 }
 
 }  // namespace octaray::quadric

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "geometry/bvh.h"
@@ -16,6 +17,8 @@ struct Item {
   const object::Form* form;
   Transform to_scene;
   std::uint32_t surface;
+  bool is_see_through;
+  std::uint64_t material;  ///< A digest of its name.
 };
 
 /// The balls of a `spheres` object, in the space that `to_space` leads to.
@@ -47,6 +50,16 @@ class QuadricSet {
     Affine<float> to_object{};
     Affine<float> to_unit{};  ///< To and from the space of `unit_frame`.
     Affine<float> from_unit{};
+    float size = 0;  ///< The side of a cube of its volume; if it is open, the diagonal of its unit box.
+    bool is_open = false;
+    bool is_sheet = false;  ///< A disk or a rectangle.
+    bool is_pane = false;   ///< One that is see-through.
+    std::uint64_t material = 0;
+
+    /// Where faces coincide, this one is seen: a sheet before a solid, and else the smaller.
+    [[nodiscard]] bool covers(const Object& other) const {
+      return std::tuple(!is_sheet, size, material) < std::tuple(!other.is_sheet, other.size, other.material);
+    }
   };
 
   /// With no tree, every packet tests every object, and the anchor must be the eye.

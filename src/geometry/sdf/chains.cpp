@@ -48,6 +48,7 @@ bool flatten(std::span<const Node> nodes, const std::vector<bool>& rigid, const 
       steps.push_back({number, no_join});
       continue;
     }
+    if (!join->intersects && nodes[number].seam != Seam::none) return false;
     const Operand second = stack[--depth];
     Operand& first = stack[depth - 1];
     const bool second_is_lone = second.first_step + 1 == steps.size();

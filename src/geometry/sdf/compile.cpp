@@ -6,9 +6,10 @@
 #include <utility>
 
 #include "geometry/limits.h"
-#include "geometry/sdf/extent.h"
-#include "geometry/sdf/lower.h"
-#include "octaray/error.h"
+#include "geometry/sdf/compile_context.h"
+#include "geometry/sdf/flush_cuts.h"
+#include "geometry/sdf/remeasure.h"
+#include "scene/material_traits.h"
 
 namespace octaray::sdf {
 namespace {
@@ -26,35 +27,12 @@ void refuse_past_limit(std::size_t instructions, const Location& location) {
         location, fmt::format("the shapes expand to more than {} instructions", limits::field_instructions));
 }
 
-/// What the nodes above ask of a shape. A frame is the scene, or the inside of a warp.
-struct Context {
-  Transform to_frame{};
-  double gain = 1;        ///< On the shape's distances: the least scale so far, negative if subtracted.
-  double anisotropy = 1;  ///< The greatest scale over the least.
-  double reach = 0;       ///< The joins and offsets above need exact values within this of 0.
-  std::uint32_t surface = 0;
-  bool warped = false;
-  int depth = 0;
-  const Shape* shape = nullptr;
-  double copies = 1;  ///< How many times the repeats above place this shape.
-
-  [[nodiscard]] double scale() const { return abs(gain); }
-  [[noreturn]] void fail(const std::string& cause) const { throw SceneError(shape->location, cause); }
-
-  [[nodiscard]] Context moved(const Transform& map, double least_scale, double greatest_scale) const {
-    Context inner = *this;
-    inner.to_frame = to_frame * map;
-    inner.gain *= least_scale;
-    inner.anisotropy *= greatest_scale / least_scale;
-    return inner;
-  }
-  [[nodiscard]] Context placed(const Placement& placement) const {
-    return moved(to_transform(placement), smallest(abs(placement.scale)), largest(abs(placement.scale)));
-  }
-  [[nodiscard]] Extent lift(const Extent& local) const {
-    return {transformed(to_frame, local.bounds), local.slack * anisotropy, local.lipschitz};
-  }
-};
+Recenter<Kernel> about_nearest_period(const Primitive& primitive) {
+  return [kernel = primitive.kernel, period = primitive.period](const Vector& anchor) {
+    const Vector periods = anchor * each(period, [](double x) { return x > 0 ? 1 / x : 0; });
+    return Recentered<Kernel>{kernel, each(periods, [](double x) { return std::round(x); }) * period};
+  };
+}
 
 /// Appends each shape's instructions in postfix order, and returns its extent in the frame. Placement and
 /// negation are pushed down through the booleans, so they cost nothing when the field runs.
@@ -62,39 +40,51 @@ class Compiler {
  public:
   explicit Compiler(Compilation& compilation) : compilation_(compilation) {}
 
-  CompiledField compile(const PlacedObject& placed) {
-    field_.to_scene = placed.to_scene;
-    field_.surfaces.push_back({placed.material, {}});
-    const Extent extent = add(std::get<object::Sdf>(placed.object->form).shape,
-                              Context().moved(placed.to_scene, placed.least_scale, placed.greatest_scale));
-    field_.bounds = extent.bounds;
-    field_.slack = extent.slack;
-    field_.spread = Spread::of(pieces_.size(), [this](std::size_t piece) { return pieces_[piece]; });
-    field_.spread.bounds = extent.bounds;
-    field_.whole.summarize(field_.nodes);
+  /// With a `substance`, only the parts that are of it.
+  CompiledField compile(const PlacedObject& placed, const std::string* substance = nullptr) {
+    Context context = Context().moved(placed.to_scene, placed.least_scale, placed.greatest_scale);
+    context.substance = substance;
+    context.surface = field_.surfaces.number_of({placed.material, {}});
+    finish(add(std::get<object::Sdf>(placed.object->form).shape, context));
+    field_.texture_frame = placed.to_scene;
+    field_.texture_frame.offset = field_.spread.middle;
     return std::move(field_);
   }
 
  private:
-  /// The surface `above`, with the material and the name replaced by those that are not empty.
-  std::uint32_t refine(std::uint32_t above, const std::string& material, const std::string& name,
-                       bool is_tinted = false) {
-    const FieldSurface& parent = field_.surfaces[above];
-    if ((material.empty() || material == parent.material) && name.empty() && is_tinted == parent.is_tinted)
-      return above;
-    FieldSurface surface{material.empty() ? parent.material : material, name.empty() ? parent.name : name,
-                         is_tinted};
-    const auto [entry, is_new] = surface_numbers_.try_emplace(
-        {surface.material, surface.name, is_tinted}, static_cast<std::uint32_t>(field_.surfaces.size()));
-    if (is_new) field_.surfaces.push_back(std::move(surface));
-    return entry->second;
+  void finish(const Extent& extent) {
+    field_.bounds = extent.bounds;
+    field_.slack = extent.slack;
+    field_.volume = extent.volume;
+    field_.spread = Spread::of(pieces_.size(), [this](std::size_t piece) { return pieces_[piece]; });
+    field_.spread.bounds = extent.bounds;
+    field_.whole.summarize(field_.nodes);
   }
 
-  Extent add(const Shape& shape, const Context& above) {
+  /// The context's surface, with the material and the name replaced by those that are not empty.
+  std::uint32_t refine(const Context& context, const std::string& material, const std::string& name,
+                       bool is_tinted = false) {
+    const FieldSurface& parent = field_.surfaces[context.surface];
+    const bool is_worn = context.wears_material || !material.empty();
+    if (!is_worn && name.empty() && is_tinted == parent.is_tinted) return context.surface;
+    FieldSurface surface{material.empty() ? parent.material : material, name.empty() ? parent.name : name,
+                         is_tinted, is_worn ? PatternSpace::scene : parent.pattern_space};
+    if (is_worn && has_pattern(compilation_.scene, surface.material))
+      surface.pattern_space = field_.surfaces.add_space({context.frame, context.to_frame});
+    return field_.surfaces.number_of(surface);
+  }
+
+  const Substances::Contents& contents_of(const Shape& shape, const Context& above) {
+    return compilation_.substances.of(shape, field_.surfaces[above.surface].material);
+  }
+
+  Extent add(const Shape& shape, Context above) {
+    if (above.substance != nullptr && contents_of(shape, above).names.size() == 1) above.substance = nullptr;
     if (const std::optional<Shape> even = without_uneven_scale(shape)) return add(*even, above);
     Context context = above.placed(shape.placement);
     context.shape = &shape;
-    context.surface = refine(above.surface, shape.material, shape.name);
+    context.wears_material = above.wears_material || !shape.material.empty() || (shape.moves && !above.trims);
+    context.surface = refine(context, shape.material, shape.name);
     if (++context.depth > limits::shape_nesting) {
       context.fail(fmt::format("shapes are nested more than {} deep", limits::shape_nesting));
     }
@@ -103,12 +93,48 @@ class Compiler {
       context.fail("the scales above this shape multiply to less than 1e-15 or more than 1e15");
     }
     field_.depth = std::max(field_.depth, static_cast<std::size_t>(2 * context.depth + 2));
-    return std::visit([&](const auto& form) { return add_form(form, context); }, shape.form);
+    return understatement(shape, above.measure) > 1 ? add_remeasured(above, context) : add_form_of(context);
+  }
+
+  Extent add_form_of(const Context& context) {
+    return std::visit([&](const auto& form) { return add_form(form, context); }, context.shape->form);
+  }
+
+  Extent add_remeasured(const Context& above, Context context) {
+    const Shape& shape = *context.shape;
+    context.measure = {};
+    Compiler alone(compilation_);
+    alone.field_.depth = field_.depth;
+    Context unplaced{.substance = context.substance, .depth = context.depth, .shape = &shape};
+    unplaced.surface = alone.field_.surfaces.number_of({field_.surfaces[context.surface].material, {}});
+    alone.in_use_ = in_use_;
+    alone.finish(alone.add_form_of(unplaced));
+    const Bounds<double> bounds = alone.field_.bounds;
+    const Vector scale = abs(shape.placement.scale);
+    const Measure measure = above.measure.over(above.scale());
+    const double cell = bounds.finite() ? grid_cell(bounds.size() * scale, understatement(shape, measure), measure) : 0;
+    Extent extent = add_form_of(context);
+    if (cell == 0) return extent;
+
+    auto& grid = compilation_.grids[{&shape, cell, measure.farthest}];
+    if (!grid || context.substance != nullptr)
+      grid = measure_distances(std::move(alone.field_), scale, measure.farthest, cell, compilation_.sample);
+    Context in_grid = above.moved(
+        to_transform(shape.placement) * translation(bounds.center()) * scaling(splat(1.0) / scale), 1, 1);
+    in_grid.shape = &shape;
+    // Near the surface the old values stand, and beyond the grid the new ones may fall short by a root of 2.
+    extent = {extent.bounds.grown(2 * cell * above.scale() * above.anisotropy),
+              min(extent.slack, std::numbers::sqrt2 * above.anisotropy),
+              max(extent.lipschitz, double{DistanceGrid::lipschitz}), extent.volume};
+    Node& node = emit(define(Remeasure{grid, static_cast<float>(above.scale())}, in_grid, extent.lipschitz), in_grid);
+    node.gain = 1;
+    node.local_slope = DistanceGrid::lipschitz;
+    return extent;
   }
 
   std::uint32_t define(Kernel kernel, const Context& context, double lipschitz) {
     Node node{.gain = static_cast<float>(context.gain),
-              .slope = context.warped ? 0 : static_cast<float>(lipschitz),
+              .slope = context.is_warped() ? 0 : static_cast<float>(lipschitz),
               .surface = context.surface,
               .kernel = std::move(kernel)};
     std::visit(
@@ -118,11 +144,20 @@ class Compiler {
           node.varies_surface = Fractal<K>;
         },
         node.kernel);
-    if (node.role != Role::combiner) node.to_local = cast<float>(inverse(context.to_frame));
-    const bool reads_scene = !context.warped && node.role != Role::combiner;
-    field_.origins.push_back(reads_scene ? std::optional(context.to_frame.offset) : std::nullopt);
+    field_.to_local.push_back(node.role == Role::combiner ? Transform{} : inverse(context.to_frame));
     field_.nodes.push_back(std::move(node));
     return static_cast<std::uint32_t>(field_.nodes.size() - 1);
+  }
+
+  /// For a kernel that depends on the anchor. `as_kernel` makes it of what `about` gives.
+  template <class K>
+  std::uint32_t define(const Recenter<K>& about, auto as_kernel, const Context& context, double lipschitz) {
+    const std::uint32_t number = define(as_kernel(about({}).kernel), context, lipschitz);
+    field_.recenters[number] = [about, as_kernel](const Vector& anchor) {
+      const auto [kernel, origin, inner_origin, inner_reach] = about(anchor);
+      return Recentered<Kernel>{as_kernel(kernel), origin, inner_origin, inner_reach};
+    };
+    return number;
   }
 
   Node& emit(std::uint32_t node, const Context& context) {
@@ -132,7 +167,7 @@ class Compiler {
   }
 
   void note_in_core(Node& node, const Extent& extent, const Context& context) {
-    if (context.warped || !extent.bounds.finite()) return;
+    if (context.is_warped() || !extent.bounds.finite()) return;
     field_.core.include(extent.below(context.reach));
     field_.core_slack = max(field_.core_slack, extent.slack);
     node.beyond_core = static_cast<float>(context.reach);
@@ -148,7 +183,7 @@ class Compiler {
     const GlslShape& shape =
         compilation_.glsl.try_emplace(&form, compilation_.scene, form, compilation_.lanes).first->second;
     const auto surface_for = [&](const std::string& material) {
-      return refine(context.surface, material, {}, !form.color.empty());
+      return refine(context, material, {}, !form.color.empty());
     };
     auto materials = std::make_shared<std::vector<GlslField::Material>>();
     const std::uint32_t own = surface_for({});
@@ -166,21 +201,31 @@ class Compiler {
     return extent;
   }
 
-  Extent add_primitive(const Primitive& primitive, bool is_ball, const Context& above) {
+  Extent add_primitive(Primitive primitive, bool is_ball, const Context& above) {
+    const auto [first_part, end_part] = above.body;
+    cut_through(primitive, above.to_frame, above.scale(), above.reach,
+                std::span(boxes_).subspan(first_part, end_part - first_part));
     const double scale = length(primitive.frame.x);
     const Context context = above.moved(primitive.frame, scale, scale);
-    Extent extent = context.lift({primitive.bounds, 1, primitive.lipschitz});
+    const Vector size = primitive.bounds.size();
+    Extent extent = context.lift(
+        {primitive.bounds, 1, primitive.lipschitz, primitive.volume.value_or(size.x * size.y * size.z / 2)});
     // A turned ball needs no larger a box.
     if (is_ball && context.anisotropy == 1) {
       extent.bounds =
           Bounds<double>::around(context.to_frame.offset, primitive.bounds.high * context.scale());
     }
-    Node& node = emit(define(primitive.kernel, context, primitive.lipschitz), context);
+    Node& node = emit(primitive.period == Vector{}
+                          ? define(primitive.kernel, context, primitive.lipschitz)
+                          : define(about_nearest_period(primitive), std::identity(), context, primitive.lipschitz),
+                      context);
     node.local_slope = static_cast<float>(primitive.lipschitz);
     node.cost = static_cast<std::uint16_t>(node.cost + primitive.extra_cost);
     node.convex = primitive.convex && context.gain > 0;
     note_in_core(node, extent, context);
-    if (context.warped) return extent;
+    boxes_.push_back({context.to_frame, primitive.bounds});
+    if (!context.trims) field_.surfaces.include(context.surface, context.frame, context.to_frame, primitive.bounds);
+    if (context.is_warped()) return extent;
     field_.surfaces[context.surface].bounds.include(extent.bounds);
     pieces_.push_back(extent.bounds);
     return extent;
@@ -199,10 +244,18 @@ class Compiler {
                                            intersects},
                                       context, 0);
     field_.nodes[join].convex = intersects;
+    if (width == 0) field_.nodes[join].seam = intersects != context.is_flipped ? Seam::outside : Seam::inside;
     // Each join lets operands one width farther matter, until their effect dies out: see the pruner.
     context.reach += width * static_cast<double>(std::min<std::size_t>(count - 1, widths_of_effect));
+    context.measure.add(width, /*is_offset=*/false);
+    context.wears_material = false;
+    if (operation != Boolean::unite || width > 0) context.body = {};
+    const std::size_t first_box = boxes_.size();
     Extent extent = add_operand(0, context);
+    const std::size_t end_of_first = boxes_.size();
+    context.trims = context.trims || operation != Boolean::unite;
     if (operation == Boolean::subtract) context.gain = -context.gain;
+    if (operation == Boolean::subtract && width == 0) context.body = {first_box, end_of_first};
     for (std::size_t index = 1; index < count; ++index) {
       const Extent operand = add_operand(index, context);
       emit(join, context);
@@ -210,21 +263,44 @@ class Compiler {
       if (operation == Boolean::intersect) extent = intersected(extent, operand);
       extent.lipschitz = max(extent.lipschitz, operand.lipschitz);
     }
+    if (operation != Boolean::unite) {
+      boxes_.resize(end_of_first);
+      return extent;
+    }
     // However many operands there are, the union is at most one width below the least of them.
     const double one_join = smooth > 0 ? width / 4 : width / 2;
-    return operation == Boolean::unite
-               ? extent.lowered_by(min(width, one_join * static_cast<double>(count - 1)))
-               : extent;
+    return lowered(extent, min(width, one_join * static_cast<double>(count - 1)), first_box);
+  }
+
+  Extent lowered(const Extent& extent, double amount, std::size_t first_box) {
+    for (std::size_t box = first_box; amount > 0 && box < boxes_.size(); ++box)
+      boxes_[box].margin += amount * extent.slack;
+    return extent.lowered_by(amount);
+  }
+
+  Extent fold(Boolean operation, const shape::Operator& parent, double smooth, double chamfer,
+              const Context& context) {
+    const std::string* const substance = context.substance;
+    const Shape* body = nullptr;
+    if (substance != nullptr && operation != Boolean::unite)
+      body = &parent.of[*contents_of(*context.shape, context).body];
+    std::vector<const Shape*> operands;
+    for (const Shape& operand : parent.of) {
+      if (substance == nullptr || body != nullptr || contents_of(operand, context).names.contains(*substance))
+        operands.push_back(&operand);
+    }
+    return fold(operation, smooth, chamfer, operands.size(), context, [&](std::size_t index, Context inner) {
+      if (body != nullptr && operands[index] != body) inner.substance = nullptr;
+      return add(*operands[index], inner);
+    });
   }
 
   Extent fold(Boolean operation, const shape::Boolean& boolean, const Context& context) {
-    return fold(operation, boolean.smooth, boolean.chamfer, boolean.of.size(), context,
-                [&](std::size_t index, const Context& inner) { return add(boolean.of[index], inner); });
+    return fold(operation, boolean, boolean.smooth, boolean.chamfer, context);
   }
 
   Extent add_operands(const shape::Operator& parent, const Context& context) {
-    return fold(Boolean::unite, 0, 0, parent.of.size(), context,
-                [&](std::size_t index, const Context& inner) { return add(parent.of[index], inner); });
+    return fold(Boolean::unite, parent, 0, 0, context);
   }
 
   Extent add_form(const shape::Union& form, const Context& context) {
@@ -237,7 +313,9 @@ class Compiler {
     return fold(Boolean::subtract, form, context);
   }
 
-  Extent add_form(const shape::Morph& morph, const Context& context) {
+  Extent add_form(const shape::Morph& morph, Context context) {
+    context.wears_material = false;
+    context.body = {};
     if (morph.amount == 0 || morph.amount == 1) return add(morph.of[morph.amount == 0 ? 0 : 1], context);
     const Extent first = add(morph.of[0], context);
     const Extent second = add(morph.of[1], context);
@@ -264,32 +342,40 @@ class Compiler {
   }
 
   template <class Modifier>
-  Extent modify(const shape::Operator& parent, const Modifier& modifier, double offset_slope,
+  Extent modify(const shape::Operator& parent, const Recenter<Modifier>& about, double offset_slope,
                 const Context& context) {
-    Context inner = context;
-    inner.gain = context.scale();
+    const Modifier modifier = about({}).kernel;
+    Context inner = context.unsigned_operands();
     inner.reach += modifier.amplitude;
-    Extent extent = add_operands(parent, inner).lowered_by(modifier.amplitude);
+    inner.measure.add(modifier.amplitude, /*is_offset=*/true);
+    const std::size_t first_box = boxes_.size();
+    Extent extent = lowered(add_operands(parent, inner), modifier.amplitude, first_box);
     extent.lipschitz += offset_slope;
-    Node& node = emit(define(modifier, context, extent.lipschitz), context);
+    Node& node = emit(define(about, std::identity(), context, extent.lipschitz), context);
     node.gain = std::copysign(1.0F, node.gain);
     node.local_slope = static_cast<float>(offset_slope);
     node.convex = !modifier.hollow && offset_slope == 0 && context.gain > 0;
     return extent;
   }
 
+  Extent inflate(const shape::Operator& parent, double by, bool hollow, const Context& context) {
+    const Inflate kernel{static_cast<float>(by * context.scale()), hollow};
+    return modify<Inflate>(
+        parent, [kernel](const Vector& anchor) { return Recentered<Inflate>{kernel, anchor}; }, 0, context);
+  }
   Extent add_form(const shape::Round& round, const Context& context) {
-    return modify(round, Inflate{static_cast<float>(round.radius * context.scale()), false}, 0, context);
+    return inflate(round, round.radius, false, context);
   }
   Extent add_form(const shape::Shell& shell, const Context& context) {
-    return modify(shell, Inflate{static_cast<float>(shell.thickness / 2 * context.scale()), true}, 0,
-                  context);
+    return inflate(shell, shell.thickness / 2, true, context);
   }
   Extent add_form(const shape::Displace& displace, const Context& context) {
-    const Noise noise{static_cast<float>(displace.frequency), displace.octaves,
-                      static_cast<std::uint32_t>(displace.seed)};
-    return modify(displace, Displace{static_cast<float>(displace.amplitude * context.scale()), noise},
-                  displace.amplitude * noise.lipschitz(), context);
+    const auto about = [amplitude = static_cast<float>(displace.amplitude * context.scale()),
+                        frequency = displace.frequency, octaves = displace.octaves,
+                        seed = displace.seed](const Vector& anchor) {
+      return Recentered<Displace>{{amplitude, std::make_shared<Noise>(frequency, octaves, seed, anchor)}, anchor};
+    };
+    return modify<Displace>(displace, about, displace.amplitude * about({}).kernel.noise->lipschitz(), context);
   }
 
   /// The shapes under a warp, compiled in a frame of their own and held back until the warp is known.
@@ -299,16 +385,23 @@ class Compiler {
     double reach;
   };
 
-  Inside compile_inside(const shape::Operator& parent, const Context& context) {
-    const Context inner{
-        {}, 1, 1, context.reach / context.scale(), context.surface, true, context.depth, context.shape};
+  Inside compile_inside(const shape::Operator& parent, const Context& context, const Vec3<bool>& mirrors = {}) {
+    Context inner = context.unsigned_operands();
+    inner.to_frame = {};
+    inner.gain = inner.anisotropy = inner.copies = 1;
+    inner.reach = context.reach / context.scale();
+    inner.measure = context.measure.over(context.scale());
+    inner.wears_material = false;
+    inner.frame = field_.surfaces.add_space({context.frame, context.to_frame, mirrors});
+    const std::size_t first_box = boxes_.size();
     std::vector<std::uint32_t> outside = std::exchange(field_.whole.code, {});
     const std::size_t first_node = field_.nodes.size();
     const Extent extent = add_operands(parent, inner);
     for (Node& node : std::span(field_.nodes).subspan(first_node)) {
       if (node.coarsest_tolerance < vast) node.coarsest_tolerance *= static_cast<float>(context.scale());
     }
-    if (!context.warped) pieces_.push_back(context.lift(extent).bounds);
+    if (!context.is_warped()) pieces_.push_back(context.lift(extent).bounds);
+    boxes_.resize(first_box);
     instructions_ -= field_.whole.code.size();
     return {std::exchange(field_.whole.code, std::move(outside)), extent, inner.reach};
   }
@@ -316,14 +409,16 @@ class Compiler {
   template <class Warp>
   Extent warp(const Inside& inside, const Warped<Warp>& warped, const Context& context) {
     const Extent extent = context.lift(warped.extent);
-    emit(define(Enter<Warp>{warped.warp}, context, 0), context).local_slope =
-        static_cast<float>(warped.stretch);
+    boxes_.push_back({context.to_frame, warped.extent.bounds});
+    Node& enter = emit(define(warped.about, [](const Warp& own) { return Enter<Warp>{own}; }, context, 0), context);
+    enter.local_slope = static_cast<float>(warped.stretch);
+    if (std::is_same_v<Warp, Mirror>) enter.seam = context.is_subtracted() ? Seam::outside : Seam::inside;
     for (const std::uint32_t number : inside.code) {
       const Node& node = emit(number, context);
-      if (!context.warped && node.role == Role::primitive)
+      if (!context.is_warped() && node.role == Role::primitive)
         field_.surfaces[node.surface].bounds.include(extent.bounds);
     }
-    Node& leave = emit(define(Leave<Warp>{warped.warp}, context, extent.lipschitz), context);
+    Node& leave = emit(define(warped.about, [](const Warp& own) { return Leave<Warp>{own}; }, context, extent.lipschitz), context);
     if (warped.least_room < vast)
       leave.coarsest_tolerance =
           static_cast<float>(share_of_gap * (warped.least_room - inside.reach) * context.scale());
@@ -332,7 +427,9 @@ class Compiler {
   }
 
   Extent add_form(const shape::Mirror& mirror, const Context& context) {
-    const Inside inside = compile_inside(mirror, context);
+    const Inside inside = compile_inside(mirror, context, each(Vec3{'x', 'y', 'z'}, [&](char axis) {
+                                           return mirror.axes.find(axis) != std::string::npos;
+                                         }));
     return warp(inside, mirrored(inside.extent, mirror.axes), context);
   }
   Extent add_form(const shape::Elongate& elongate, const Context& context) {
@@ -372,7 +469,7 @@ class Compiler {
     });
     const double total = 1.0 * copies.x * copies.y * copies.z;
     // A few copies are faster as shapes of their own, which can be pruned one by one.
-    if (total > 0 && total * context.copies <= most_placed_copies && !context.warped) {
+    if (total > 0 && total * context.copies <= most_placed_copies && !context.is_warped()) {
       return unite_grid(copies, context, [&](const Vec3<int>& place, Context inner) {
         inner.copies *= total;
         const Vector offset = (cast<double>(place) - cast<double>(copies - splat(1)) * 0.5) * repeat.spacing;
@@ -397,11 +494,26 @@ class Compiler {
 
   Compilation& compilation_;
   CompiledField field_;
-  std::map<std::tuple<std::string, std::string, bool>, std::uint32_t> surface_numbers_;
+  std::vector<PartBox> boxes_;  ///< Of what is solid so far, in the current frame.
   std::vector<Bounds<double>> pieces_;
   std::size_t instructions_ = 0;
   std::vector<std::string_view> in_use_;
 };
+
+/// Each surface borders on the field's substance. Only those of a field with several show their own.
+void fill(CompiledField& field, const std::string& substance, bool has_several, const Scene& scene) {
+  if (substance.empty()) return;
+  const std::vector<FieldSurface>& surfaces = field.surfaces.all();
+  const auto is_of_substance = [&](const FieldSurface& surface) {
+    return surface.material == substance && !surface.bounds.empty();
+  };
+  const auto usual = static_cast<std::uint32_t>(std::ranges::find_if(surfaces, is_of_substance) - surfaces.begin());
+  for (std::uint32_t number = 0; number < surfaces.size(); ++number) {
+    const bool shows_own =
+        is_of_substance(surfaces[number]) || (has_several && is_see_through(scene, surfaces[number].material));
+    field.fillings.push_back(shows_own ? number : usual);
+  }
+}
 
 }  // namespace
 
@@ -409,8 +521,23 @@ void Compilation::count(const CompiledField& field, const Location& location) {
   refuse_past_limit(instructions += field.whole.code.size(), location);
 }
 
-CompiledField compile(const PlacedObject& placed, Compilation& compilation) {
-  return Compiler(compilation).compile(placed);
+std::vector<CompiledField> compile(const PlacedObject& placed, Compilation& compilation) {
+  std::vector<CompiledField> fields;
+  fields.push_back(Compiler(compilation).compile(placed));
+  const auto lets_light_in = [&](const FieldSurface& own) { return is_see_through(compilation.scene, own.material); };
+  if (std::ranges::none_of(fields.front().surfaces.all(), lets_light_in)) return fields;
+
+  const Substances::Contents& contents =
+      compilation.substances.of(std::get<object::Sdf>(placed.object->form).shape, placed.material);
+  fill(fields.front(), *contents.names.rbegin(), contents.names.size() > 1, compilation.scene);
+  if (contents.names.size() == 1) return fields;
+  // The whole is the largest of them, so it counts only in the fillets, where none of its parts is.
+  if (!contents.has_fillets) fields.clear();
+  for (const std::string& substance : contents.names) {
+    fields.push_back(Compiler(compilation).compile(placed, &substance));
+    fill(fields.back(), substance, false, compilation.scene);
+  }
+  return fields;
 }
 
 }  // namespace octaray::sdf

@@ -6,7 +6,9 @@
 
 #include "geometry/anchor.h"
 #include "geometry/placed_object.h"
-#include "geometry/sdf/program.h"
+#include "geometry/sdf/extent.h"
+#include "geometry/sdf/field_surfaces.h"
+#include "geometry/sdf/substances.h"
 #include "octaray/scene.h"
 
 namespace octaray {
@@ -19,36 +21,38 @@ inline constexpr int shape_nesting = 600;
 
 namespace sdf {
 
-struct FieldSurface {
-  std::string material;
-  std::string name;        ///< Of the nearest named shape above it, if there is one.
-  bool is_tinted = false;  ///< By a GLSL function.
-  Bounds<double> bounds{};
+/// The field of one object, or of one substance in it, in the scene's own coordinates. No camera has a say in
+/// it. Its nodes lack all that depends on the anchor, which `UnitedField` works out from the exact values here.
+struct CompiledField : FieldCode {
+  std::vector<Transform> to_local{};  ///< For each node.
+  std::map<std::uint32_t, Recenter<Kernel>> recenters{};
+  FieldSurfaces surfaces{};
+  Transform texture_frame{};  ///< To the scene, from the space of its `TexturePoint`s.
+  Spread spread{};
+  double volume = 0;
+  /// If it is see-through: for each surface, the one whose material is behind it.
+  std::vector<std::uint32_t> fillings{};
 };
 
-/// The field of one object, in the scene's own coordinates. No camera has a say in it.
-struct CompiledField : FieldCode {
-  /// For each node that reads a position in the scene, where its own origin is. Its offset is left for
-  /// `UnitedField` to work out from this.
-  std::vector<std::optional<Vector>> origins{};
-  std::vector<FieldSurface> surfaces{};
-  Transform to_scene{};
-  Spread spread{};
-};
+/// Evaluates a field at points that are relative to the anchor.
+using SampleField = std::vector<FieldSample> (*)(const FieldCode& field, std::span<const Vec3<float>> points);
 
 /// What the fields of one scene share while they are compiled.
 struct Compilation {
   const Scene& scene;
   int lanes;  ///< That GLSL is compiled for.
+  SampleField sample;
   std::map<const shape::Glsl*, GlslShape> glsl{};
+  std::map<std::tuple<const Shape*, double, double>, std::shared_ptr<const DistanceGrid>> grids{};
+  Substances substances{scene};
   std::size_t instructions = 0;
 
   /// Adds a field's instructions, and throws `SceneError` if they are too many.
   void count(const CompiledField& field, const Location& location);
 };
 
-/// For an `sdf` object. Throws `SceneError`.
-CompiledField compile(const PlacedObject& placed, Compilation& compilation);
+/// For an `sdf` object: one field, unless it has several substances. Throws `SceneError`.
+std::vector<CompiledField> compile(const PlacedObject& placed, Compilation& compilation);
 
 }  // namespace sdf
 }  // namespace octaray

@@ -16,7 +16,7 @@ double bulk(const Bounds<double>& bounds) {
 }  // namespace
 
 Extent united(const Extent& a, const Extent& b) {
-  Extent both{a.bounds, max(a.slack, b.slack), max(a.lipschitz, b.lipschitz)};
+  Extent both{a.bounds, max(a.slack, b.slack), max(a.lipschitz, b.lipschitz), a.volume + b.volume};
   both.bounds.include(b.bounds);
   return both;
 }
@@ -28,25 +28,40 @@ Extent intersected(const Extent& a, const Extent& b) {
   if (!overlap.empty() && bulk(overlap) < 0.5 * bulk(result.bounds))
     result = {overlap, length(a.slack, b.slack)};
   result.lipschitz = max(a.lipschitz, b.lipschitz);
+  result.volume = min(a.volume, b.volume);
   return result;
 }
 
 Warped<Mirror> mirrored(const Extent& shape, std::string_view axes) {
-  Warped<Mirror> result{{}, shape};
+  Extent extent = shape;
+  Vector is_mirrored{};
   for (const char letter : axes) {
     const int axis = letter - 'x';
     const double reach = max(component(shape.bounds.high, axis), 0.0);
-    component(result.warp.axes, axis) = true;
-    component(result.extent.bounds.low, axis) = -reach;
-    component(result.extent.bounds.high, axis) = reach;
+    component(is_mirrored, axis) = 1;
+    component(extent.bounds.low, axis) = -reach;
+    component(extent.bounds.high, axis) = reach;
   }
-  return result;
+  const auto about = [is_mirrored](const Vector& anchor) {
+    const Vector side = is_mirrored * each(anchor, [](double x) { return std::copysign(1.0, x); });
+    const Vector image = mix(anchor, abs(anchor), is_mirrored);
+    return Recentered<Mirror>{{cast<float>(side), cast<float>(-image)}, anchor, image};
+  };
+  return {about, extent};
 }
 
 Warped<Elongate> elongated(const Extent& shape, const Vector& by) {
   const Vector half = by * 0.5;
-  return {{cast<float>(half)},
-          {{shape.bounds.low - half, shape.bounds.high + half}, shape.slack, shape.lipschitz}};
+  const auto about = [half](const Vector& anchor) {
+    const Vector within = clamp(anchor, -half, half);
+    const Elongate warp{cast<float>(anchor - within), cast<float>(Bounds<double>::around(-within, half))};
+    return Recentered<Elongate>{warp, anchor, anchor - within};
+  };
+  Extent extent = shape;
+  extent.bounds = {shape.bounds.low - half, shape.bounds.high + half};
+  const Vector growth = splat(1.0) + by / max(shape.bounds.size(), splat<double>(tiny));
+  extent.volume *= growth.x * growth.y * growth.z;
+  return {about, extent};
 }
 
 std::optional<Warped<Swirl>> swirled(const Extent& shape, bool bends, double degrees_per_length,
@@ -58,13 +73,18 @@ std::optional<Warped<Swirl>> swirled(const Extent& shape, bool bends, double deg
   const double shear = abs(radians(degrees_per_length)) * radius;
   // The largest singular value of a shear. A bend's runs along itself in places, and adds outright.
   const double stretch = bends ? 1 + shear : shear / 2 + length(1.0, shear / 2);
-  Extent extent{shape.bounds, shape.slack, max(shape.lipschitz * stretch, 1.0)};
+  Extent extent{shape.bounds, shape.slack, max(shape.lipschitz * stretch, 1.0), shape.volume};
   for (const int axis : {0, across}) {
     component(extent.bounds.low, axis) = -radius;
     component(extent.bounds.high, axis) = radius;
   }
-  return {
-      {{bends, static_cast<float>(degrees_per_length / 360), static_cast<float>(radius)}, extent, stretch}};
+  const auto about = [bends, radius, rate = degrees_per_length / 360](const Vector& anchor) {
+    const Vector on_axis = bends ? Vector{0, 0, anchor.z} : Vector{0, anchor.y, 0};
+    const Swirl warp{bends, static_cast<float>(rate), static_cast<float>(radius),
+                     static_cast<float>(std::remainder(on_axis.y * rate, 1.0))};
+    return Recentered<Swirl>{warp, on_axis, on_axis, length(anchor - on_axis)};
+  };
+  return {{about, extent, stretch}};
 }
 
 Vector lattices_needed(const Extent& shape, const Vector& spacing, const Vec3<int>& count, double reach) {
@@ -84,31 +104,47 @@ Vector lattices_needed(const Extent& shape, const Vector& spacing, const Vec3<in
 Warped<Lattice> repeated(const Extent& shape, const Vector& spacing, const Vec3<int>& count,
                          const Vec3<int>& stride, const Vec3<int>& phase) {
   Warped<Lattice> result{{}, shape};
-  Lattice& lattice = result.warp;
+  Vector period{};
+  Vector middle{};  // Of the shape.
+  Vector first{};   // The middle of copy 0.
+  Vector next_copy = splat<double>(vast);
+  Bounds<double> indices;
   for (int axis = 0; axis < 3; ++axis) {
     const auto on = [axis](auto& v) -> auto& { return component(v, axis); };
-    const auto set = [&](Vec3<float>& v, double value) { on(v) = static_cast<float>(value); };
     const bool endless = on(count) == 0 && on(spacing) > 0;
-    const double first = on(spacing) * (on(phase) - (endless ? 0 : (on(count) - 1) / 2.0));
+    const double shift = on(spacing) * (on(phase) - (endless ? 0 : (on(count) - 1) / 2.0));
     const int further_copies = on(spacing) > 0 ? (on(count) - 1 - on(phase)) / on(stride) : 0;
-    const bool alone = !endless && further_copies == 0;
-    const double period = alone ? 0 : on(spacing) * on(stride);
-    const double middle = alone ? 0 : (on(shape.bounds.low) + on(shape.bounds.high)) / 2;
-    set(lattice.period, period);
-    set(lattice.inverse_period, alone ? 0 : 1 / period);
-    set(lattice.first, first + middle);
-    set(lattice.shape_middle, middle);
-    set(lattice.lowest_index, endless ? -vast : 0);
-    set(lattice.highest_index, endless ? vast : double(further_copies));
-    set(lattice.next_copy, alone ? vast : period - (on(shape.bounds.high) - middle));
-    if (!alone)
-      result.least_room =
-          min(result.least_room, (period - component(shape.bounds.size(), axis)) / 2 / shape.slack);
-    on(result.extent.bounds.low) += endless ? -infinity : first;
-    on(result.extent.bounds.high) += endless ? infinity : first + period * further_copies;
+    const double size = on(shape.bounds.high) - on(shape.bounds.low);
+    on(middle) = std::isfinite(size) ? on(shape.bounds.low) + size / 2 : 0;
+    on(first) = shift + on(middle);
+    on(indices.low) = endless ? -vast : 0;
+    on(indices.high) = endless ? vast : double(further_copies);
+    if (endless || further_copies > 0) {
+      on(period) = on(spacing) * on(stride);
+      on(next_copy) = on(period) - size / 2;
+      result.least_room = min(result.least_room, (on(period) - size) / 2 / shape.slack);
+    }
+    on(result.extent.bounds.low) += endless ? -infinity : shift;
+    on(result.extent.bounds.high) += endless ? infinity : shift + on(period) * further_copies;
   }
-  lattice.hull = cast<float>(result.extent.bounds);
-  lattice.inverse_slack = static_cast<float>(1 / shape.slack);
+  const Vector inverse_period = each(period, [](double x) { return x > 0 ? 1 / x : 0; });
+  const Vector is_repeated = each(spacing, [](double x) { return x > 0 ? 1.0 : 0.0; });
+  result.about = [=, hull = result.extent.bounds, slack = shape.slack](const Vector& anchor) {
+    // The copies are numbered from the one nearest the anchor.
+    const Vector nearest =
+        clamp(each((anchor - first) * inverse_period, [](double x) { return std::round(x); }), indices.low,
+              indices.high);
+    const Vector to_nearest = (first + nearest * period - anchor) * is_repeated;
+    const Lattice warp{cast<float>(period),
+                       cast<float>(inverse_period),
+                       cast<float>(to_nearest),
+                       cast<float>(indices.low - nearest),
+                       cast<float>(indices.high - nearest),
+                       cast<float>(next_copy),
+                       cast<float>(Bounds<double>{hull.low - anchor, hull.high - anchor}),
+                       static_cast<float>(1 / slack)};
+    return Recentered<Lattice>{warp, anchor, mix(anchor, middle, is_repeated), length(to_nearest)};
+  };
   return result;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -13,19 +14,34 @@ struct Extent {
   /// Outside `bounds`, the distance to them is at most this times the field.
   double slack = 1;
   double lipschitz = 0;
+  double volume = 0;  ///< Roughly, and with what is cut away. Of a repeat it is that of one copy.
 
   /// Holds every point where the field is below `level`.
   [[nodiscard]] Bounds<double> below(double level) const { return bounds.grown(level * slack); }
-  [[nodiscard]] Extent lowered_by(double amount) const { return {below(amount), slack, lipschitz}; }
+  [[nodiscard]] Extent lowered_by(double amount) const { return {below(amount), slack, lipschitz, volume}; }
 };
 
 Extent united(const Extent& a, const Extent& b);
 Extent intersected(const Extent& a, const Extent& b);
 
+/// A kernel that measures points from near the anchor, so that floats stay precise however far that is from
+/// the shape's own origin.
+template <class K>
+struct Recentered {
+  K kernel;
+  Vector origin;          ///< In the shape's space.
+  Vector inner_origin{};  ///< What a warp measures its images from.
+  double inner_reach = 0;  ///< How far from there the anchor's image is.
+};
+
+/// Takes the anchor, in the shape's space.
+template <class K>
+using Recenter = std::function<Recentered<K>(const Vector& anchor)>;
+
 /// A warp, how much it can stretch space, and the extent of the result.
 template <class Warp>
 struct Warped {
-  Warp warp;
+  Recenter<Warp> about;
   Extent extent;
   double stretch = 1;
   double least_room = vast;  ///< The least value that the field has where a repeat's cells meet.

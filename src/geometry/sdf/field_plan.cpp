@@ -5,6 +5,7 @@
 
 #include "math/digest.h"
 #include "parallel/parallel.h"
+#include "scene/material_traits.h"
 
 namespace octaray::sdf {
 namespace {
@@ -20,7 +21,7 @@ class FieldPlan final : public GeometryPlan {
  public:
   FieldPlan(std::span<const PlacedObject> objects, const PlanContext& context, const FieldKernels& kernels)
       : context_(context), kernels_(kernels) {
-    Compilation compilation{context.scene, context.kernels.lanes};
+    Compilation compilation{context.scene, context.kernels.lanes, kernels.sample};
     for (const PlacedObject& placed : objects) {
       if (std::holds_alternative<object::Sdf>(placed.object->form)) add(placed, compilation);
     }
@@ -28,7 +29,7 @@ class FieldPlan final : public GeometryPlan {
 
   [[nodiscard]] std::vector<Member> build(const Vantage& vantage) const override {
     std::vector<Group> groups;
-    for (const Layer layer : all_layers) add_groups(layer, vantage, groups);
+    for (const Layers layer : layers::each) add_groups(layer, vantage, groups);
     std::vector<Member> members(groups.size());
     parallel_for(groups.size(), [&](std::size_t i) { members[i] = build(groups[i], vantage); });
     return members;
@@ -38,75 +39,91 @@ class FieldPlan final : public GeometryPlan {
   struct Field {
     FieldObject object;
     std::uint64_t digest;
-    Layer layer;
-    bool transmits;
+    Layers layer;
 
     [[nodiscard]] const Bounds<double>& bounds() const { return object.compiled->bounds; }
   };
-  using Group = std::vector<const Field*>;
+  struct Group {
+    std::vector<const Field*> fields;
+    bool has_rays_inside;
+  };
 
   void add(const PlacedObject& placed, Compilation& compilation) {
-    const std::uint64_t inputs = Digest()
-                                     .add(context_.digests.of_form(*placed.object), placed.to_scene,
-                                          placed.least_scale, placed.greatest_scale, digest(placed.material))
-                                     .value();
-    const auto compiled = context_.cache.get<CompiledField>(
-        inputs, [&] { return std::make_shared<CompiledField>(compile(placed, compilation)); });
-    compilation.count(*compiled, placed.object->location);
-    Field& field = fields_.emplace_back(Field{
-        {compiled, static_cast<std::uint32_t>(surfaces.size())}, inputs, layer_of(placed.visibility), false});
-    for (const FieldSurface& own : compiled->surfaces) {
+    Digest inputs;
+    inputs.add(context_.digests.of_form(*placed.object), placed.to_scene, placed.least_scale,
+               placed.greatest_scale, digest(placed.material), is_see_through(context_.scene, placed.material),
+               has_pattern(context_.scene, placed.material));
+    const auto all = context_.cache.get<std::vector<CompiledField>>(
+        inputs.value(), [&] { return std::make_shared<std::vector<CompiledField>>(compile(placed, compilation)); });
+    for (const CompiledField& compiled : *all) {
+      compilation.count(compiled, placed.object->location);
+      fields_.push_back({{{all, &compiled}, static_cast<std::uint32_t>(surfaces.size())},
+                         inputs.add(compiled.nodes.size()).value(),
+                         layer_of(placed.visibility, !compiled.fillings.empty())});
+      add_surfaces(placed, compiled);
+      subject.include(compiled.bounds.finite() ? compiled.bounds : compiled.core);
+      const bool is_endless_all_round =
+          largest(compiled.bounds.low) == -infinity && smallest(compiled.bounds.high) == infinity;
+      fills_space = fills_space || (is_endless_all_round && !compiled.whole.convex);
+    }
+  }
+
+  void add_surfaces(const PlacedObject& placed, const CompiledField& compiled) {
+    for (const FieldSurface& own : compiled.surfaces.all()) {
+      const bool is_trimmed = compiled.bounds.finite() && !own.bounds.empty() && !own.bounds.finite();
       surfaces.push_back({.material = own.material,
                           .name = own.name.empty() ? placed.name : own.name,
                           .visibility = placed.visibility,
-                          .outline = {compiled->bounds.finite() && !own.bounds.empty() && !own.bounds.finite()
-                                          ? compiled->bounds
-                                          : own.bounds},
+                          .outline = {is_trimmed ? compiled.bounds : own.bounds},
+                          .to_pattern = compiled.surfaces.steps_to(own, compiled.texture_frame),
+                          .pattern_reach = largest(own.pattern_bounds.reach()),
+                          .is_see_through = !compiled.fillings.empty(),
                           .is_tinted = own.is_tinted});
-      field.transmits = field.transmits || (!own.bounds.empty() && transmits(context_.scene, own.material));
     }
-    subject.include(field.bounds().finite() ? field.bounds() : compiled->core);
-    const bool is_endless_all_round =
-        largest(field.bounds().low) == -infinity && smallest(field.bounds().high) == infinity;
-    fills_space = fills_space || (is_endless_all_round && !compiled->whole.convex);
   }
 
-  [[nodiscard]] bool can_be_seen_into(const Field& field, const Vantage& vantage) const {
-    if (field.transmits) return true;
+  [[nodiscard]] bool has_rays_inside(const Field& field, const Vantage& vantage) const {
+    if ((field.layer & layers::see_through) != 0) return true;
     const Bounds<double>& room = field.bounds();
-    if (!vantage.is_for_any_eye)
-      return room.contains(vantage.eye) && kernels_.value_at_anchor({{&field.object, 1}, vantage.eye}) <= 0;
+    if (!vantage.is_for_any_eye) {
+      // On a seam, the value is 0 but for rounding.
+      const float doubt = vantage.limits.finest().tolerance.base;
+      return room.contains(vantage.eye) &&
+             kernels_.sample(UnitedField({&field.object, 1}, vantage.eye), std::array{Vec3<float>{}})[0].value <= doubt;
+    }
     return std::ranges::any_of(fields_, [&](const Field& other) {
       return &other != &field && room.contains(other.bounds().low) && room.contains(other.bounds().high);
     });
   }
 
-  /// One field is far faster than many, but a union hides whatever is inside its parts. So a field that can
-  /// be seen into, being glass or around the eye, or that is too large to be precise, is united only with
-  /// others that it stays clear of.
-  void add_groups(Layer layer, const Vantage& vantage, std::vector<Group>& all) const {
+  /// One field is far faster than many, but a union hides whatever is inside its parts. So a field that rays
+  /// can be in, or that is too large to be precise, is united only with others that it stays clear of.
+  void add_groups(Layers layer, const Vantage& vantage, std::vector<Group>& all) const {
     const Bounds<double> near =
         Bounds<double>::around(vantage.eye, splat(farthest_united * vantage.limits.scene_scale));
-    Group opaque;
+    Group usual{{}, false};
     std::vector<Group> groups;
     for (const Field& field : fields_) {
       if (field.layer != layer) continue;
-      const bool is_near = near.contains(field.bounds().low) && near.contains(field.bounds().high);
-      if (is_near && (fields_.size() == 1 || !can_be_seen_into(field, vantage))) {
-        opaque.push_back(&field);
+      const bool is_entered = has_rays_inside(field, vantage);
+      if (!is_entered && near.contains(field.bounds().low) && near.contains(field.bounds().high)) {
+        usual.fields.push_back(&field);
         continue;
       }
       const Bounds<double> room =
           field.bounds().grown(2 * tree_tolerance(field.object.compiled->spread, vantage).base);
       const auto is_clear = [&](const Field* other) {
-        return other->bounds().finite() && other->bounds().overlap(room).empty();
+        return other->bounds().finite() && other->bounds().overlap(room).empty() &&
+               other->object.compiled->whole.has_estimates == field.object.compiled->whole.has_estimates;
       };
-      const auto group = std::ranges::find_if(groups, [&](const Group& members) {
-        return field.bounds().finite() && std::ranges::all_of(members, is_clear);
+      const auto found = std::ranges::find_if(groups, [&](const Group& group) {
+        return field.bounds().finite() && std::ranges::all_of(group.fields, is_clear);
       });
-      (group == groups.end() ? groups.emplace_back() : *group).push_back(&field);
+      Group& group = found == groups.end() ? groups.emplace_back() : *found;
+      group.fields.push_back(&field);
+      group.has_rays_inside = group.has_rays_inside || is_entered;
     }
-    if (!opaque.empty()) groups.push_back(std::move(opaque));
+    if (!usual.fields.empty()) groups.push_back(std::move(usual));
     all.insert(all.end(), groups.begin(), groups.end());
   }
 
@@ -131,7 +148,7 @@ class FieldPlan final : public GeometryPlan {
     std::vector<FieldObject> objects;
     std::vector<Spread> spreads;
     Digest inputs;
-    for (const Field* field : group) {
+    for (const Field* field : group.fields) {
       objects.push_back(field->object);
       spreads.push_back(field->object.compiled->spread);
       inputs.add(field->digest, field->object.first_surface);
@@ -140,9 +157,9 @@ class FieldPlan final : public GeometryPlan {
     const Vector anchor = anchor_of(spread, vantage);
     const TreeSettings settings{tree_tolerance(spread, vantage), vantage.limits.prune,
                                 vantage.limits.has_scattered_rays};
-    inputs.add(anchor, settings.tolerance, settings.prune, settings.has_scattered_rays);
-    const auto build_tree = [&] { return kernels_.to_geometry({objects, anchor}, settings); };
-    return {context_.cache.get<Geometry>(inputs.value(), build_tree), anchor, group.front()->layer};
+    inputs.add(anchor, settings.tolerance, settings.prune, settings.has_scattered_rays, group.has_rays_inside);
+    const auto build_tree = [&] { return kernels_.to_geometry({objects, anchor, group.has_rays_inside}, settings); };
+    return {context_.cache.get<Geometry>(inputs.value(), build_tree), anchor, group.fields.front()->layer};
   }
 
   PlanContext context_;

@@ -8,7 +8,7 @@ namespace octaray::sdf {
 
 struct FieldKernels {
   std::shared_ptr<const Geometry> (*to_geometry)(UnitedField field, const TreeSettings& settings);
-  float (*value_at_anchor)(const UnitedField& field);
+  SampleField sample;
 };
 
 std::unique_ptr<GeometryPlan> new_plan(std::span<const PlacedObject> objects, const PlanContext& context,

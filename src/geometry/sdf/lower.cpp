@@ -28,8 +28,17 @@ Transform along(const shape::Segment& segment) {
 }
 
 Primitive solid_slab(const Vector& inner_half, double corner_radius, double rounding) {
-  return convex({Slab<float>{cast<float>(inner_half), single(corner_radius), 1, single(rounding)},
-                 Box::centered(inner_half + Vector{corner_radius, 0, corner_radius}).grown(rounding)});
+  Primitive slab = convex({Slab<float>{cast<float>(inner_half), single(corner_radius), 1, single(rounding)},
+                           Box::centered(inner_half + Vector{corner_radius, 0, corner_radius}).grown(rounding)});
+  // Steiner's formula, in the plane and then in space.
+  const auto [x, height, z] = inner_half * 2.0;
+  const double rim = 2 * (x + z + pi * corner_radius);
+  const double area = x * z + (rim - pi * corner_radius) * corner_radius;
+  slab.volume = area * height + (2 * area + rim * height) * rounding +
+                pi * (rim / 2 + height + 4 * rounding / 3) * square(rounding);
+  const bool is_box = rounding == 0 && corner_radius == 0;
+  slab.is_prism_along = {is_box, rounding == 0, is_box};
+  return slab;
 }
 
 /// A circle or a rectangle.
@@ -91,7 +100,7 @@ std::optional<Shape> without_uneven_scale(const Shape& shape) {
     return shape::Column{form.radius * scale.x, form.height * scale.y};
   };
   const auto as = [&](shape::Form form) {
-    Shape even{std::move(form), shape.placement, shape.material, shape.name, shape.location};
+    Shape even{std::move(form), shape.placement, shape.material, shape.name, shape.location, shape.moves};
     even.placement.center = even.placement.center * scale;
     even.placement.scale = {even.placement.scale / scale};
     return std::optional(even);
@@ -114,19 +123,32 @@ std::optional<Shape> without_uneven_scale(const Shape& shape) {
       shape.form);
 }
 
+void lengthen(Primitive& prism, int axis, double by) {
+  auto* slab = std::get_if<Slab<float>>(&prism.kernel);
+  (slab != nullptr ? component(slab->inner_half, axis) : std::get<ExtrudedPolygon>(prism.kernel).half_depth) +=
+      single(abs(by) / 2);
+  Vector half{};
+  component(half, axis) = by / 2;
+  prism.frame = prism.frame * translation(half);
+  prism.bounds = {prism.bounds.low - abs(half), prism.bounds.high + abs(half)};
+}
+
 Primitive lower(const shape::Sphere& sphere) { return solid_slab({}, 0, sphere.radius); }
 
 Primitive lower(const shape::Plane& plane) {
   Box below = Box::endless();
   below.high.y = 0;
-  return placed(convex({HalfSpace{}, below}), translation(plane.point) * aim_y(plane.normal));
+  return placed(convex({.kernel = HalfSpace{}, .bounds = below, .period = {tiny, 0, tiny}}), translation(plane.point) * aim_y(plane.normal));
 }
 
 Primitive lower(const shape::Ellipsoid& ellipsoid) {
   // At unit size, the kernel's fourth powers stay within the range of a float.
   const double size = largest(ellipsoid.radii);
   const Vector radii = ellipsoid.radii / size;
-  return placed(convex({Ellipsoid{cast<float>(radii)}, Box::centered(radii)}), scaling(splat(size)));
+  return placed(convex({.kernel = Ellipsoid{cast<float>(radii)},
+                        .bounds = Box::centered(radii),
+                        .volume = 4 * pi / 3 * radii.x * radii.y * radii.z}),
+                scaling(splat(size)));
 }
 
 Primitive lower(const shape::Box& box) {
@@ -151,6 +173,7 @@ Primitive lower(const shape::Link& link) {
   Primitive ring = solid_slab({link.length / 2, 0, 0}, link.major_radius, link.minor_radius);
   std::get<Slab<float>>(ring.kernel).inside_sign = -1;
   ring.convex = false;
+  ring.volume = 2 * (link.length + pi * link.major_radius) * pi * square(link.minor_radius);
   return ring;
 }
 
@@ -208,7 +231,8 @@ Primitive lower(const shape::Pyramid& pyramid) {
 Primitive lower(const shape::Gyroid& gyroid) {
   return {.kernel = Gyroid{single(gyroid.period), single(gyroid.thickness / 2)},
           .bounds = Box::endless(),
-          .lipschitz = Gyroid::lipschitz};
+          .lipschitz = Gyroid::lipschitz,
+          .period = splat(gyroid.period)};
 }
 
 Primitive lower(const shape::Extrude& extrude) {
@@ -216,8 +240,9 @@ Primitive lower(const shape::Extrude& extrude) {
   const double half_depth = extrude.depth / 2;
   const auto polygon = [&](const shape::Polygon& outline) {
     return from_polygon(outline, center, false, [&](const Polygon& profile, const Box& flat) {
-      return Primitive{ExtrudedPolygon{profile, single(half_depth)},
-                       {flat.low - Vector{0, 0, half_depth}, flat.high + Vector{0, 0, half_depth}}};
+      return Primitive{.kernel = ExtrudedPolygon{profile, single(half_depth)},
+                       .bounds = {flat.low - Vector{0, 0, half_depth}, flat.high + Vector{0, 0, half_depth}},
+                       .is_prism_along = {false, false, true}};
     });
   };
   const auto rounded = [&](const auto& form) {

@@ -15,7 +15,13 @@ struct Primitive {
   Transform frame{};  ///< From the kernel's space to the shape's, with no uneven scale.
   double lipschitz = 1;
   int extra_cost = 0;
+  std::optional<double> volume{};  ///< Left out, it is taken to fill half of its bounds.
+  Vector period{};                 ///< A shift by this along an axis changes nothing.
+  Vec3<bool> is_prism_along{};     ///< Whether it has two flat ends on this axis, and one section between.
 };
+
+/// Moves one end of a prism outwards: the upper if `by` is positive, or else the lower.
+void lengthen(Primitive& prism, int axis, double by);
 
 /// The same shape with an uneven scale worked into its own measures, where that is possible. Its distances
 /// then stay exact, which `round`, `shell` and smooth joins show.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+
+#include "geometry/sdf/distance_grid.h"
 #include "geometry/sdf/primitives.h"
 #include "math/noise.h"
 
@@ -26,6 +29,13 @@ struct Bulge {
   }
 };
 
+/// The intersection of `a` and `b`, which is `joined`, with no skin where their faces coincide. All that is
+/// solid lies where `a + b` is negative, so elsewhere the value is kept at `room`, in which no ray lands.
+template <class F, class V>
+F without_skin(const F& joined, const V& sum, const V& error, const V& room) {
+  return select((sum > -error) & (value_of(joined) < room), F(room), joined);
+}
+
 /// A union or an intersection.
 struct Join : Bulge<float> {
   static constexpr int cost = 0;
@@ -34,6 +44,13 @@ struct Join : Bulge<float> {
   template <class F>
   [[nodiscard]] F combine(const F& a, const F& b) const {
     return intersects ? max(a, b) + between(a, b) : min(a, b) - between(a, b);
+  }
+
+  /// For a hard join. Seen from inside, a union is the intersection of what is outside its parts.
+  template <class F, class V>
+  [[nodiscard]] F combine_seamlessly(const F& a, const F& b, const V& error, const V& room) const {
+    const V sum = value_of(a) + value_of(b);
+    return intersects ? without_skin(max(a, b), sum, error, room) : -without_skin(-min(a, b), -sum, error, room);
   }
 
   template <class F>
@@ -70,34 +87,66 @@ struct Displace {
   static constexpr int cost = 6;
   static constexpr bool hollow = false;
   float amplitude;
-  Noise noise;
+  std::shared_ptr<const Noise> noise;
 
   template <class F>
   [[nodiscard]] F offset(const Vec3<F>& p) const {
-    return noise.at(p) * amplitude;
+    return noise->at(p) * amplitude;
+  }
+};
+
+/// A modifier of another kind. It leaves the surface where it is, and raises values that understate the
+/// distance to it.
+struct Remeasure {
+  static constexpr int cost = 8;
+  std::shared_ptr<const DistanceGrid> grid;
+  float scale;
+
+  template <class F>
+  [[nodiscard]] F least_distance(const Vec3<F>& p) const {
+    return grid->at(p) * scale;
+  }
+
+  template <class F>
+  [[nodiscard]] static F raised(const F& value, const F& least) {
+    return times_sign(max(abs(value), least), value_of(value));
   }
 };
 
 // A warp evaluates its shape at `map(p)`. Some then `correct` the result, which never falls when either
-// argument rises, with a `side_distance` of slope at most 1.
+// argument rises, with a `side_distance` of slope at most 1. Both `p` and its image are relative to points
+// near the eye: see `Recentered`.
 
 struct Mirror {
   static constexpr int cost = 1;
-  Vec3<bool> axes;
+  Vec3<float> side;   ///< Of the plane that `p` is measured from: 1, -1, or 0 on an axis with no mirror.
+  Vec3<float> plane;  ///< In the image.
 
   template <class F>
   [[nodiscard]] Vec3<F> map(const Vec3<F>& p) const {
-    return {axes.x ? abs(p.x) : p.x, axes.y ? abs(p.y) : p.y, axes.z ? abs(p.z) : p.z};
+    const auto fold = [](const F& x, float sign, float at) {
+      return sign == 0 ? x : max(x * sign, 2 * at - x * sign);
+    };
+    return {fold(p.x, side.x, plane.x), fold(p.y, side.y, plane.y), fold(p.z, side.z, plane.z)};
+  }
+
+  /// Keeps an image `room` away from the planes, so that a face on one is no wall inside the solid.
+  template <class F, class V>
+  [[nodiscard]] Vec3<F> off_seams(const Vec3<F>& image, const V& room) const {
+    const auto keep_off = [&](const F& x, float sign, float at) { return sign == 0 ? x : max(x, room + at); };
+    return {keep_off(image.x, side.x, plane.x), keep_off(image.y, side.y, plane.y),
+            keep_off(image.z, side.z, plane.z)};
   }
 };
 
 struct Elongate {
   static constexpr int cost = 1;
-  Vec3<float> half;
+  Vec3<float> lead;  ///< How far the origin of `p` is beyond the inserted part.
+  Bounds<float> inserted;
 
   template <class F>
   [[nodiscard]] Vec3<F> map(const Vec3<F>& p) const {
-    return p - clamp(p, -half, half);
+    return p - clamp(p + lead, inserted.low, inserted.high);
   }
 };
 
@@ -108,6 +157,7 @@ struct Swirl {
   bool bends;
   float turns_per_length;
   float radius;
+  float turns_at_origin;
 
   template <class F>
   [[nodiscard]] F side_distance(const Vec3<F>& p) const {
@@ -119,7 +169,7 @@ struct Swirl {
     const F shrink = radius / (max(side_distance(p), 0.0F) + radius);
     const F u = p.x * shrink;
     const F v = (bends ? p.y : p.z) * shrink;
-    const auto [cosine, sine] = unit_circle((bends ? u : p.y) * turns_per_length);
+    const auto [cosine, sine] = unit_circle((bends ? u : p.y) * turns_per_length + turns_at_origin);
     const F turned_v = sine * u + cosine * v;
     return {cosine * u - sine * v, bends ? turned_v : p.y, bends ? p.z : turned_v};
   }
@@ -139,27 +189,22 @@ struct Lattice {
   Vec3<float> first;  ///< The middle of copy 0.
   Vec3<float> lowest_index;
   Vec3<float> highest_index;
-  Vec3<float> shape_middle;
   Vec3<float> next_copy;  ///< From a copy's middle to the near side of the next; `vast` if there is none.
   Bounds<float> hull;
   float inverse_slack;
 
+  /// From the middle of the nearest copy.
   template <class F>
-  [[nodiscard]] Vec3<F> from_middle(const Vec3<F>& p) const {
+  [[nodiscard]] Vec3<F> map(const Vec3<F>& p) const {
     const Vec3<F> shifted = p - first;
     const auto nearest = each(shifted * inverse_period, [](const F& x) { return round(value_of(x)); });
     return shifted - clamp(nearest, lowest_index, highest_index) * period;
   }
 
-  template <class F>
-  [[nodiscard]] Vec3<F> map(const Vec3<F>& p) const {
-    return from_middle(p) + shape_middle;
-  }
-
   /// No other copy is nearer than this.
   template <class F>
   [[nodiscard]] F side_distance(const Vec3<F>& p) const {
-    const Vec3<F> to_next = next_copy - min(abs(from_middle(p)), period * 0.5F);
+    const Vec3<F> to_next = next_copy - min(abs(map(p)), period * 0.5F);
     return max(smallest(to_next), length(max(max(hull.low - p, p - hull.high), splat(0.0F))));
   }
 
@@ -172,7 +217,7 @@ struct Lattice {
   template <class F>
   [[nodiscard]] auto crosses_seam(const Vec3<F>& center, const F& radius) const {
     const Vec3<F> jump =
-        from_middle(center - splat(radius)) - from_middle(center + splat(radius)) + splat(2.0F * radius);
+        map(center - splat(radius)) - map(center + splat(radius)) + splat(2.0F * radius);
     return largest(jump * inverse_period) > 0.5F;
   }
 };

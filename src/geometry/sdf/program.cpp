@@ -9,17 +9,19 @@ void Program::summarize(std::span<const Node> nodes) {
   error = 0;
   coarsest_tolerance = vast;
   convex = true;
-  has_glsl = mixes_surfaces = false;
+  has_glsl = has_estimates = has_seams = mixes_surfaces = false;
   for (const std::uint32_t number : code) {
     const Node& node = nodes[number];
     cost += node.cost;
-    error = max(error, node.error);
+    error = max(error, node.error * node.scene_units);
+    has_seams = has_seams || node.seam != Seam::none;
     coarsest_tolerance = min(coarsest_tolerance, node.coarsest_tolerance);
     slope = max(slope, node.slope);
     convex = convex && node.convex;
     if (node.role != Role::primitive) continue;
     mixes_surfaces = mixes_surfaces || node.varies_surface || (has_surface && surface != node.surface);
     has_glsl = has_glsl || std::holds_alternative<GlslField>(node.kernel);
+    has_estimates = has_estimates || has_glsl || node.varies_surface;
     surface = node.surface;
     has_surface = true;
   }

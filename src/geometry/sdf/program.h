@@ -13,7 +13,7 @@
 
 namespace octaray::sdf {
 
-using Kernel = std::variant<Join, Morph, Inflate, Displace, Enter<Mirror>, Leave<Mirror>, Enter<Elongate>,
+using Kernel = std::variant<Join, Morph, Inflate, Displace, Remeasure, Enter<Mirror>, Leave<Mirror>, Enter<Elongate>,
                             Leave<Elongate>, Enter<Swirl>, Leave<Swirl>, Enter<Lattice>, Leave<Lattice>,
                             Slab<float>, HalfSpace, BoxFrame, Ellipsoid, RoundCone, CappedTorus, Octahedron,
                             Pyramid, Gyroid, Menger, ExtrudedPolygon, Revolved<RoundedRectangle>,
@@ -39,7 +39,7 @@ template <class K>
 inline constexpr Role role_of = [] {
   if constexpr (std::is_same_v<K, Join> || std::is_same_v<K, Morph>) {
     return Role::combiner;
-  } else if constexpr (requires(K kernel) { kernel.hollow; }) {
+  } else if constexpr (std::is_same_v<K, Remeasure> || requires(K kernel) { kernel.hollow; }) {
     return Role::modifier;
   } else {
     return Role::primitive;
@@ -49,6 +49,9 @@ template <class Warp>
 inline constexpr Role role_of<Enter<Warp>> = Role::enter;
 template <class Warp>
 inline constexpr Role role_of<Leave<Warp>> = Role::leave;
+
+/// The side of a field from which faces that coincide at a hard join or a mirror would look like a wall.
+enum class Seam : std::uint8_t { none, outside, inside };
 
 /// One instruction. Placements are multiplied through to the nodes that read a position.
 struct Node {
@@ -62,13 +65,21 @@ struct Node {
   float beyond_core = -1;
   /// A bound on its rounding error near the anchor, which matters if its own origin is far away.
   float error = 0;
+  float scene_units = 1;  ///< In one unit of its value. They differ under a warp.
   float coarsest_tolerance = vast;  ///< With any more, rays would stop in the gaps of a repeat.
   std::uint32_t surface = 0;
   std::uint16_t cost = 0;
   Role role = Role::primitive;
+  Seam seam = Seam::none;
   bool convex = false;          ///< Whether it keeps a field convex.
   bool varies_surface = false;  ///< Whether it has an orbit, or GLSL that picks its material or colour.
   Kernel kernel{};
+
+  /// With that of the point itself, which is in the node's frame.
+  template <class V>
+  [[nodiscard]] V error_at(const Vec3<V>& p) const {
+    return rounding_error * largest(abs(p)) + 0.5F * error;
+  }
 };
 
 /// A field, or a part of one that is the same within some region, as node numbers in postfix order.
@@ -76,10 +87,13 @@ struct Program {
   std::vector<std::uint32_t> code{};
   int cost = 0;
   float inverse_slope = 1;
-  float error = 0;  ///< The tolerance is never finer than this.
+  float error = 0;  ///< That of its least precise node.
   float coarsest_tolerance = vast;
   bool convex = true;
   bool has_glsl = false;
+  bool has_estimates = false;  ///< Whether it has a fractal or GLSL.
+  bool has_seams = false;
+  bool is_solid = false;  ///< With no code: whether its region is inside the field.
   bool mixes_surfaces = false;  ///< Whether it has several surfaces, or a node that varies its own.
   std::uint32_t surface = 0;    ///< Otherwise, the only one.
 

@@ -17,12 +17,21 @@ struct FieldObject {
 
 /// The union of the fields of several objects, which is traced as fast as one, in floats about an anchor.
 struct UnitedField : FieldCode {
-  UnitedField(std::span<const FieldObject> objects, const Vector& anchor);
+  /// What is left of an object, for the surfaces from its first on.
+  struct Part {
+    std::uint32_t first_surface;
+    Affine<float> to_texture;  ///< From the anchor's space.
+    float size;                ///< The side of a cube of its volume.
+    std::vector<std::uint32_t> fillings;
+  };
 
-  /// From the anchor's space to that of the object that a surface belongs to.
-  [[nodiscard]] const Affine<float>& to_object(std::uint32_t surface) const;
+  /// Rays can be inside a field that is see-through, or that holds the eye.
+  UnitedField(std::span<const FieldObject> objects, const Vector& anchor, bool has_rays_inside = false);
 
-  std::vector<std::pair<std::uint32_t, Affine<float>>> frames;  ///< By each object's first surface.
+  [[nodiscard]] const Part& part_with(std::uint32_t surface) const;
+  [[nodiscard]] bool is_see_through() const { return !parts.front().fillings.empty(); }
+
+  std::vector<Part> parts;
 };
 
 /// What a field's octree is built for.

@@ -69,7 +69,7 @@ void PassRecorder::record_surfaces(const Wave& wave, Film& film) {
 
 void PassRecorder::record_occlusion(const Wave& wave) {
   const auto reach = static_cast<float>(
-      world_.scene.image.ao_distance.value_or(world_.limits.scene_scale * usual_occlusion_share));
+      world_.scene.image.ao_distance.value_or(world_.view.subject_distance * usual_occlusion_share));
   occlusion_rays_.resize(wave.rays.size());
   for (std::size_t i = 0; i < wave.rays.size(); ++i) {
     const RayPacket& rays = wave.rays[i];
@@ -99,7 +99,8 @@ void record_data_passes(const IntegratorContext& context, Wave& wave, std::span<
     // An equirectangular view has no one axis.
     const bool has_axis = world.view.projection != Projection::equirectangular;
     const Float t = distance_to_surface(rays, wave.points[i]);
-    const Float depth = has_axis ? t * dot(rays.direction, cast<float>(world.view.forward)) : t;
+    const Float depth =
+        has_axis ? dot(rays.at(t), cast<float>(world.view.forward)) + static_cast<float>(world.view.eye_depth) : t;
     store(layout.depth, 0, select(found, depth, depth_of_miss));
     if (!steps.empty()) store(layout.steps, 0, steps[i]);
     const Float3 position = rays.at(t) + cast<float>(world.view.position);

@@ -7,6 +7,11 @@
 namespace octaray {
 namespace {
 
+/// With more glowing objects than this, each ray picks one of them, and there are as many rays as for these.
+constexpr int most_listed_emitters = 8;
+
+bool is_emitter(const LightData<float>& light) { return light.kind >= code_of(LightKind::ball); }
+
 /// Ambient, diffuse and specular terms with shadows and mirrors. Rays stay in their pixels' lanes, so
 /// that a block's shadow and mirror rays can still travel together.
 class PhongIntegrator final : public WaveIntegrator {
@@ -25,7 +30,7 @@ class PhongIntegrator final : public WaveIntegrator {
     dimension_ = dimension::first_free;
     for (bounce_ = 0; describe_points(wave);) {
       add_ambient(wave);
-      for (const LightData<float>& light : world_.lights.lights) add_light(light, wave);
+      add_lights(wave);
       if (bounce_ == settings_.max_bounces || !follow_mirrors(wave)) return;
     }
   }
@@ -78,11 +83,16 @@ class PhongIntegrator final : public WaveIntegrator {
     Float distance;
     Float3 diffuse;
     Float3 specular;
+    Float group;
+    /// If the ray has to hit something that glows, whose radiance it then takes: that emitter, or any that light
+    /// samples cannot find from here.
+    Word emitter = no_emitter;
   };
+  static constexpr std::uint32_t no_emitter = 0xffffffffU;
+  static constexpr std::uint32_t any_emitter = no_emitter - 1;
 
   /// Adds the mean over `rays` tries of what `gain_at(point, u)` brings, wherever nothing is in its way.
-  void gather(Wave& wave, int rays, bool can_be_blocked, RayKind kind, LightPath diffuse_path, float group,
-              auto gain_at) {
+  void gather(Wave& wave, int rays, bool can_be_blocked, RayKind kind, LightPath diffuse_path, auto gain_at) {
     const std::uint32_t dimension = dimension_++;
     for (int ray = 0; ray < rays; ++ray) {
       context_.stop_if_cancelled();
@@ -90,17 +100,18 @@ class PhongIntegrator final : public WaveIntegrator {
         const Point& point = points_[i];
         shadow_rays_[i].far = 0.0F;
         if (none(point.found)) continue;
-        const Gain& gain = gains_[i] = gain_at(point, [&] {
+        const Gain& gain = gains_[i] = gain_at(point, [&](std::uint32_t later = 0) {
           // The tries of all a pixel's samples are consecutive points of one sequence.
           const Word index = reverse_bits(wave.samplers[i].reversed_index) * static_cast<std::uint32_t>(rays);
           return Sampler{wave.samplers[i].pixel_key, reverse_bits(index + static_cast<std::uint32_t>(ray))}
-              .pair(dimension);
+              .pair(dimension + later);
         });
         shadow_rays_[i] = {
             point.position, gain.direction,
             select(point.found & (largest(gain.diffuse + gain.specular) > 0.0F), gain.distance, 0.0F),
             wave.rays[i].time};
       }
+      if (world_.materials.any_emits()) follow_probes(wave, rays);
       const auto passed = can_be_blocked ? context_.tracer.transmittance(shadow_rays_, kind, bounce_ + 1)
                                          : std::span<const Float3>();
       for (std::size_t i = 0; i < points_.size(); ++i) {
@@ -108,9 +119,37 @@ class PhongIntegrator final : public WaveIntegrator {
             (can_be_blocked ? passed[i] : splat<Float>(1.0F)) * (1 / static_cast<float>(rays));
         const Mask lit = can_be_blocked ? largest(share) > 0.0F : shadow_rays_[i].far > 0.0F;
         if (none(lit)) continue;
-        add(wave, i, lit, gains_[i].diffuse * share, diffuse_path, group);
-        add(wave, i, lit, gains_[i].specular * share, LightPath::specular_direct, group);
+        add(wave, i, lit, gains_[i].diffuse * share, diffuse_path, gains_[i].group);
+        add(wave, i, lit, gains_[i].specular * share, LightPath::specular_direct, gains_[i].group);
       }
+    }
+  }
+
+  /// Takes those of the shadow rays that have an `emitter` to hit.
+  void follow_probes(Wave& wave, int tries) {
+    probes_ = shadow_rays_;
+    bool any_probe = false;
+    for (std::size_t i = 0; i < points_.size(); ++i) {
+      const Mask is_probe = (probes_[i].far > 0.0F) & ~equal(gains_[i].emitter, no_emitter);
+      probes_[i].far = select(is_probe, unlimited, 0.0F);
+      shadow_rays_[i].far = select(is_probe, 0.0F, shadow_rays_[i].far);
+      any_probe = any_probe || any(is_probe);
+    }
+    if (!any_probe) return;
+    context_.tracer.find_points(probes_, wave.points, RayKind::scattered, bounce_ + 1);
+    for (std::size_t i = 0; i < points_.size(); ++i) {
+      const SurfacePoint& hit = wave.points[i];
+      if (none(hit.found())) continue;
+      const Word number = light_at(world_.lights, hit, hit.found());
+      const Mask is_light = ~equal(number, LightTable::no_light);
+      load_lights(world_.lights, number, is_light, light_);
+      const Mask is_sampled = is_light & (emitter_pdf(light_, probes_[i].origin, probes_[i].direction, probes_[i].far) > 0.0F);
+      const Mask counts = hit.found() & (equal(gains_[i].emitter, emitter_at(world_.lights, hit, hit.found())) |
+                                         (equal(gains_[i].emitter, any_emitter) & ~is_sampled));
+      evaluate_blended_material(world_.materials, counts, hit, material_);
+      const Float3 radiance = material_.emission / static_cast<float>(tries);
+      add(wave, i, counts, gains_[i].diffuse * radiance, LightPath::diffuse_direct, material_.light_group);
+      add(wave, i, counts, gains_[i].specular * radiance, LightPath::specular_direct, material_.light_group);
     }
   }
 
@@ -122,10 +161,21 @@ class PhongIntegrator final : public WaveIntegrator {
         add(wave, i, points_[i].found, points_[i].diffuse * ambient, LightPath::diffuse_indirect, 0.0F);
       return;
     }
-    gather(wave, soft_rays_, true, RayKind::scattered, LightPath::diffuse_indirect, 0,
+    gather(wave, soft_rays_, true, RayKind::scattered, LightPath::diffuse_indirect,
            [&](const Point& point, auto draw) {
-             return Gain{sample_cosine_about(point.normal, draw()), reach, point.diffuse * ambient, {}};
+             return Gain{sample_cosine_about(point.normal, draw()), reach, point.diffuse * ambient, {}, 0.0F};
            });
+  }
+
+  [[nodiscard]] Gain gain_from(const LightData<Float>& light, const Point& point, const Vec2<Float>& u, Float weight) const {
+    const LightSample sample = sample_light(world_.lights, light, point.position, u);
+    const Float cosine = dot(sample.direction, point.normal);
+    const Float highlight = any(point.highlight > 0.0F)
+                                ? point.highlight * pow(dot(sample.direction, point.mirrored), point.shininess)
+                                : 0.0F;
+    const Float3 arriving = sample.weight * select(cosine > 0.0F, weight / pi, 0.0F);
+    return {sample.direction, sample.distance, arriving * point.diffuse * cosine, arriving * highlight,
+            light.light_group, select(needs_probe(light), to_word(light.number), Word(no_emitter))};
   }
 
   void add_light(const LightData<float>& source, Wave& wave) {
@@ -133,20 +183,32 @@ class PhongIntegrator final : public WaveIntegrator {
     broadcast(Mask(true), source, light = {});
     const bool is_lamp = source.kind == code_of(LightKind::lamp);
     const bool is_sky = source.kind == code_of(LightKind::environment);
-    const bool is_soft = is_sky || (is_lamp ? source.radius : source.one_minus_cos) > 0;
+    const bool is_soft = is_sky || is_emitter(source) || (is_lamp ? source.radius : source.one_minus_cos) > 0;
     gather(wave, is_soft ? soft_rays_ : 1, settings_.shadows, is_sky ? RayKind::scattered : RayKind::coherent,
-           LightPath::diffuse_direct, source.light_group, [&](const Point& point, auto draw) {
-             const LightSample sample = sample_light(world_.lights, light, point.position,
-                                                     is_soft ? draw() : Vec2<Float>{0.0F, 0.0F});
-             const Float cosine = dot(sample.direction, point.normal);
-             const Float highlight =
-                 any(point.highlight > 0.0F)
-                     ? point.highlight * pow(dot(sample.direction, point.mirrored), point.shininess)
-                     : 0.0F;
-             const Float3 arriving = sample.weight * select(cosine > 0.0F, 1 / pi, 0.0F);
-             return Gain{sample.direction, sample.distance, arriving * point.diffuse * cosine,
-                         arriving * highlight};
+           LightPath::diffuse_direct, [&](const Point& point, auto draw) {
+             return gain_from(light, point, is_soft ? draw() : Vec2<Float>{0.0F, 0.0F}, 1.0F);
            });
+  }
+
+  void add_lights(Wave& wave) {
+    const LightTable& table = world_.lights;
+    const bool picks_emitters = std::ranges::count_if(table.lights, is_emitter) > most_listed_emitters;
+    for (const LightData<float>& light : table.lights) {
+      if (!picks_emitters || !is_emitter(light)) add_light(light, wave);
+    }
+    if (picks_emitters) {
+      gather(wave, most_listed_emitters * soft_rays_, settings_.shadows, RayKind::scattered, LightPath::diffuse_direct,
+             [&](const Point& point, auto draw) {
+               const Float pmf = sample_light_source(table, point.position, draw().x, point.found, light_);
+               return gain_from(light_, point, draw(1), select(light_.kind >= code_of(LightKind::ball), 1.0F / pmf, 0.0F));
+             });
+      ++dimension_;
+    }
+    if (!world_.materials.any_emits()) return;
+    // What is endless or all around, as a glowing dome is, can only be met by chance.
+    gather(wave, soft_rays_, true, RayKind::scattered, LightPath::diffuse_direct, [&](const Point& point, auto draw) {
+      return Gain{sample_cosine_about(point.normal, draw()), unlimited, point.diffuse, {}, 0.0F, any_emitter};
+    });
   }
 
   bool follow_mirrors(Wave& wave) {
@@ -180,7 +242,9 @@ class PhongIntegrator final : public WaveIntegrator {
   MaterialValues<Float> material_{};
   std::vector<Point> points_;
   std::vector<RayPacket> shadow_rays_;
+  std::vector<RayPacket> probes_;
   std::vector<Gain> gains_;
+  LightData<Float> light_{};
 };
 
 }  // namespace

@@ -17,8 +17,9 @@ constexpr float least_sine = 1e-7F;
 Mask is(const Data& light, LightKind kind) { return equal(light.kind, code_of(kind)); }
 
 /// A shadow ray stays this far from its light: more than the error in where the light's surface is found.
-Float margin_at(Float distance, const Data& light, float geometry_error) {
-  return geometry_error + 4 * rounding_error * (distance + largest(abs(light.position)) + light.radius);
+Float margin_at(Float distance, const Data& light, const Footprint& geometry_error) {
+  const Float reach = largest(abs(light.position)) + light.radius;
+  return geometry_error.at(reach) + 4 * rounding_error * (distance + reach);
 }
 
 LightSample sample_lamp(const Data& lamp, const Float3& from, const Vec2<Float>& u) {
@@ -29,10 +30,8 @@ LightSample sample_lamp(const Data& lamp, const Float3& from, const Vec2<Float>&
     to_lamp = to_lamp + ShadingFrame::around(normalize(to_lamp)).to_world(sample_disk(u)) * lamp.radius;
   const Float distance = length(to_lamp);
   const Float3 direction = to_lamp / distance;
-  const Float inside_beam =
-      clamp((lamp.one_minus_cos - 0.5F * length_squared(direction + lamp.axis)) * lamp.fade, 0.0F, 1.0F);
-  return {direction, distance,
-          lamp.strength * (square(inside_beam) * (3.0F - 2.0F * inside_beam) / squared_distance), vast};
+  const Float share = beam_share(lamp, 0.5F * length_squared(direction + lamp.axis));
+  return {direction, distance, lamp.strength * (share / squared_distance), vast};
 }
 
 /// The radiance that gives a unit of irradiance from a cone.
@@ -61,7 +60,7 @@ struct BallView {
   }
 };
 
-LightSample sample_ball(const Data& ball, const Float3& from, const Vec2<Float>& u, float geometry_error) {
+LightSample sample_ball(const Data& ball, const Float3& from, const Vec2<Float>& u, const Footprint& geometry_error) {
   const BallView view(ball, from);
   const Float3 local = sample_cone(u, view.one_minus_cos);
   const Float miss_squared = square(view.distance) * (square(local.x) + square(local.y));
@@ -71,7 +70,7 @@ LightSample sample_ball(const Data& ball, const Float3& from, const Vec2<Float>&
   const Mask is_bounded = is(ball, LightKind::bounded_emitter);
   const Float solid_angle = select(view.from_outside, 2 * pi * view.one_minus_cos, 0.0F);
   return {ShadingFrame::around(view.axis).to_world(local),
-          select(is_bounded, view.distance + ball.radius, max(distance, tiny)),
+          select(is_bounded, view.distance, max(distance, tiny)),
           select(is_bounded, splat<Float>(1.0F), ball.strength) * solid_angle, cone_pdf(view.one_minus_cos)};
 }
 
@@ -80,7 +79,7 @@ Float flat_pdf(const Data& flat, const Float3& direction, Float distance) {
   return square(distance) / max(area * abs(dot(direction, flat.axis)), tiny);
 }
 
-LightSample sample_flat(const Data& flat, const Float3& from, const Vec2<Float>& u, float geometry_error) {
+LightSample sample_flat(const Data& flat, const Float3& from, const Vec2<Float>& u, const Footprint& geometry_error) {
   const Float3 place =
       select(is(flat, LightKind::disk), sample_disk(u), Float3{2.0F * u.x - 1.0F, 2.0F * u.y - 1.0F, 0.0F});
   const Float3 to_place = flat.position - from + flat.u * place.x + flat.v * place.y;
@@ -93,7 +92,7 @@ LightSample sample_flat(const Data& flat, const Float3& from, const Vec2<Float>&
 }
 
 OCTARAY_INLINE_ALL Float3 radiance_at(const Environment& sky, const Vec2<Float>& place) {
-  const auto [red, green, blue, alpha] = read_image(sky.image, place.x, place.y, WrapMode::clamp);
+  const auto [red, green, blue, alpha] = read_image(sky.image, place.x, place.y, {WrapMode::repeat, WrapMode::clamp});
   return Float3{red, green, blue} * sky.factor;
 }
 

@@ -9,11 +9,14 @@ namespace octaray {
 
 struct LightSample {
   Float3 direction;
-  Float distance;  ///< A shadow ray goes this far.
+  Float distance;  ///< A shadow ray goes this far. For a bounded emitter it is that of its middle.
   /// Radiance over `pdf`. For a bounded emitter it lacks the radiance, which is that of what the ray hits.
   Float3 weight;
   Float pdf;  ///< By solid angle; `vast` for a light that only sampling can find.
 };
+
+/// Whether a ray towards it must find what it hits, where others only must not be blocked.
+inline Mask needs_probe(const LightData<Float>& light) { return equal(light.kind, code_of(LightKind::bounded_emitter)); }
 
 /// The lanes may hold different lights.
 LightSample sample_light(const LightTable& table, const LightData<Float>& light, const Float3& from,
@@ -45,6 +48,14 @@ inline Word emitter_at(const LightTable& table, const SurfacePoint& point, Mask 
   const Float last = gather(table.first_emitters.data(), surface + 1U) - 1.0F;
   return to_word(clamp(first + to_float(point.mix.copy), first, last));
 }
+
+/// The number of the light that each chosen point is on, or `no_light`.
+inline Word light_at(const LightTable& table, const SurfacePoint& point, Mask chosen) {
+  return select(chosen, gather(table.light_of_emitter.data(), emitter_at(table, point, chosen)), Word(LightTable::no_light));
+}
+
+/// Veach's power heuristic.
+inline Float power_heuristic(Float pdf, Float other_pdf) { return 1.0F / (1.0F + square(other_pdf / pdf)); }
 
 /// Gathers the lights with these numbers into the chosen lanes.
 void load_lights(const LightTable& table, Word numbers, Mask chosen, LightData<Float>& light);

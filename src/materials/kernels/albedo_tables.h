@@ -10,19 +10,18 @@ namespace octaray {
 /// on to other facets, and the materials put it back (Turquin, 2019).
 class AlbedoTables {
  public:
-  enum class Kind { perfect_mirror, dielectric_reflection, glass_from_outside, glass_from_inside };
+  enum class Kind { perfect_mirror, dielectric_reflection, glass };
 
-  /// Integrates one set of tables for each index of refraction.
-  explicit AlbedoTables(const std::vector<float>& iors);
+  /// Integrates one set of tables for each of these `index_steps`.
+  explicit AlbedoTables(const std::vector<int>& steps);
 
-  /// `kind` holds the value of a `Kind` in each lane.
-  [[nodiscard]] Float at(Float table, Float kind, Float cosine, Float roughness) const;
-  [[nodiscard]] Float at(Float table, Kind kind, Float cosine, Float roughness) const {
-    return at(table, static_cast<float>(kind), cosine, roughness);
-  }
+  /// The number of the set for a ratio of indices, which must be among them.
+  [[nodiscard]] Float table_for(Float eta) const;
+  [[nodiscard]] Float at(Float table, Kind kind, Float cosine, Float roughness) const;
 
  private:
   std::vector<float> values_;
+  std::vector<float> tables_of_steps_;
 };
 
 }  // namespace octaray

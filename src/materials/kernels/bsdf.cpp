@@ -8,7 +8,7 @@ namespace {
 
 using Kind = AlbedoTables::Kind;
 
-/// At an index of exactly 1, every facet would refract the same way.
+/// At an index of exactly 1, every facet of a rough surface would refract the same way.
 constexpr float least_ior = 1.0002F;
 /// Where `wo` and `wi` cancel, the half vector has no direction, and this stands in for its length.
 constexpr float least_length = 1e-15F;
@@ -16,20 +16,20 @@ constexpr float least_length = 1e-15F;
 }  // namespace
 
 Principled::Principled(const MaterialValues<Float>& material, const AlbedoTables& tables, const Float3& wo,
-                       Mask inside)
+                       const Sides& sides)
     : wo_{wo.x, wo.y, max(wo.z, rounding_error)},
       base_(Ggx::from_roughness(material.roughness)),
       coat_(Ggx::from_roughness(material.coat_roughness)),
+      faces_(select(sides.is_pane, 2.0F, 1.0F)),
       coat_eta_(material.coat_ior),
       metal_color_(material.color) {
   const Float3 white = splat<Float>(1.0F);
   // Light that is inside glass meets only the glass.
-  const Mask in_glass = inside & (material.transmission > 0.0F) & (material.metalness < 1.0F);
+  const Mask in_glass = sides.is_leaving;
   const Float metal = select(in_glass, 0.0F, material.metalness);
   const Float glass = select(in_glass, 1.0F, (1.0F - metal) * material.transmission);
   const Float opaque = max(1.0F - metal - glass, 0.0F);
-  const Float ior = max(material.ior, least_ior);
-  eta_ = select(in_glass, 1.0F / ior, ior);
+  eta_ = select(glass > 0.0F, material.ior, max(material.ior, least_ior));
   coat_weight_ = select(in_glass, 0.0F, material.coat);
 
   // Polished surfaces, and lobes that no lane has, skip the tables.
@@ -37,7 +37,7 @@ Principled::Principled(const MaterialValues<Float>& material, const AlbedoTables
     const Mask rough = (weight > 0.0F) & ~ggx.is_mirror();
     return any(rough) ? select(rough, from_table(), polished) : polished;
   };
-  const auto base_albedo = [&](Float weight, Float polished, auto kind) {
+  const auto base_albedo = [&](Float weight, Float polished, Kind kind) {
     return albedo(weight, base_, polished,
                   [&] { return tables.at(material.ior_table, kind, wo_.z, material.roughness); });
   };
@@ -48,18 +48,14 @@ Principled::Principled(const MaterialValues<Float>& material, const AlbedoTables
   const Float gloss = opaque * material.specular;
   const Float gloss_albedo =
       gloss * base_albedo(gloss, dielectric_reflectance(wo_.z, eta_), Kind::dielectric_reflection);
-  const Float metal_albedo = base_albedo(metal, 1.0F, Kind::perfect_mirror);
-  const Float glass_albedo = base_albedo(glass, 1.0F,
-                                         select(in_glass, static_cast<float>(Kind::glass_from_inside),
-                                                static_cast<float>(Kind::glass_from_outside)));
+  const Float pane = glass * (faces_ - 1.0F);
+  const Float metal_albedo = base_albedo(metal + pane, 1.0F, Kind::perfect_mirror);
+  const Float glass_albedo = select(sides.is_pane, metal_albedo, base_albedo(glass - pane, 1.0F, Kind::glass));
 
   const Float3 under_coat = mix(white, material.coat_color, coat_weight_) * (1.0F - coat_albedo);
-  // With no depth the colour tints the surface, half on the way in and half on the way out.
-  const Float3 tint =
-      select(material.transmission_depth > 0.0F, white, each(material.transmission_color, sqrt_or_zero));
   metal_weight_ = under_coat * (white + material.color * (1.0F / metal_albedo - 1.0F)) * metal;
   gloss_weight_ = under_coat * (gloss + glass / glass_albedo);
-  refraction_weight_ = under_coat * tint * (glass / glass_albedo);
+  refraction_weight_ = under_coat * material.transmission_color * (glass / glass_albedo);
   diffuse_weight_ = under_coat * material.color * (opaque - gloss_albedo);
 
   const Float base_returns =
@@ -71,11 +67,16 @@ Principled::Principled(const MaterialValues<Float>& material, const AlbedoTables
 }
 
 Principled::Split Principled::split_at(Float cosine) const {
-  const Float fresnel = dielectric_reflectance(cosine, eta_);
+  // Light bounces to and fro between the faces of a pane.
+  const Float at_one_face = dielectric_reflectance(cosine, eta_);
+  const Float fresnel = select(faces_ > 1.0F, 2.0F * at_one_face / (1.0F + at_one_face), at_one_face);
   const Float3 reflected = metal_weight_ * metal_reflectance(cosine, metal_color_) + gloss_weight_ * fresnel;
   const Float3 refracted = refraction_weight_ * (1.0F - fresnel);
-  // Radiance is denser in a denser medium.
-  return {reflected, refracted / square(eta_), (sum(reflected) + tiny) / (sum(reflected + refracted) + tiny)};
+  return {reflected, refracted, (sum(reflected) + tiny) / (sum(reflected + refracted) + tiny)};
+}
+
+Float3 Principled::clear_transmittance() const {
+  return split_at(wo_.z).refracted * select(base_.is_mirror(), 1.0F, 0.0F);
 }
 
 Scattering Principled::evaluate(const Float3& wi) const {
@@ -84,13 +85,16 @@ Scattering Principled::evaluate(const Float3& wi) const {
   const Float3 diffuse = diffuse_weight_ * cosine_pdf;
   Scattering total{diffuse, diffuse, diffuse_probability_ * cosine_pdf};
 
-  const Float3 halfway = wo_ + wi * select(reflects, 1.0F, eta_);
+  // What goes through a pane is the mirror image of what it reflects.
+  const Mask turns_back = reflects | (faces_ > 1.0F);
+  const Float3 image{wi.x, wi.y, select(turns_back, abs(wi.z), wi.z)};
+  const Float3 halfway = wo_ + image * select(turns_back, 1.0F, eta_);
   const Float3 wm = halfway * times_sign(1.0F / max(length(halfway), least_length), halfway.z);
   const Float cos_o = dot(wo_, wm);
-  const Float cos_i = dot(wi, wm);
-  const Mask possible = (cos_o > 0.0F) & (cos_i * wi.z > 0.0F);
+  const Float cos_i = dot(image, wm);
+  const Mask possible = (cos_o > 0.0F) & (cos_i * image.z > 0.0F);
   const Float facets_per_direction =
-      select(reflects, 0.25F / cos_o, -square(eta_) * cos_i / square(cos_o + eta_ * cos_i));
+      select(turns_back, 0.25F / cos_o, -square(eta_) * cos_i / square(cos_o + eta_ * cos_i));
   const auto add_lobe = [&](const Ggx& ggx, Mask present, const Float3& weight, Float probability) {
     const Float pdf = select(present, ggx.visible_pdf(wo_, wm) * facets_per_direction, 0.0F);
     total.value = total.value +
@@ -118,8 +122,9 @@ ScatterSample Principled::sample(const ShadingFrame& frame, const Vec2<Float>& u
   const auto [reflected, refracted, reflection_probability] = split_at(dot(wo_, wm));
   const Mask refracts = by_facet & (reflection_probability < 1.0F) &
                         (choice >= coat_probability_ + base_probability_ * reflection_probability);
-  const Float3 wi =
-      select(by_facet, select(refracts, refract(wo_, wm, eta_), reflect(-wo_, wm)), sample_cosine(frame, u));
+  const Float3 back = reflect(-wo_, wm);
+  const Float3 through = select(faces_ > 1.0F, Float3{back.x, back.y, -back.z}, refract(wo_, wm, eta_));
+  const Float3 wi = select(by_facet, select(refracts, through, back), sample_cosine(frame, u));
 
   const Scattering smooth = evaluate(wi);
   // A facet can send the ray to the wrong side of the surface, where it is lost.

@@ -20,11 +20,18 @@ struct ScatterSample {
   Scattering weight;
 };
 
+/// How a surface that is see-through lies between two media. Its material then has their ratio for its `ior`,
+/// and what one crossing tints for its `transmission_color`.
+struct Sides {
+  Mask is_leaving{false};  ///< Whether the ray is in the material's own solid.
+  Mask is_pane{false};     ///< Whether it stands for two faces, close together.
+};
+
 /// All that a scene of diffuse materials needs.
 class Lambert {
  public:
   Lambert(const MaterialValues<Float>& material, const AlbedoTables& /*tables*/, const Float3& /*wo*/,
-          Mask /*inside*/)
+          const Sides& /*sides*/)
       : color_(material.color) {}
 
   [[nodiscard]] Scattering evaluate(const Float3& wi) const {
@@ -43,13 +50,22 @@ class Lambert {
 
 /// OpenPBR's layers: a coat over a mix of metal, glass and glossy diffuse. Each layer gets the light that
 /// the one above does not return, so a white material neither gains nor loses any.
+///
+/// What it carries is radiance over the square of the index, which refraction leaves as it is.
 class Principled {
  public:
+  Principled() = default;
   Principled(const MaterialValues<Float>& material, const AlbedoTables& tables, const Float3& wo,
-             Mask inside);
+             const Sides& sides);
 
   [[nodiscard]] Scattering evaluate(const Float3& wi) const;
   [[nodiscard]] ScatterSample sample(const ShadingFrame& frame, const Vec2<Float>& u, Float choice) const;
+  /// Whether it scatters any light other than as a mirror or clear glass does.
+  [[nodiscard]] Mask has_wide_lobe() const {
+    return (diffuse_probability_ > 0.0F) | ~base_.is_mirror() | ((coat_probability_ > 0.0F) & ~coat_.is_mirror());
+  }
+  /// The share that goes through a polished surface, or 0 for a rough one.
+  [[nodiscard]] Float3 clear_transmittance() const;
 
  private:
   /// What one facet of the base does with the light.
@@ -64,6 +80,7 @@ class Principled {
   Ggx base_;
   Ggx coat_;
   Float eta_;
+  Float faces_;  ///< 1, or 2 for a pane.
   Float coat_eta_;
   Float coat_weight_;
   Float3 metal_color_;

@@ -36,19 +36,19 @@ void apply_texture(const TextureBinding& binding, const Float3& color, Mask chos
 void evaluate_material(const MaterialTable& table, Word surfaces, Mask chosen, const SurfacePoint& point,
                        MaterialValues<Float>& material) {
   for_each_distinct(surfaces, chosen, [&](std::uint32_t number, Mask same) {
-    const auto& [data, mapping, is_tinted, tints_glass] = table[number];
+    const auto& [data, surface] = table[number];
     if (table.all_diffuse()) {
       broadcast(same, data->constants, material, diffuse_members);
     } else {
       broadcast(same, data->constants, material);
     }
     for (const TextureBinding& binding : data->textures)
-      apply_texture(binding, evaluate_texture(binding, mapping, point), same, material);
-    if (!is_tinted) return;
+      apply_texture(binding, evaluate_texture(binding, *surface, point), same, material);
+    if (!surface->is_tinted) return;
     const Float3 tint = select(same, point.mix.tint, splat<Float>(1.0F));
     material.color = material.color * min(tint, splat(1.0F));
     material.emission = material.emission * tint;
-    if (tints_glass) material.transmission_color = material.transmission_color * min(tint, splat(1.0F));
+    if (surface->copies > 0) material.transmission_color = material.transmission_color * min(tint, splat(1.0F));
   });
 }
 

@@ -6,9 +6,9 @@
 
 namespace octaray {
 
-/// Bilinear, in linear Rec.709 and never negative. (0, 0) is the top left corner, and `u` repeats.
-Rgba<Float> read_image(const LinearImage& image, Float u, Float v, WrapMode v_wrap);
+/// Bilinear, in linear Rec.709 and never negative. (0, 0) is the top left corner.
+Rgba<Float> read_image(const LinearImage& image, Float u, Float v, const Vec2<WrapMode>& wrap);
 
-Float3 evaluate_texture(const TextureBinding& binding, Mapping mapping, const SurfacePoint& point);
+Float3 evaluate_texture(const TextureBinding& binding, const Surface& surface, const SurfacePoint& point);
 
 }  // namespace octaray

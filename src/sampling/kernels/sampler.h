@@ -21,8 +21,11 @@ struct Sampler {
 
   static Word key_of(Word x, Word y, std::uint32_t seed) { return hash(x + hash(y + hash(seed))); }
 
+  /// The same numbers, with the first so many pairs of dimensions left out.
+  [[nodiscard]] Sampler skipped(Word pairs) const { return {pixel_key + pairs * key_step, reversed_index}; }
+
   [[nodiscard]] Vec2<Float> pair(std::uint32_t dimension) const {
-    const Word key = hash(pixel_key + dimension * 0x9e3779b9U);
+    const Word key = hash(pixel_key + dimension * key_step);
     const Word index = reverse_bits(scramble(reversed_index, key));
     // Sobol's second generator is Pascal's triangle modulo 2, which factors into five shifts.
     Word second = index ^ (index >> 1 & 0x55555555U);
@@ -36,6 +39,8 @@ struct Sampler {
   }
 
  private:
+  static constexpr std::uint32_t key_step = 0x9e3779b9U;
+
   /// Each bit is flipped by a hash of those below it (Laine and Karras, with Vegdahl's constants).
   static Word scramble(Word x, Word key) {
     x = ((x ^ x * 0x3d20adeaU) + key) * (key >> 16 | 1U);

@@ -7,16 +7,46 @@
 namespace octaray {
 namespace {
 
-std::shared_ptr<const AlbedoTables> albedo_tables(const std::vector<float>& iors, BuildCache& cache) {
-  return cache.get<AlbedoTables>(digest(iors), [&] { return std::make_shared<AlbedoTables>(iors); });
+/// Hardly any ray meets a surface at a lower cosine than this.
+constexpr float least_likely_cosine = 1e-3F;
+
+std::shared_ptr<const AlbedoTables> albedo_tables(const std::vector<int>& steps, BuildCache& cache) {
+  return cache.get<AlbedoTables>(digest(steps), [&] { return std::make_shared<AlbedoTables>(steps); });
+}
+
+void look(const Geometry& geometry, const MarchLimits& limits, Layers layers, std::span<Sightline> lines) {
+  const FlushDenormals flush;
+  std::vector<RayPacket> rays((lines.size() + lanes - 1) / lanes);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const int at = static_cast<int>(i % lanes);
+    set_lane(rays[i / lanes].origin, at, lines[i].origin);
+    set_lane(rays[i / lanes].direction, at, lines[i].direction);
+    set_lane(rays[i / lanes].far, at, lines[i].far);
+  }
+  std::vector<Hit> hits(rays.size(), {no_instance, 0U});
+  std::vector<SurfacePoint> points(rays.size());
+  MarchCounts counts;
+  const auto tracer = geometry.new_tracer({{}, limits});
+  tracer->intersect({.rays = rays, .hits = hits, .counts = &counts, .meets = layers});
+  const Description description{rays, hits, points, geometry.traits.mixes_surfaces};
+  description.clear();
+  tracer->describe(description);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    lines[i].far = lane(rays[i / lanes].far, static_cast<int>(i % lanes));
+    lines[i].surface = lane(points[i / lanes].surface, static_cast<int>(i % lanes));
+  }
 }
 
 }  // namespace
 
-constinit const WorldKernels world_kernels{geometry_kernels, albedo_tables};
+constinit const WorldKernels world_kernels{geometry_kernels, albedo_tables, look};
 
 WorldTracer::WorldTracer(const World& world)
     : traits_(world.geometry->traits),
+      precedences_(world.materials.precedences()),
+      weld_(world.limits.weld()),
+      forward_(cast<float>(world.view.forward)),
+      setback_(static_cast<float>(world.view.setback)),
       is_textured_(world.materials.is_textured()),
       camera_near_(static_cast<float>(world.scene.march.min_distance)),
       geometry_(world.geometry->new_tracer({{}, world.limits})),
@@ -24,8 +54,67 @@ WorldTracer::WorldTracer(const World& world)
 
 void WorldTracer::intersect(std::span<RayPacket> rays, std::span<Hit> hits, RayKind kind, int bounce,
                             std::span<Float> steps) {
+  if (kind == RayKind::camera && setback_ > 0) start_at_camera_if_blocked(rays);
   for (Hit& hit : hits) hit = {no_instance, 0U};
-  trace({.rays = rays, .hits = hits, .steps = steps}, kind, bounce);
+  Query query{.rays = rays, .hits = hits, .steps = steps, .meets = layers::opaque};
+  if (traits_.has_sheets && traits_.is_marched) {
+    query.marched_far = room_for(rays.size(), marched_far_);
+    std::ranges::fill(query.marched_far, unlimited);
+  }
+  trace(query, kind, bounce);
+  if (!precedences_.empty())
+    add_see_through_hits({.rays = rays, .hits = hits, .steps = steps, .meets = layers::see_through}, kind, bounce);
+}
+
+void WorldTracer::intersect_see_through(std::span<RayPacket> rays, std::span<Hit> hits, int bounce) {
+  for (Hit& hit : hits) hit = {no_instance, 0U};
+  trace({.rays = rays, .hits = hits, .meets = layers::see_through}, RayKind::scattered, bounce);
+}
+
+/// The eye is ahead of all that a few rays could see. Whatever else is behind it is found from the camera.
+void WorldTracer::start_at_camera_if_blocked(std::span<RayPacket> rays) {
+  const std::span<RayPacket> backwards = room_for(rays.size(), other_rays_);
+  const auto way_back = [&](const RayPacket& ray) { return setback_ / dot(ray.direction, forward_); };
+  for (std::size_t i = 0; const RayPacket& ray : rays)
+    backwards[i++] = {ray.origin, -ray.direction, select(ray.far > 0.0F, way_back(ray), 0.0F), ray.time};
+  trace({backwards, {}}, RayKind::camera, 0);
+  for (std::size_t i = 0; RayPacket & ray : rays)
+    ray.origin = ray.at(select(backwards[i++].far > 0.0F, 0.0F, -way_back(ray)));
+}
+
+/// Where a see-through face touches an opaque one, that is met instead, or the ray would go on from beyond both.
+void WorldTracer::add_see_through_hits(const Query& query, RayKind kind, int bounce) {
+  const std::size_t packets = query.rays.size();
+  other_rays_.assign(query.rays.begin(), query.rays.end());
+  other_hits_.assign(query.hits.begin(), query.hits.end());
+  trace(query, kind, bounce);
+
+  const auto gap_of = [&](std::size_t i) { return other_rays_[i].far - query.rays[i].far; };
+  const std::span<Hit> doubtful = room_for(packets, doubtful_hits_);
+  bool any_doubtful = false;
+  for (std::size_t i = 0; i < packets; ++i) {
+    const RayPacket& rays = query.rays[i];
+    const Mask is_close = other_hits_[i].found() & ~equal(other_hits_[i].instance, query.hits[i].instance) &
+                          (gap_of(i) * least_likely_cosine < weld_.at(largest(abs(rays.at(rays.far)))));
+    doubtful[i] = {select(is_close, query.hits[i].instance, Word(no_instance)), query.hits[i].primitive};
+    any_doubtful = any_doubtful || any(is_close);
+  }
+  if (!any_doubtful) return;
+  const std::span<SurfacePoint> points = room_for(packets, doubtful_points_);
+  describe(query.rays, doubtful, points);
+  for (std::size_t i = 0; i < packets; ++i) {
+    const SurfacePoint& point = points[i];
+    const Float depth = gap_of(i) * abs(dot(point.normal, query.rays[i].direction));
+    const Mask touches = point.found() & (depth < 2.0F * point.height + point.clearance);
+    query.rays[i].far = select(touches, other_rays_[i].far, query.rays[i].far);
+    copy_lanes(touches, other_hits_[i], query.hits[i]);
+  }
+}
+
+Mask WorldTracer::is_see_through(const Contact& contact) const {
+  static_assert(sizeof(Precedence) == 2 * sizeof(float));
+  const Word surface = select(contact.found(), contact.surface, Word(0U));
+  return contact.found() & (gather(&precedences_.front().priority, surface << 1) > -infinity);
 }
 
 void WorldTracer::describe(std::span<const RayPacket> rays, std::span<const Hit> hits,
@@ -33,6 +122,26 @@ void WorldTracer::describe(std::span<const RayPacket> rays, std::span<const Hit>
   const Description description{rays, hits, points, traits_.mixes_surfaces, is_textured_};
   description.clear();
   geometry_->describe(description);
+  for (std::size_t i = 0; i < rays.size() && !precedences_.empty(); ++i) {
+    SurfacePoint& point = points[i];
+    if (none(point.found())) continue;
+    const Float weld = weld_.at(largest(abs(rays[i].at(rays[i].far))));
+    point.clearance = select(is_see_through(point), max(point.clearance, weld), point.clearance);
+  }
+}
+
+std::span<const Occupant> WorldTracer::occupants_at(std::span<const Float3> points) {
+  occupants_.assign(points.size(), Occupant::air());
+  geometry_->enclose({points, occupants_, precedences_});
+  return occupants_;
+}
+
+std::span<const Occupant> WorldTracer::occupants_beyond(std::span<const RayPacket> rays,
+                                                        std::span<const SurfacePoint> points) {
+  const std::span<Float3> places = room_for(rays.size(), places_);
+  for (std::size_t i = 0; i < rays.size(); ++i)
+    places[i] = select(is_see_through(points[i]), point_beyond(rays[i], points[i]), splat<Float>(nowhere));
+  return occupants_at(places);
 }
 
 void WorldTracer::find_points(std::span<RayPacket> rays, std::span<SurfacePoint> points, RayKind kind,
@@ -42,9 +151,9 @@ void WorldTracer::find_points(std::span<RayPacket> rays, std::span<SurfacePoint>
   describe(rays, hits, points);
 }
 
-std::span<const Float3> WorldTracer::transmittance(std::span<RayPacket> rays, RayKind kind, int bounce) {
+std::span<const Float3> WorldTracer::transmittance(std::span<RayPacket> rays, RayKind kind, int bounce, Layers meets) {
   const bool sorts = kind == RayKind::coherent && traits_.wants_sorting;
-  trace({sorts ? sorter_.sort(rays) : rays, {}}, kind, bounce);
+  trace({.rays = sorts ? sorter_.sort(rays) : rays, .hits = {}, .meets = meets}, kind, bounce);
   if (sorts) sorter_.mark_blocked(rays);
   const std::span<Float3> passed = room_for(rays.size(), transmittances_);
   for (std::size_t i = 0; i < rays.size(); ++i)
@@ -55,9 +164,9 @@ std::span<const Float3> WorldTracer::transmittance(std::span<RayPacket> rays, Ra
 void WorldTracer::trace(Query query, RayKind kind, int bounce) {
   if (query.rays.empty()) return;
   for (const RayPacket& rays : query.rays) counts_.rays += static_cast<std::uint64_t>(count(rays.far > 0.0F));
-  if (kind == RayKind::from_shadow_catcher) query.passes_through = Layer::shadow_catchers;
+  if (kind == RayKind::from_shadow_catcher) query.meets &= ~layers::shadow_catchers;
   if (kind == RayKind::camera) {
-    query.passes_through = Layer::hidden_from_camera;
+    query.meets &= ~layers::hidden_from_camera;
     query.near = camera_near_;
   }
   if (traits_.follows_cones && (kind == RayKind::camera || kind == RayKind::coherent)) {

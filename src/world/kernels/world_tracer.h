@@ -33,9 +33,16 @@ class WorldTracer {
   void find_points(std::span<RayPacket> rays, std::span<SurfacePoint> points, RayKind kind, int bounce,
                    std::span<Float> steps = {});
 
-  /// The share of light that gets from each ray's end to its origin, or 0 in an idle lane. It uses up the
-  /// rays, and the result lasts until the next call.
-  std::span<const Float3> transmittance(std::span<RayPacket> rays, RayKind kind, int bounce);
+  /// The share of light that gets from each ray's end to its origin, or 0 in an idle lane. Glass blocks it,
+  /// since what gets through is bent: see `ManifoldSolver`. It uses up the rays, and the result lasts until the next call.
+  std::span<const Float3> transmittance(std::span<RayPacket> rays, RayKind kind, int bounce, Layers meets = layers::all);
+
+  /// As `intersect` for scattered rays, as if nothing opaque were there.
+  void intersect_see_through(std::span<RayPacket> rays, std::span<Hit> hits, int bounce);
+  /// The see-through solids that points are in. An idle lane is `nowhere`. It lasts until the next call.
+  std::span<const Occupant> occupants_at(std::span<const Float3> points);
+  /// The same, just beyond each hit on a see-through solid.
+  std::span<const Occupant> occupants_beyond(std::span<const RayPacket> rays, std::span<const SurfacePoint> points);
 
   /// On the side that the ray came from.
   [[nodiscard]] Float3 shading_normal(const RayPacket& rays, const SurfacePoint& point) const {
@@ -47,8 +54,15 @@ class WorldTracer {
 
  private:
   void trace(Query query, RayKind kind, int bounce);
+  void add_see_through_hits(const Query& query, RayKind kind, int bounce);
+  void start_at_camera_if_blocked(std::span<RayPacket> rays);
+  [[nodiscard]] Mask is_see_through(const Contact& contact) const;
 
   GeometryTraits traits_;
+  std::span<const Precedence> precedences_;
+  Footprint weld_;
+  Vec3<float> forward_;
+  float setback_;
   std::span<const std::uint8_t> is_textured_;
   float camera_near_;
   std::unique_ptr<GeometryTracer> geometry_;
@@ -56,6 +70,13 @@ class WorldTracer {
   RaySorter sorter_;
   std::vector<Hit> hits_;
   std::vector<Float3> transmittances_;
+  std::vector<Float> marched_far_;
+  std::vector<RayPacket> other_rays_;
+  std::vector<Hit> other_hits_;
+  std::vector<Hit> doubtful_hits_;
+  std::vector<SurfacePoint> doubtful_points_;
+  std::vector<Float3> places_;
+  std::vector<Occupant> occupants_;
   RayCounts counts_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/kernels/enclosure.h"
 #include "geometry/kernels/surface_point.h"
 #include "geometry/quadric/forms.h"
 
@@ -29,14 +30,19 @@ inline Contact touch(const RayPacket& rays, const Flat& flat) {
   return {cast<Float>(flat.normal), position_error(rays, rays.far, largest(abs(flat.center))), 0.0F, 0U};
 }
 
+inline Mask holds(const Flat& plane, const Float3& p) { return dot(p - plane.center, plane.normal) < 0.0F; }
+
+inline Mask holds(const Ball& ball, const Float3& p) { return length_squared(p - ball.center) < square(ball.radius); }
+
+inline Mask holds(const Clipped& solid, const Float3& p) {
+  const Float3 local = solid.to_local.vector(p - solid.center);
+  return is_within(local, Bounds<float>::centered(solid.half_size)) & (solid.value_at(local) < 0.0F);
+}
+
 struct ClippedCrossing : Crossing {
   Mask on_cap;
   Float3 local;
 };
-
-inline Float value_at(const Clipped& solid, const Float3& p) {
-  return dot(p, solid.half_gradient.point(p) + solid.half_gradient.offset) + solid.constant;
-}
 
 inline ClippedCrossing cross(const RayPacket& rays, const Clipped& solid) {
   const Float3 origin = solid.to_local.vector(rays.origin - solid.center);
@@ -49,7 +55,7 @@ inline ClippedCrossing cross(const RayPacket& rays, const Clipped& solid) {
 
   // Solving from the box, however far the ray has come, keeps the coefficients small.
   const Float3 p = origin + direction * start;
-  const Float c = value_at(solid, p);
+  const Float c = solid.value_at(p);
   Float onward = infinity;
   if (solid.curved) {
     const Float a = dot(direction, solid.half_gradient.vector(direction));
@@ -80,7 +86,7 @@ inline Contact touch(const RayPacket& rays, const Clipped& solid) {
   const Float slope = length(normal);
 
   const Float terms = dot(abs(p), abs(half_gradient) + abs(solid.half_gradient.offset)) + abs(solid.constant);
-  const Float side_error = 0.5F * (abs(value_at(solid, p)) + rounding_error * terms);
+  const Float side_error = 0.5F * (abs(solid.value_at(p)) + rounding_error * terms);
   // Near a tip the slope vanishes, and the error of the equation would be taken for a long way.
   constexpr float most_side_error = 1e-3F;
   const Float local_error =

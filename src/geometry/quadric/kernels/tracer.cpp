@@ -22,11 +22,17 @@ TexturePoint texture_point(const QuadricSet::Object& object, const RayPacket& ra
   TexturePoint point = point_in_object(object.to_object, rays, contact);
   if (object.layout == UvLayout::none) return point;
   const Float3 p = object.to_unit.point(rays.at(rays.far));
-  const bool is_round = object.layout == UvLayout::sphere || object.layout == UvLayout::cylinder;
-  point.uv = is_round ? latitude_longitude({p.x, p.y, -p.z}) : Vec2{p.x, p.z};
-  if (object.layout == UvLayout::flat) point.uv = {0.5F + 0.5F * p.x, 0.5F + 0.5F * p.z};
-  if (object.layout == UvLayout::cylinder) point.uv.y = 0.5F - 0.5F * p.y;
-  const Float3 along_u = is_round ? Float3{p.z, 0.0F, -p.x} : Float3{1.0F, 0.0F, 0.0F};
+  Mask is_round(object.layout == UvLayout::sphere || object.layout == UvLayout::cylinder);
+  // A cap has the image as a disk has. Only there is the normal along the axis.
+  constexpr float cap_slope = 1e-4F;
+  const Float3 normal = object.from_unit.transposed(contact.normal);
+  if (object.layout == UvLayout::cylinder)
+    is_round = ~((length(normal.x, normal.z) < cap_slope * abs(normal.y)) & (abs(p.y) > 1 - cap_slope));
+  Vec2<Float> around = any(is_round) ? latitude_longitude({p.x, p.y, -p.z}) : Vec2<Float>{};
+  if (object.layout == UvLayout::cylinder) around.y = 0.5F - 0.5F * p.y;
+  const float half = object.layout == UvLayout::endless ? 0 : 0.5F;
+  point.uv = {select(is_round, around.x, half + (1 - half) * p.x), select(is_round, around.y, half + (1 - half) * p.z)};
+  const Float3 along_u = select(is_round, Float3{p.z, 0.0F, -p.x}, Float3{1.0F, 0.0F, 0.0F});
   point.tangent = tangent_along(object.from_unit.vector(along_u), contact.normal);
   return point;
 }
@@ -66,12 +72,83 @@ OCTARAY_INLINE_ALL void Tracer::meet(const Query& query, std::size_t first, std:
     }
     return;
   }
-  visit_unless_ball(*set_.objects()[entry.object].analytic, [&](const auto& form) {
+  const QuadricSet::Object& object = set_.objects()[entry.object];
+  visit_unless_ball(*object.analytic, [&](const auto& form) {
     for (std::size_t packet = first; packet < end; ++packet) {
-      const auto crossing = cross(query.rays[packet].from_eye_at(eye_), form);
-      if (any(crossing.found)) query.record(packet, crossing.found, crossing.t, primitive);
+      RayPacket rays = query.rays[packet].from_eye_at(eye_);
+      if (query.wants_hits())
+        rays.far = rays.far + select(query.hits[packet].found(), tie_window(query.rays[packet]), 0.0F);
+      Crossing crossing = cross(rays, form);
+      if (none(crossing.found)) continue;
+      if constexpr (std::is_same_v<decltype(form), const Flat&>) {
+        if (object.is_sheet) lift(query, packet, form, object.is_pane, crossing);
+      }
+      if (query.wants_hits()) break_ties(query, packet, object, crossing);
+      query.record(packet, crossing.found, crossing.t, primitive);
     }
   });
+}
+
+/// A marched ray lands short of its surface, and so would hide a sheet that lies there. A pane is met that
+/// much early itself, since the ray then has to go on to what it lies on.
+void Tracer::lift(const Query& query, std::size_t packet, const Flat& sheet, bool is_pane,
+                  Crossing& crossing) const {
+  if (query.marched_far.empty() && !is_pane) return;
+  const RayPacket& rays = query.rays[packet];
+  const Float from_eye = largest(abs(rays.at(crossing.t)));
+  constexpr float welds_before_pane = 3;
+  const Float height = sheet_lift_.at(from_eye) + (is_pane ? welds_before_pane * weld_.at(from_eye) : 0.0F);
+  const Float early = crossing.t - height / abs(dot(rays.direction, sheet.normal));
+  if (is_pane) {
+    crossing = {crossing.found & (early > 0.0F), early};
+  } else {
+    Float& limit = query.marched_far[packet];
+    limit = select(crossing.found, min(limit, early), limit);
+  }
+}
+
+/// Of two faces in one place, the same is seen whichever was met first. Against another geometry's it is ours,
+/// since loose objects, the larger ones, come first. The ray ends before both.
+void Tracer::break_ties(const Query& query, std::size_t packet, const QuadricSet::Object& object,
+                        Crossing& crossing) const {
+  RayPacket& rays = query.rays[packet];
+  const Hit& earlier = query.hits[packet];
+  const Mask ties = crossing.found & (crossing.t > rays.far - tie_window(rays));
+  if (none(ties)) return;
+  rays.far = select(ties, min(rays.far, crossing.t), rays.far);
+  crossing.t = select(ties, rays.far, crossing.t);
+  for_each_distinct(earlier.primitive, ties & equal(earlier.instance, query.first_instance),
+                    [&](std::uint32_t primitive, Mask same) {
+                      if (!object.covers(set_.objects()[entry_of(primitive).object]))
+                        crossing.found = crossing.found & ~same;
+                    });
+}
+
+void Tracer::enclose(const Enclosure& enclosure) {
+  for (std::size_t packet = 0; packet < enclosure.points.size(); ++packet) {
+    const Float3 points = enclosure.points[packet] + eye_;
+    const auto offer = [&](const LeafEntry& entry, Mask among) {
+      const QuadricSet::Object& object = set_.objects()[entry.object];
+      if (!object.analytic) {
+        const float size = std::cbrt(4 * pi / 3) * entry.ball.radius;
+        return enclosure.offer(packet, among, object.surface, size);
+      }
+      if (object.is_open) return;
+      const Mask inside = std::visit([&](const auto& form) { return holds(form, points); }, object.analytic->form);
+      enclosure.offer(packet, among & inside, object.surface, object.size);
+    };
+    if (set_.tree().empty()) {
+      for (std::uint32_t object = 0; object < set_.objects().size(); ++object) offer(entry_of(object), Mask(true));
+      continue;
+    }
+    for_each_lane(is_within(points, set_.bounds()), [&](int point) {
+      const PointProbe probe(lane(points, point));
+      const Mask own = equal(lane_numbers(), static_cast<std::uint32_t>(point));
+      walk_.visit_leaves(probe, 0, vast, [&](const float* leaf) {
+        for_each_lane(probe.holding_entries(leaf), [&](int slot) { offer(entry_at(leaf, slot), own); });
+      });
+    });
+  }
 }
 
 /// The hull walks the tree, and each block's own cone picks from the leaves. False if it gave up.
@@ -176,8 +253,15 @@ void Tracer::describe(const Description& description, std::size_t packet, Mask o
         description.is_textured[description.first_surface + object.surface] != 0)
       textured = textured | same;
     if (particle == QuadricSet::no_ball) {
-      return visit_unless_ball(
-          *object.analytic, [&](const auto& form) { copy_lanes<Contact>(same, touch(rays(), form), point); });
+      return visit_unless_ball(*object.analytic, [&](const auto& form) {
+        Contact contact = touch(rays(), form);
+        // New rays must start clear of a field that it lies on, too.
+        if (sees_fields_ && object.is_sheet && !object.is_pane) {
+          const RayPacket& own_rays = description.rays[packet];
+          contact.clearance = contact.clearance + 0.5F * sheet_lift_.at(largest(abs(own_rays.at(own_rays.far))));
+        }
+        copy_lanes(same, contact, static_cast<Contact&>(point));
+      });
     }
     centers = select(same, cast<Float>(ball.center), centers);
     radii = select(same, ball.radius, radii);

@@ -35,7 +35,7 @@ struct Cube {
 
 class Drafter {
  public:
-  Drafter(const FieldCode& field, const Footprint& tolerance) : field_(field), tolerance_(tolerance) {}
+  Drafter(const UnitedField& field, const Footprint& tolerance) : field_(field), tolerance_(tolerance) {}
 
   /// Returns the mean cost of the cell's leaves that have a surface.
   float refine(CellDraft& cell, const Cube& cube, std::size_t budget, int splits_left, Pruner& pruner) const {
@@ -91,20 +91,22 @@ class Drafter {
           cube.child_center(each(Vec3{0, 1, 2}, [&](int bit) { return to_float(number >> bit & 1U); }));
       const Mask near =
           pruner.survey(field_.nodes, program, centers, radius, tolerance_.at(length(centers) + radius));
-      pruner.prune_for_each(near & first_lanes(8),
-                            std::span(programs).subspan(static_cast<std::size_t>(first)));
+      const std::span own = std::span(programs).subspan(static_cast<std::size_t>(first));
+      const Mask solid = pruner.solid() & first_lanes(8) & Mask(field_.is_see_through());
+      pruner.prune_for_each((near & first_lanes(8)) | solid, own);
+      for_each_lane(solid, [&](int child) { own[child] = {.is_solid = true, .surface = own[child].surface}; });
     }
     for (std::size_t number = 0; number < 8; ++number) children[number].program = std::move(programs[number]);
     return children;
   }
 
-  const FieldCode& field_;
+  const UnitedField& field_;
   Footprint tolerance_;
 };
 
 }  // namespace
 
-CellDraft draft_cells(const FieldCode& field, const Footprint& tolerance, const Vec3<float>& center,
+CellDraft draft_cells(const UnitedField& field, const Footprint& tolerance, const Vec3<float>& center,
                       float side, std::size_t budget) {
   CellDraft root{field.whole};
   Pruner pruner(field.depth);

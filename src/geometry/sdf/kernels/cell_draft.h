@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "geometry/march_limits.h"
-#include "geometry/sdf/program.h"
+#include "geometry/sdf/united_field.h"
 
 namespace octaray::sdf {
 
@@ -21,7 +21,7 @@ struct CellDraft {
 
 /// Splits the cube for as long as that makes programs cheaper, storing at most `budget` instructions below
 /// it.
-CellDraft draft_cells(const FieldCode& field, const Footprint& tolerance, const Vec3<float>& center,
+CellDraft draft_cells(const UnitedField& field, const Footprint& tolerance, const Vec3<float>& center,
                       float side, std::size_t budget);
 
 }  // namespace octaray::sdf

@@ -76,7 +76,8 @@ CellTree::CellTree(UnitedField field, const TreeSettings& settings)
                               instruction_budget(field_.whole.code.size()));
   // Leaves with the same program go by one number, so that their rays share packets.
   const auto code_order = [this](std::size_t a, std::size_t b) {
-    return programs_[a].code < programs_[b].code;
+    const auto key = [](const Program& own) { return std::tie(own.code, own.is_solid, own.surface); };
+    return key(programs_[a]) < key(programs_[b]);
   };
   std::set<std::size_t, decltype(code_order)> distinct_leaves(code_order);
   std::vector<std::pair<CellDraft*, int>> cells{{nullptr, 0}, {&top, 0}};

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "geometry/sdf/chains.h"
+#include "geometry/sdf/kernels/field_view.h"
 #include "simd/queue.h"
 
 namespace octaray::sdf {
@@ -15,6 +16,7 @@ class ChainPacket {
     constexpr std::uint32_t length_mask = (1U << Chains::length_bits) - 1;
     length_ = static_cast<std::uint32_t>(highest_lane(to_float(spans & length_mask)));
     is_plain_union_ = true;
+    reach_ = 0.0F;
     for (std::uint32_t place = 0; place < length_; ++place) {
       std::array<const ChainLink<float>*, lanes> records;
 #pragma GCC unroll 16
@@ -28,7 +30,7 @@ class ChainPacket {
     }
   }
 
-  [[nodiscard]] Float distance(Float t) const {
+  [[nodiscard]] Float distance(Float t, const Float3& p, const FieldView& view) const {
     Float finished = vast;
     Float chain = vast;
     if (is_plain_union_) {
@@ -38,13 +40,16 @@ class ChainPacket {
       }
       return chain;
     }
+    const Float error = rounding_error * (largest(abs(p)) + t + reach_);
+    const Float room = view.seam_room(p);
     for (const Link& link : std::span(links_.data(), length_)) {
       const Float own = link.slab.distance(link.origin + link.direction * t);
       const Float signed_own = select(link.negated, -own, own);
       const Float bulge = link.bulge.between(chain, signed_own);
       finished = select(link.starts_chain, min(finished, chain), finished);
-      chain = select(link.starts_chain, signed_own,
-                     select(link.intersects, max(chain, signed_own) + bulge, min(chain, signed_own) - bulge));
+      const Float cut = without_skin(max(chain, signed_own) + bulge, chain + signed_own, error,
+                                     select(link.bulge.width > 0.0F, -vast, room));
+      chain = select(link.starts_chain, signed_own, select(link.intersects, cut, min(chain, signed_own) - bulge));
     }
     return min(finished, chain);
   }
@@ -73,11 +78,13 @@ class ChainPacket {
             has(negated),
             has(intersects),
             has(starts_chain)};
+    reach_ = max(reach_, largest(abs(record.center)));
     is_plain_union_ = is_plain_union_ && none(link.negated | link.intersects) &&
                       (is_first || none(link.starts_chain & (record.rounding >= 0.0F)));
   }
 
   std::array<Link, Chains::longest> links_;
+  Float reach_ = 0.0F;  ///< Of the farthest centre, which rounding errors follow.
   std::uint32_t length_ = 0;
   bool is_plain_union_ = true;  ///< Every lane has one chain, of unions only.
 };

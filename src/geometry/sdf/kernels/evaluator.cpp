@@ -7,6 +7,7 @@ template <class F>
 struct Machine {
   std::array<Vec3<F>, batch_packets>* points;
   std::array<F, batch_packets>* free_values;
+  const Float* seam_rooms;
   int packets;
 
   template <class K>
@@ -18,17 +19,36 @@ struct Machine {
       const K combiner = kernel;
       const auto& second = *--free_values;
       auto& first = free_values[-1];
+      if constexpr (std::is_same_v<K, Join>) {
+        if (node.seam != Seam::none) return join_seamlessly(combiner, node, first.data(), second.data());
+      }
       for (int i = 0; i < count; ++i) first[i] = combiner.combine(first[i], second[i]);
     } else if constexpr (role_of<K> == Role::enter) {
       const auto& outer = *points;
       auto& inner = *++points;
       for (int i = 0; i < count; ++i) inner[i] = kernel.warp.map(node.to_local.point(outer[i]));
+      if constexpr (std::is_same_v<K, Enter<Mirror>>) {
+        for (int i = 0; i < count && node.seam != Seam::none; ++i)
+          inner[i] = kernel.warp.off_seams(inner[i], seam_rooms[i] * (1 / (node.scene_units * abs(node.gain))));
+      }
     } else {
       if constexpr (role_of<K> == Role::leave) --points;
       auto& values = free_values[-1];
       for (int i = 0; i < count; ++i)
         values[i] = adjusted(kernel, values[i], node.to_local.point((*points)[i])) * node.gain;
     }
+  }
+
+  void join_seamlessly(const Join& join, const Node& node, F* first, const F* second) const {
+    const float units = 1 / node.scene_units;
+    for (int i = 0; i < packets; ++i) {
+      const Float error = node.error_at(each((*points)[i], [](const F& x) { return value_of(x); }));
+      first[i] = join.combine_seamlessly(first[i], second[i], error, seam_rooms[i] * units);
+    }
+  }
+
+  static F adjusted(const Remeasure& remeasure, const F& value, const Vec3<F>& p) {
+    return Remeasure::raised(value, remeasure.least_distance(p));
   }
 
   template <class Modifier>
@@ -48,7 +68,7 @@ struct Machine {
 
 template <class F>
 const F* Evaluator<F>::run(std::span<const Node> nodes, const Program& program, int packets) {
-  Machine<F> machine{points_.data(), values_.data(), packets};
+  Machine<F> machine{points_.data(), values_.data(), seam_rooms_.data(), packets};
   for (const std::uint32_t number : program.code) {
     const Node& node = nodes[number];
     dispatch(node.kernel, [&](const auto& kernel) { machine.execute(kernel, node); });

@@ -16,6 +16,8 @@ class Evaluator {
 
   /// Where the caller puts the points.
   [[nodiscard]] Vec3<F>* points() { return points_.front().data(); }
+  /// For a program with seams, it puts here the least magnitude that the field has on them.
+  [[nodiscard]] Float* seam_rooms() { return seam_rooms_.data(); }
 
   /// The result lasts until the next run.
   const F* run(std::span<const Node> nodes, const Program& program, int packets);
@@ -23,6 +25,7 @@ class Evaluator {
  private:
   std::vector<std::array<Vec3<F>, batch_packets>> points_;
   std::vector<std::array<F, batch_packets>> values_;
+  std::array<Float, batch_packets> seam_rooms_{};
 };
 
 extern template class Evaluator<Float>;

@@ -69,7 +69,14 @@ void FieldDescriber::evaluate(const Description& description, const Program& pro
   const Float3 p =
       select(chosen, rays.at(rays.far), cast<Float>(lane(rays.at(rays.far), first_lane(chosen))));
   const Float from_eye = view_.from_eye(p);
-  const Float tolerance = view_.tolerance(from_eye, program);
+  point_.surface = program.surface;
+  if (description.wants_mix) point_.mix = SurfaceMix::plain();
+  Float tolerance = view_.tolerance(from_eye, program);
+  const Float seam_room = gradients_.seam_rooms()[0] = view_.seam_room(p);
+  // A large shape is less precise than a small one beside it.
+  if (program.mixes_surfaces || any(tolerance < program.error))
+    tolerance = max(tolerance, mixer_.mix(tree_.nodes(), program, p, seam_room, point_));
+
   // GLSL has no derivatives. It takes differences over the unit that the gradient is measured in.
   const Float unit = program.has_glsl ? 0.25F * view_.limits.tolerance.at(10.0F * from_eye) : 1.0F;
   gradients_.points()[0] = as_variable(p, unit);
@@ -85,12 +92,9 @@ void FieldDescriber::evaluate(const Description& description, const Program& pro
   // A ray that has ended on or beyond the surface has no such room, and is lifted back out.
   point_.clearance = max(lift_share * room * program.inverse_slope, 0.5F * tolerance - 2.0F * room);
 
-  point_.surface = program.surface;
-  if (description.wants_mix) point_.mix = SurfaceMix::plain();
-  if (program.mixes_surfaces) mixer_.mix(tree_.nodes(), program, p, point_);
   if (description.wants_texture()) {
     for_each_distinct(point_.surface, chosen, [&](std::uint32_t surface, Mask same) {
-      copy_lanes(same, point_in_object(tree_.field().to_object(surface), rays, point_), point_.texture);
+      copy_lanes(same, point_in_object(tree_.field().part_with(surface).to_texture, rays, point_), point_.texture);
     });
   }
   point_.surface = point_.surface + description.first_surface;

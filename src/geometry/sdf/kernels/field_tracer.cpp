@@ -1,6 +1,7 @@
 #include "geometry/sdf/kernels/field_tracer.h"
 
 #include "geometry/sdf/field_plan.h"
+#include "parallel/parallel.h"
 
 namespace octaray::sdf {
 namespace {
@@ -9,16 +10,29 @@ std::shared_ptr<const Geometry> to_geometry(UnitedField field, const TreeSetting
   return traced_by<FieldTracer>(CellTree(std::move(field), settings));
 }
 
-float value_at_anchor(const UnitedField& field) {
-  Evaluator<Float> evaluator(field.depth);
-  *evaluator.points() = splat<Float>(0.0F);
-  return lane(*evaluator.run(field.nodes, field.whole, 1), 0);
-}
-
 }  // namespace
 
+std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<float>> points) {
+  // GLSL takes differences over the unit that gradients are measured in.
+  constexpr float unit_for_glsl = 2e-4F;
+  constexpr std::size_t points_per_task = 1 << 12;
+  const float unit = field.whole.has_glsl ? unit_for_glsl : 1;
+  std::vector<FieldSample> samples(points.size());
+  parallel_chunks(points.size(), points_per_task, [&](std::size_t begin, std::size_t end) {
+    Evaluator<Dual> evaluator(field.depth);
+    for (std::size_t first = begin; first < end; first += lanes) {
+      Float3 packet;
+      for (int i = 0; i < lanes; ++i) set_lane(packet, i, points[std::min(first + i, end - 1)]);
+      *evaluator.points() = as_variable(packet, unit);
+      const auto [value, gradient] = *evaluator.run(field.nodes, field.whole, 1);
+      for (int i = 0; i < lanes && first + i < end; ++i) samples[first + i] = {lane(value, i), lane(gradient, i) / unit};
+    }
+  });
+  return samples;
+}
+
 std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const PlanContext& context) {
-  return new_plan(objects, context, {to_geometry, value_at_anchor});
+  return new_plan(objects, context, {to_geometry, sample});
 }
 
 FieldTracer::FieldTracer(const CellTree& tree, const Eye& eye)
@@ -28,11 +42,22 @@ FieldTracer::FieldTracer(const CellTree& tree, const Eye& eye)
       programs_(tree),
       cones_(tree, stepper_, programs_),
       stream_(tree, stepper_),
-      describer_(tree, view_, programs_) {
+      describer_(tree, view_, programs_),
+      interior_(tree, view_) {
   view_.bounds = view_.bounds.overlap(tree.bounds());
 }
 
 void FieldTracer::intersect(const Query& query) {
+  if (query.marched_far.empty()) return march(query);
+  own_far_.resize(query.rays.size());
+  for (std::size_t i = 0; i < query.rays.size(); ++i)
+    own_far_[i] = std::exchange(query.rays[i].far, min(query.rays[i].far, query.marched_far[i]));
+  march(query);
+  for (std::size_t i = 0; i < query.rays.size(); ++i)
+    query.rays[i].far = select(equal(query.hits[i].instance, query.first_instance), query.rays[i].far, own_far_[i]);
+}
+
+void FieldTracer::march(const Query& query) {
   if (query.wants_hits() && !query.sheaves.empty()) programs_.clear();
   for (std::size_t index = 0; index < query.sheaf_count(); ++index) {
     const Query blocks = query.sheaf(index);

@@ -3,11 +3,13 @@
 #include "geometry/plan.h"
 #include "geometry/sdf/kernels/cone_marcher.h"
 #include "geometry/sdf/kernels/field_describer.h"
+#include "geometry/sdf/kernels/field_interior.h"
 #include "geometry/sdf/kernels/stream_marcher.h"
 
 namespace octaray::sdf {
 
 std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const PlanContext& context);
+std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<float>> points);
 
 /// Finds where rays meet one field: by cones as far as they travel together, and then one by one. A hit's
 /// primitive is the number of the pruned program that the ray landed in.
@@ -17,8 +19,11 @@ class FieldTracer final : public GeometryTracer {
 
   void intersect(const Query& query) override;
   void describe(const Description& description) override { describer_.describe(description); }
+  void enclose(const Enclosure& enclosure) override { interior_.enclose(enclosure); }
 
  private:
+  void march(const Query& query);
+
   const CellTree& tree_;
   FieldView view_;
   Stepper stepper_;
@@ -26,6 +31,8 @@ class FieldTracer final : public GeometryTracer {
   ConeMarcher cones_;
   StreamMarcher stream_;
   FieldDescriber describer_;
+  FieldInterior interior_;
+  std::vector<Float> own_far_;
 };
 
 }  // namespace octaray::sdf

@@ -2,7 +2,7 @@
 
 #include "geometry/geometry.h"
 #include "geometry/kernels/ray.h"
-#include "geometry/sdf/program.h"
+#include "geometry/sdf/united_field.h"
 
 namespace octaray::sdf {
 
@@ -17,8 +17,11 @@ struct FieldView {
   /// From this many times as far as the subject, the copies of a repeat may run together.
   static constexpr float distinct_reach = 20;
 
-  FieldView(const FieldCode& field, const Eye& from)
-      : limits(from.limits),
+  /// A seam keeps the field this many tolerances from 0. A ray may step that far past the rim of a cut.
+  static constexpr float seam_tolerances = 1.1F;
+
+  FieldView(const UnitedField& field, const Eye& from)
+      : limits(field.is_see_through() && !field.whole.has_estimates ? from.limits.finest() : from.limits),
         eye(from.position),
         max_distance(limits.max_distance),
         eye_error_(0.5F * rounding_error * largest(abs(eye))),
@@ -42,7 +45,10 @@ struct FieldView {
     Float wanted = limits.tolerance.at(from_eye);
     if (program.coarsest_tolerance < vast)
       wanted = max(min(wanted, program.coarsest_tolerance), wanted - distinct_tolerance_);
-    return max(wanted, error(program));
+    return max(wanted, eye_error_);
+  }
+  [[nodiscard]] Float seam_room(const Float3& p) const {
+    return seam_tolerances * max(limits.tolerance.at(from_eye(p)), eye_error_);
   }
 
   MarchLimits limits;

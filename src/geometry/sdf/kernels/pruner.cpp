@@ -27,7 +27,8 @@ Mask Pruner::survey(std::span<const Node> nodes, const Program& program, const F
   program_ = &program;
   reach_ = reach;
   const Interval range = tape_.record(nodes, program, center, radius);
-  return ~((range.low > reach) | (range.high < -reach));
+  solid_ = range.high < -reach;
+  return ~((range.low > reach) | solid_);
 }
 
 /// Turns the demand on a join, in `operands[0]`, into those on its two operands. Returns the lanes that keep
@@ -45,11 +46,15 @@ Mask Pruner::divide(const Join& join, std::size_t position, Demand* operands) co
                                  ? demand.fading_level
                                  : window.high + (join.linear == 0 ? fading_widths * join.width : unlimited);
 
+  // A seam is closed only if both operands are there, also in a region that ends just short of it.
+  const Node& own = nodes_[node];
+  const Float losing_margin = own.seam == Seam::none ? join.width : reach_ * (2 / own.scene_units);
+
   // Above this an operand cannot matter: it loses by a whole width, or the join of the two is above the
   // window.
   const auto ceiling_beside = [&](const Interval& other) {
     const Float excess = clamp((other.low - window.high) * (4 * join.quadratic), 0.0F, 1.0F);
-    return min(window.high + join.width * square(1.0F - sqrt(excess)), other.high + join.width);
+    return min(window.high + join.width * square(1.0F - sqrt(excess)), other.high + losing_margin);
   };
   const Float a_ceiling = ceiling_beside(b);
   const Float b_ceiling = ceiling_beside(a);
@@ -89,10 +94,12 @@ void Pruner::mark(Mask chosen) {
     } else if (const auto* join = std::get_if<Join>(&node.kernel)) {
       kept = divide<for_all>(*join, position, top++);
     } else if (node.role == Role::modifier) {
-      const auto* inflate = std::get_if<Inflate>(&node.kernel);
-      top->window =
-          widened(top->window, 1,
-                  inflate != nullptr ? inflate->amplitude : std::get<Displace>(node.kernel).amplitude);
+      if (const auto* inflate = std::get_if<Inflate>(&node.kernel))
+        top->window = widened(top->window, 1, inflate->amplitude);
+      if (const auto* displace = std::get_if<Displace>(&node.kernel))
+        top->window = widened(top->window, 1, displace->amplitude);
+      // Raising a magnitude keeps it beyond a window only if that is about 0.
+      if (std::holds_alternative<Remeasure>(node.kernel)) top->window = widened(top->window, 1, 0);
       top->join = no_join;
     } else {
       // A morph weighs both operands at any value. On leaving a warp, the lower demand is for entering it.

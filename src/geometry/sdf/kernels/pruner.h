@@ -20,6 +20,9 @@ class Pruner {
   Mask survey(std::span<const Node> nodes, const Program& program, const Float3& center, Float radius,
               Float reach);
 
+  /// After a survey, the balls that are deeper inside than that.
+  [[nodiscard]] Mask solid() const { return solid_; }
+
   /// After a survey, one program that serves all the chosen balls.
   void prune_for_all(Mask chosen, Program& pruned);
 
@@ -52,6 +55,7 @@ class Pruner {
   std::span<const Node> nodes_;
   const Program* program_ = nullptr;
   Float reach_ = 0.0F;
+  Mask solid_{false};
   std::vector<Demand> demands_;
   std::vector<Kept> kept_;
 };

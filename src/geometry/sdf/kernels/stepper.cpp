@@ -10,6 +10,8 @@ constexpr float aim_share = 0.3F;
 constexpr float noise_share = 0.125F;
 /// In landing bands. A ray that sets out inside the band must still get on.
 constexpr float least_stride = 0.25F;
+/// Any less would leave a float as it is.
+constexpr float least_advance = 0x1p-23F;
 /// With 2, the next empty ball would just touch this one if the surface were flat. A little less rarely
 /// fails.
 constexpr float boldness = 1.9F;
@@ -18,6 +20,10 @@ constexpr float longest_guess = 6.25F;
 /// The same where no guess can fail. It only keeps a ray that runs parallel to a surface at a finite
 /// distance.
 constexpr float longest_safe_stretch = 1000;
+/// Over the second half of its steps, a ray's least stride grows from the first to the second share of the way
+/// that it has come.
+constexpr float first_hurried_share = 1e-5F;
+constexpr float last_hurried_share = 0.1F;
 
 }  // namespace
 
@@ -57,12 +63,23 @@ constexpr float longest_safe_stretch = 1000;
   const Mask arrived = sound & approaching & (gap < band);
 
   const Mask convex = Mask(traits.convex) & (side > 0.0F);
-  const Float stride = max(gap, least_stride * band);
+  const Float stride = max(gap, max(least_stride * band, least_advance * w.t));
   const Float stretch =
-      travelled / max(select(convex, gained, (gained + travelled) * (1 / boldness)),
+      travelled / max(select(convex, gained + noise, (gained + travelled) * (1 / boldness)),
                       max(travelled * select(convex, 1 / longest_safe_stretch, 1 / longest_guess), tiny));
-  const Float guess = w.t + stride * max(stretch, 1.0F);
-  w.safe_t = select(sound, select(convex, guess, w.t + stride), w.safe_t);
+  Float guess = w.t + stride * max(stretch, 1.0F);
+  const Float safe_t = select(convex, guess, w.t + stride);
+  const float patience = view_.limits.max_steps / 2;
+  const Mask hurries = packet.stepping & ~arrived & (w.steps >= patience);
+  if (any(hurries)) [[unlikely]] {
+    // It may pass over something small, but believes only what it sees. Once it has seen a surface, it has
+    // the time to find it.
+    const Float share = first_hurried_share * pow(last_hurried_share / first_hurried_share, w.steps / patience - 1.0F);
+    sound = sound | (hurries & (gap > band));
+    guess = select(hurries, max(guess, w.t * (1.0F + share)), guess);
+    w.steps = select(hurries & ~sound & (gap < 0.0F), patience / 2, w.steps);
+  }
+  w.safe_t = select(sound, safe_t, w.safe_t);
   w.last_t = select(sound, w.t, w.last_t);
   w.last_gap = select(sound, gap, w.last_gap);
   w.side = side;
@@ -70,9 +87,9 @@ constexpr float longest_safe_stretch = 1000;
 
   const Mask goes_on = packet.stepping & ~arrived & (w.safe_t < w.end);
   // Steps run out even if each one ends its stretch.
-  const Mask spent =
-      packet.stepping & ~arrived & (w.steps >= view_.limits.max_steps) & (min(w.safe_t, w.end) < w.far);
-  packet.landed = packet.landed | arrived | spent;
+  const Mask spent = hurries & (w.steps >= view_.limits.max_steps) & (min(w.safe_t, w.end) < w.far);
+  w.far = select(spent, 0.0F, w.far);
+  packet.landed = packet.landed | arrived;
   packet.stepping = goes_on & ~spent;
   w.t = select(goes_on, select(sound, min(guess, w.end), w.safe_t), w.t);
   counts_.out_of_steps += static_cast<std::uint64_t>(count(spent));
@@ -88,6 +105,7 @@ int Stepper::step(std::span<const Node> nodes, const Program& program, std::span
     points[issued] = packet.stepped.position();
     issued += any(packet.stepping) ? 1 : 0;
   }
+  for (int i = 0; i < issued && program.has_seams; ++i) distances_.seam_rooms()[i] = view_.seam_room(points[i]);
   const Float* values = distances_.run(nodes, program, issued);
   int stepping = 0;
   for (int i = 0; i < issued; ++i) stepping += advance(*live[i], points[i], values[i], program);
@@ -99,7 +117,8 @@ int Stepper::step(std::span<const ChainPacket> chains, std::span<SteppedPacket> 
   int stepping = 0;
   for (std::size_t i = 0; i < packets.size(); ++i) {
     const SteppedRays& stepped = packets[i].stepped;
-    stepping += advance(packets[i], stepped.position(), chains[i].distance(stepped.t), any_chain);
+    const Float3 p = stepped.position();
+    stepping += advance(packets[i], p, chains[i].distance(stepped.t, p, view_), any_chain);
   }
   return stepping;
 }

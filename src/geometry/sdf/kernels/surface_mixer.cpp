@@ -78,9 +78,10 @@ void mix_glsl(const GlslField& field, const Float3& point, std::uint32_t own_sur
 }  // namespace
 
 /// Each combiner divides its share between its operands, from the result back to the leaves.
-void SurfaceMixer::mix(std::span<const Node> nodes, const Program& program, const Float3& points,
-                       SurfacePoint& point) {
-  tape_.record(nodes, program, points, 0.0F);
+Float SurfaceMixer::mix(std::span<const Node> nodes, const Program& program, const Float3& points,
+                        Float seam_room, SurfacePoint& point) {
+  tape_.record_points(nodes, program, points, seam_room);
+  Float error = 0.0F;
   Palette palette(program.surface);
   Mean<Float> trap{0.0F};
   Mean<Float3> tint{splat<Float>(0.0F)};
@@ -91,6 +92,7 @@ void SurfaceMixer::mix(std::span<const Node> nodes, const Program& program, cons
     if (node.role == Role::primitive) {
       const Float share = shares_[--pending];
       if (none(share > 0.0F)) continue;
+      error = max(error, select(share > 0.0F, node.error * node.scene_units, 0.0F));
       if (const auto* field = std::get_if<GlslField>(&node.kernel)) {
         mix_glsl(*field, tape_.local_point(position), node.surface, share, palette, tint);
         continue;
@@ -111,6 +113,7 @@ void SurfaceMixer::mix(std::span<const Node> nodes, const Program& program, cons
   palette.write(point);
   point.mix.orbit = trap.value();
   point.mix.tint = select(tint.weight > 0.0F, tint.value(), splat<Float>(1.0F));
+  return error;
 }
 
 }  // namespace octaray::sdf

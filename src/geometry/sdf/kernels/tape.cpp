@@ -66,7 +66,21 @@ OCTARAY_INLINE_ALL Interval Tape::range_of(const K& kernel, const Node& node, st
     primitive_distances(kernel, node, &center, &value, 1);
     return around(value, select(radius > 0.0F, radius * node.local_slope + node.error, 0.0F));
   } else if constexpr (role_of<K> == Role::combiner) {
-    return combined(kernel, ranges_[first_operand(position)], ranges_[position - 1]);
+    const Interval& first = ranges_[first_operand(position)];
+    const Interval& second = ranges_[position - 1];
+    if constexpr (std::is_same_v<K, Join>) {
+      if (seam_room_ && node.seam != Seam::none) {
+        return around(kernel.combine_seamlessly(first.low, second.low, node.error_at(center),
+                                                *seam_room_ * (1 / node.scene_units)),
+                      0.0F);
+      }
+    }
+    return combined(kernel, first, second);
+  } else if constexpr (std::is_same_v<K, Remeasure>) {
+    const auto [least, most] = around(kernel.least_distance(node.to_local.point(center)), radius * node.local_slope);
+    const auto [low, high] = ranges_[position - 1];
+    return {Remeasure::raised(low, select(low > 0.0F, least, most)),
+            Remeasure::raised(high, select(high > 0.0F, most, least))};
   } else if constexpr (role_of<K> == Role::modifier) {
     value = kernel.offset(node.to_local.point(center));
     return modified(kernel, ranges_[position - 1], around(value, radius * node.local_slope)).times(node.gain);
@@ -101,6 +115,13 @@ Interval Tape::record(std::span<const Node> nodes, const Program& program, const
   return ranges_[program.code.size() - 1];
 }
 
+void Tape::record_points(std::span<const Node> nodes, const Program& program, const Float3& points,
+                         Float seam_room) {
+  seam_room_ = seam_room;
+  record(nodes, program, points, 0.0F);
+  seam_room_.reset();
+}
+
 void Tape::record_beyond_core(std::span<const Node> nodes, const Program& program, float margin) {
   resize(program);
   for (std::size_t position = 0; position < program.code.size(); ++position) {
@@ -110,6 +131,9 @@ void Tape::record_beyond_core(std::span<const Node> nodes, const Program& progra
         [&]<class K>(const K& kernel) -> Interval {
           if constexpr (role_of<K> == Role::combiner) {
             return combined(kernel, ranges_[first_operand(position)], ranges_[position - 1]);
+          } else if constexpr (std::is_same_v<K, Remeasure>) {
+            const auto [low, high] = ranges_[position - 1];
+            return {select(low > 0.0F, low, -unlimited), select(high < 0.0F, high, unlimited)};
           } else if constexpr (role_of<K> == Role::modifier) {
             return modified(kernel, ranges_[position - 1], around(0.0F, unlimited)).times(node.gain);
           } else if constexpr (role_of<K> == Role::enter) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "geometry/sdf/kernels/distances.h"
@@ -24,6 +25,9 @@ class Tape {
 
   /// The regions are balls. Returns the range of the result.
   Interval record(std::span<const Node> nodes, const Program& program, const Float3& center, Float radius);
+
+  /// The regions are points, and each range is the value that a ray sees there.
+  void record_points(std::span<const Node> nodes, const Program& program, const Float3& points, Float seam_room);
 
   /// The region is everything more than `margin` outside the field's core.
   void record_beyond_core(std::span<const Node> nodes, const Program& program, float margin);
@@ -61,6 +65,7 @@ class Tape {
   std::vector<Ball> frames_;
   std::size_t frame_ = 0;
   std::vector<Note> notes_;
+  std::optional<Float> seam_room_;
 };
 
 }  // namespace octaray::sdf

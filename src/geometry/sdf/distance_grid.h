@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "math/bounds.h"
+
+namespace octaray::sdf {
+
+struct FieldSample {
+  float value;
+  Vec3<float> gradient;
+};
+
+/// True distances to the surface of a field whose own values fall far short of them, as under an uneven
+/// scale or around a fractal. It has no sign, and within a cell or so of the surface it is not positive.
+class DistanceGrid {
+ public:
+  /// It catches up with the true distance by rising this steeply, which takes about four cells.
+  static constexpr float lipschitz = 1.5F;
+
+  struct Source {
+    std::function<std::vector<FieldSample>(std::span<const Vec3<float>> points)> sample;
+    Bounds<float> bounds;
+    float lipschitz;
+    Vec3<float> scale;  ///< From the field's space to the grid's.
+  };
+  /// It reaches `margin` beyond the scaled bounds.
+  DistanceGrid(const Source& source, float margin, float cell);
+
+  /// By a quadratic B-spline, so that normals are continuous.
+  template <class F>
+  [[nodiscard]] F at(const Vec3<F>& p) const {
+    const Vec3<F> place = (p - corner_) * (1 / cell_);
+    const Vec3<F> inside = clamp(place, splat(1.0F), cast<float>(nodes_) - splat(2.0F));
+    // A NaN must not become an index.
+    const auto nearest = each(inside, [](const F& x) {
+      return select(value_of(x) >= 1.0F, round(value_of(x)), decltype(value_of(x))(1.0F));
+    });
+    const auto weights = each(inside - nearest, [](const F& t) {
+      return std::array{0.5F * square(0.5F - t), 0.75F - square(t), 0.5F * square(0.5F + t)};
+    });
+    const auto first = dot(each(nearest, [](auto x) { return to_word(x - 1.0F); }), strides());
+    F total(0.0F);
+    for (std::uint32_t z = 0; z < 3; ++z) {
+      for (std::uint32_t y = 0; y < 3; ++y) {
+        const float* row = values_.data() + dot(Vec3{0U, y, z}, strides());
+        const F along = weights.x[0] * gather(row, first) + weights.x[1] * gather(row + 1, first) +
+                        weights.x[2] * gather(row + 2, first);
+        total = total + along * (weights.y[y] * weights.z[z]);
+      }
+    }
+    return length(max(total, 0.0F), length(place - inside) * cell_);
+  }
+
+ private:
+  [[nodiscard]] Vec3<std::uint32_t> strides() const { return {1, nodes_.x, nodes_.x * nodes_.y}; }
+  [[nodiscard]] Vec3<float> place_of(std::uint32_t node) const;
+
+  float cell_;
+  Vec3<float> corner_;
+  Vec3<std::uint32_t> nodes_;
+  std::vector<float> values_;
+};
+
+}  // namespace octaray::sdf

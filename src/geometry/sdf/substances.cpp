@@ -1,0 +1,76 @@
+#include "geometry/sdf/substances.h"
+
+#include "scene/material_traits.h"
+
+namespace octaray::sdf {
+namespace {
+
+using Contents = Substances::Contents;
+
+/// For what cannot be taken apart. It is see-through if any of it is.
+Contents as_one(const Contents& contents) { return {{*contents.names.rbegin()}}; }
+
+}  // namespace
+
+std::string Substances::substance_of(const std::string& material) const {
+  return is_see_through(scene_, material) ? material : "";
+}
+
+const Contents& Substances::of(const Shape& shape, const std::string& material) {
+  const std::pair key(&shape, shape.material.empty() ? material : shape.material);
+  if (const auto found = known_.find(key); found != known_.end()) return found->second;
+  Contents contents = of_form(shape.form, key.second);
+  return known_[key] = std::move(contents);
+}
+
+Contents Substances::of_all(const shape::Operator& parent, const std::string& material) {
+  Contents all;
+  for (const Shape& operand : parent.of) {
+    const Contents& own = of(operand, material);
+    all.names.insert(own.names.begin(), own.names.end());
+    all.has_fillets = all.has_fillets || own.has_fillets;
+  }
+  return all;
+}
+
+Contents Substances::of_trimmed(const shape::Operator& parent, const std::string& material) {
+  std::size_t body = 0;
+  while (body < parent.of.size() && of(parent.of[body], material).is_opaque()) ++body;
+  Contents contents = of(parent.of[body % parent.of.size()], material);
+  contents.body = body % parent.of.size();
+  return contents;
+}
+
+Contents Substances::of_form(const shape::Form& form, const std::string& material) {
+  return std::visit(
+      [&]<class Form>(const Form& own) -> Contents {
+        if constexpr (std::is_same_v<Form, shape::Use>) {
+          return of(scene_.shapes.at(own.shape), material);
+        } else if constexpr (std::is_same_v<Form, shape::Intersection>) {
+          return of_trimmed(own, material);
+        } else if constexpr (std::is_same_v<Form, shape::Difference>) {
+          // A see-through cutter leaves a window in an opaque body.
+          const Contents contents = of_trimmed(own, material);
+          return contents.body == 0 ? contents : as_one(contents);
+        } else if constexpr (std::is_same_v<Form, shape::Morph>) {
+          const bool is_at_end = own.amount == 0 || own.amount == 1;
+          return is_at_end ? of(own.of[own.amount == 0 ? 0 : 1], material) : as_one(of_all(own, material));
+        } else if constexpr (std::is_same_v<Form, shape::Shell>) {
+          return as_one(of_all(own, material));
+        } else if constexpr (std::is_base_of_v<shape::Operator, Form>) {
+          Contents contents = of_all(own, material);
+          if constexpr (std::is_same_v<Form, shape::Union>)
+            contents.has_fillets |= contents.names.size() > 1 && own.smooth + own.chamfer > 0;
+          return contents;
+        } else {
+          Contents contents{{substance_of(material)}};
+          if constexpr (std::is_same_v<Form, shape::Glsl>) {
+            for (const auto& listed : own.materials) contents.names.insert(substance_of(listed.second));
+          }
+          return as_one(contents);
+        }
+      },
+      form);
+}
+
+}  // namespace octaray::sdf

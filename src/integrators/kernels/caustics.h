@@ -1,0 +1,97 @@
+#pragma once
+
+#include <vector>
+
+#include "integrators/kernels/deliveries.h"
+#include "integrators/kernels/manifold_solver.h"
+
+namespace octaray {
+
+/// The last scattering of a path that was no mirror's, and so could sample lights, and what has happened since.
+struct Chain {
+  Float3 origin;
+  Float3 horizon;  ///< Lights behind this normal were not tried from there. It is 0 if all were.
+  Float3 direction;
+  Float pdf;  ///< Of that direction; `vast` if the path has had no such scattering.
+  Medium medium;
+  FacetDraws facets;
+  /// Counts, since then.
+  Float glass_faces;
+  Float reflections;
+
+  [[nodiscard]] Mask is_caustic() const { return (pdf < vast) & (glass_faces > 0.0F); }
+};
+
+/// Light that gets to a surface by way of polished glass. A scattered ray finds a small source that way too
+/// rarely, and a point never.
+///
+/// Where a light sample has glass in its way, `ManifoldSolver` finds the refracted path. That is exact, but there
+/// are other paths: more refracted ones, and all with a reflection. Those are left to scattered rays, and the
+/// solver is asked whether it would have found each. To them a tiny source is made wider, by less as the samples
+/// grow (Kaplanyan and Dachsbacher, 2013), so that its light is blurred a little and makes no fireflies.
+class Caustics {
+ public:
+  Caustics(const IntegratorContext& context, Deliveries& deliveries);
+
+  /// A light sample, with all that it takes to weigh it again for another direction.
+  struct LightRequest {
+    Connection connection;
+    Float3 horizon;
+    Principled bsdf;
+    ShadingFrame frame;
+    LightData<Float> light;
+    Vec2<Float> u;
+    Float pmf;
+    Float pdf;          ///< With the pmf; `vast` for a point.
+    Delivery delivery;  ///< Its light is the path's throughput, and its lobes are those before this scattering.
+  };
+  /// Delivers `straight` if nothing is in its way, or else what glass refracts.
+  void sample_light(const LightRequest& request, const Delivery& straight, Mask chosen);
+
+  /// For a scattered ray that has met a light, `distance` along it. `pdf` is that with which a light sample from
+  /// the chain's origin would have chosen the same point.
+  void meet_light(const Chain& chain, const RayPacket& ray, Float distance, Float pdf, const Delivery& delivery,
+                  Mask chosen);
+
+  /// For a scattered ray as it sets out in `medium`. The delivery's light is its throughput.
+  void meet_widened_light(const Chain& chain, const RayPacket& ray, const Medium& medium, const Vec2<Float>& u,
+                          Float choice, const Delivery& delivery, Mask chosen);
+
+  /// Hands on all that has been asked for to the deliveries.
+  void flush(int bounce);
+
+ private:
+  struct Pending {
+    LightRequest request;
+    Delivery straight;
+    Mask chosen;
+  };
+  /// Light that is delivered, if its ray gets through, unless the solver finds the same way.
+  struct Claim {
+    Float3 first_direction;
+    RayPacket ray;
+    Float kind;
+    Float emitter;
+    Delivery delivery;
+  };
+
+  [[nodiscard]] Mask is_widened(Float light_pdf, Float scattering_pdf) const;
+  void claim(const Chain& chain, const RayPacket& ray, Float distance, const Claim& claim, Mask chosen);
+  void grant(const Claim& claim, Mask chosen);
+  void deliver_refracted(const LightRequest& request, const RefractedPath& path);
+
+  IntegratorContext context_;
+  const LightTable& lights_;
+  Deliveries& deliveries_;
+  ManifoldSolver solver_;
+  float widened_share_;
+  std::vector<Pending> pending_;
+  std::vector<RayPacket> straight_rays_;
+  PacketQueue<LightRequest> requests_;
+  PacketQueue<Connection> connections_;
+  PacketQueue<Claim> claims_;
+  PacketQueue<Connection> claimed_connections_;
+  LightData<Float> light_{};
+};
+
+}  // namespace octaray

@@ -1,0 +1,238 @@
+#include "integrators/kernels/manifold_solver.h"
+
+#include "materials/kernels/evaluate_material.h"
+
+namespace octaray {
+namespace {
+
+constexpr int most_tries = 8;
+constexpr int most_faces = 16;
+/// In radians: under half of the sun's radius.
+constexpr float solved_miss = 2e-3F;
+constexpr float longest_turn = 0.5F;
+/// Light that is focused more than this is on the very edge of a caustic, where one sample would be a firefly.
+constexpr float most_focusing = 100;
+/// Curvature is measured over this many clearances. Normals that differ by more than the second have an edge
+/// between them.
+constexpr float curvature_span = 16;
+constexpr float sharpest_change = 0.2F;
+
+struct Aim {
+  Float3 direction;
+  Float distance;
+};
+
+Aim aim_from(const Connection& connection, const Float3& point) {
+  const Mask is_distant = connection.distance >= unlimited;
+  const Float3 to_source = connection.origin - point + connection.straight * connection.distance;
+  const Float distance = length(to_source);
+  return {select(is_distant, connection.straight, to_source / distance), select(is_distant, unlimited, distance)};
+}
+
+/// Snell's law is linear in the part of a direction that lies along a face, so that is what is changed.
+Float3 turned(const Float3& direction, const Float3& change, const Float3& normal) {
+  constexpr float most_grazing_sine = 0.9999F;
+  const Float3 sum = direction + change;
+  Float3 along = sum - normal * dot(sum, normal);
+  along = along * min(most_grazing_sine / length(along), 1.0F);
+  return along + normal * times_sign(sqrt_or_zero(1.0F - length_squared(along)), dot(direction, normal));
+}
+
+}  // namespace
+
+std::span<const RefractedPath> ManifoldSolver::solve(PacketQueue<Connection>& connections, bool casts_shadows,
+                                                     int bounce) {
+  bounce_ = bounce;
+  paths_.assign(connections.packets().size(), {});
+  next_attempts_.clear();
+  for (std::uint32_t i = 0; const Connection& connection : connections.packets()) {
+    next_attempts_.append({connection, lane_numbers() + i * std::uint32_t{lanes}, connection.straight, {}, vast},
+                          connections.filled(i));
+    ++i;
+  }
+  for (int turn = 0; turn < most_tries && !next_attempts_.empty(); ++turn) {
+    context_.stop_if_cancelled();
+    std::swap(attempts_, next_attempts_);
+    next_attempts_.clear();
+    walk_all(attempts_.packets());
+    for (std::size_t i = 0; i < walks_.size(); ++i) judge(attempts_.packets()[i], i, attempts_.filled(i));
+  }
+  if (casts_shadows) drop_blocked();
+  shadows_.clear();
+  return paths_;
+}
+
+void ManifoldSolver::walk_all(std::span<const Attempt> attempts) {
+  walks_.resize(attempts.size());
+  for (std::size_t i = 0; i < attempts.size(); ++i) {
+    const Attempt& attempt = attempts[i];
+    const ShadingFrame frame = ShadingFrame::around(attempt.direction);
+    walks_[i] = {{attempt.origin, attempt.direction, 0.0F, attempt.time},
+                 {{{{}, frame.x}, {{}, frame.y}}},
+                 attempt.medium,
+                 attempt.facets,
+                 splat<Float>(1.0F),
+                 attempt.direction,
+                 attempt.direction,
+                 {},
+                 Mask(false),
+                 Mask(false),
+                 attempts_.filled(i),
+                 Mask(false)};
+  }
+  segments_.clear();
+  for (int face = 0; face <= most_faces && cross_next_faces(attempts); ++face) {
+  }
+}
+
+/// Returns whether any ray goes on.
+bool ManifoldSolver::cross_next_faces(std::span<const Attempt> attempts) {
+  const std::size_t packets = walks_.size();
+  rays_.resize(packets);
+  hits_.resize(packets);
+  points_.resize(packets);
+  for (std::size_t i = 0; i < packets; ++i) {
+    const auto& ray = rays_[i] = walks_[i].ray;
+    const auto [direction, distance] = aim_from(attempts[i], ray.origin);
+    const Float ahead = dot(direction, ray.direction);
+    rays_[i].far = select(walks_[i].is_walking, select(distance < unlimited, max(distance * ahead, tiny), unlimited), 0.0F);
+  }
+  context_.tracer.intersect_see_through(rays_, hits_, bounce_);
+  bool any_hit = false;
+  for (std::size_t i = 0; i < packets; ++i) {
+    Walk& walk = walks_[i];
+    walk.is_through = walk.is_through | (walk.is_walking & ~hits_[i].found());
+    walk.is_walking = hits_[i].found();
+    any_hit = any_hit || any(walk.is_walking);
+  }
+  if (!any_hit) return false;
+  context_.tracer.describe(rays_, hits_, points_);
+  measure_curvature();
+  const std::span<const Occupant> beyond = context_.tracer.occupants_beyond(rays_, points_);
+  for (std::size_t i = 0; i < packets; ++i) {
+    segments_.emplace_back();
+    if (any(walks_[i].is_walking)) cross_face(walks_[i], i, beyond[i]);
+  }
+  return true;
+}
+
+/// Takes each differential on to the face, and finds how the normal changes along it.
+void ManifoldSolver::measure_curvature() {
+  const std::size_t packets = walks_.size();
+  shifted_rays_.resize(packets);
+  shifted_points_.resize(packets);
+  normal_changes_.resize(packets);
+  for (std::size_t which = 0; which < 2; ++which) {
+    const auto span_of = [&](std::size_t i) { return curvature_span * points_[i].clearance; };
+    for (std::size_t i = 0; i < packets; ++i) {
+      if (none(walks_[i].is_walking)) continue;
+      const RayPacket& ray = rays_[i];
+      const Float3& normal = points_[i].normal;
+      auto& [origin, direction] = walks_[i].differentials[which];
+      const Float3 ahead = origin + direction * ray.far;
+      origin = select(walks_[i].is_walking, ahead - ray.direction * (dot(ahead, normal) / dot(ray.direction, normal)), origin);
+      const Float back = min(ray.far, span_of(i));
+      const Float3 shift = origin * (span_of(i) / max(length(origin), tiny));
+      shifted_rays_[i] = {ray.at(ray.far - back) + shift, ray.direction, back, ray.time};
+    }
+    context_.tracer.describe(shifted_rays_, hits_, shifted_points_);
+    for (std::size_t i = 0; i < packets; ++i) {
+      const Float3 change = shifted_points_[i].normal - points_[i].normal;
+      const Float steps = length(walks_[i].differentials[which].origin) / span_of(i);
+      normal_changes_[i][which] = select(length(change) < sharpest_change, change * steps, splat<Float>(0.0F));
+    }
+  }
+}
+
+void ManifoldSolver::cross_face(Walk& walk, std::size_t packet, const Occupant& beyond) {
+  const World& world = context_.world;
+  const RayPacket& ray = rays_[packet];
+  const SurfacePoint& point = points_[packet];
+  const Mask crosses = walk.is_walking;
+  evaluate_material(world.materials, point.surface, crosses, point, material_);
+  const Boundary boundary(world.materials, *world.albedos, ray, point, walk.medium, beyond, material_);
+  const Float3 normal = facing_normal(ray, point);
+  const Float3 facet = walk.facets.polish(boundary, ray.direction, normal, material_);
+  const Float cosine = -dot(ray.direction, facet);
+  const Principled bsdf(material_, *world.albedos, {sqrt_or_zero(1.0F - square(cosine)), 0.0F, cosine}, boundary.sides);
+  const Float3 passed = bsdf.clear_transmittance() * walk.medium.transmittance(ray.far);
+
+  const Mask bends = crosses & ~boundary.sides.is_pane & ~equal(material_.ior, 1.0F);
+  const Float eta = select(bends, material_.ior, 1.0F);
+  const Float cosine_beyond = refracted_cosine(cosine, eta);
+  const Float3 direction = select(bends, refract(-ray.direction, facet, eta), ray.direction);
+  for (std::size_t which = 0; which < 2; ++which) {
+    Float3& change = walk.differentials[which].direction;
+    const Float3 facet_change = facing(ray, point, normal_changes_[packet][which]);
+    const Float cosine_change = -dot(change, facet) - dot(ray.direction, facet_change);
+    const Float3 refracted = change / eta + facet * (cosine_change / eta * (1.0F - cosine / (eta * cosine_beyond))) +
+                             facet_change * (cosine / eta - cosine_beyond);
+    change = select(bends, refracted, change);
+  }
+  // A direction that would be refracted into this one does get through.
+  const Mask is_reflected = bends & equal(cosine_beyond, 0.0F);
+  walk.remedy = select(is_reflected, refract(-ray.direction, facet, 1.0F / eta) - ray.direction, walk.remedy);
+  walk.first_normal = select(walk.is_bent | ~bends, walk.first_normal, facet);
+  walk.last_normal = select(bends, facet, walk.last_normal);
+  walk.is_bent = walk.is_bent | bends;
+  walk.has_crossed = walk.has_crossed | crosses;
+  walk.passed = select(crosses, walk.passed * passed, walk.passed);
+  walk.is_walking = crosses & boundary.is_see_through & (largest(walk.passed) > 0.0F) & (dot(direction, normal) < 0.0F);
+  copy_lanes(crosses, boundary.beyond, walk.medium);
+  copy_lanes(crosses, RayPacket{point_beyond(ray, point), normalize(direction), 0.0F, ray.time}, walk.ray);
+
+  // It reaches as deep as the next starts, so that nothing opaque hides between them.
+  const Float gap = (2.0F * point.height + point.clearance) / max(-dot(ray.direction, normal), least_cosine);
+  segments_.back() = {ray.origin, ray.direction, select(crosses, ray.far + gap, 0.0F), ray.time};
+}
+
+void ManifoldSolver::judge(const Attempt& attempt, std::size_t packet, Mask filled) {
+  const Walk& walk = walks_[packet];
+  const auto [to_source, distance] = aim_from(attempt, walk.ray.origin);
+  const Float3 miss = to_source - walk.ray.direction;
+  std::array<Float3, 2> slopes;
+  for (std::size_t which = 0; which < 2; ++which) {
+    const auto& [origin, direction] = walk.differentials[which];
+    slopes[which] = direction + (origin - to_source * dot(origin, to_source)) / distance;
+  }
+  const auto area = [&](const Float3& a, const Float3& b) { return dot(cross(a, b), walk.last_normal); };
+  const Float determinant = area(slopes[0], slopes[1]);
+  const Float focusing = abs(dot(walk.ray.direction, walk.last_normal) / determinant);
+  const Mask is_better = filled & walk.is_through & walk.has_crossed & (length(miss) < attempt.best_miss);
+  const Mask is_solved = is_better & (length(miss) < solved_miss);
+
+  const Mask is_found = is_solved & (focusing < most_focusing);
+  const RefractedPath path{attempt.direction, walk.ray.origin, walk.medium, walk.passed * focusing};
+  for_each_lane(is_found, [&](int from) {
+    const std::uint32_t number = lane(attempt.number, from);
+    copy_lane(path, from, paths_[number / lanes], static_cast<int>(number % lanes));
+  });
+  for (std::size_t i = packet; i < segments_.size(); i += walks_.size()) {
+    shadows_.append(segments_[i], attempt.number, is_found & (segments_[i].far > 0.0F));
+  }
+
+  const ShadingFrame frame = ShadingFrame::around(attempt.direction);
+  Float3 turn = (frame.x * area(miss, slopes[1]) + frame.y * area(slopes[0], miss)) / determinant;
+  turn = turn * min(longest_turn / length(turn), 1.0F);
+  const Mask can_go_back = attempt.best_miss < vast;
+  Attempt next = attempt;
+  next.direction = normalize(select(is_better, turned(attempt.direction, turn, walk.first_normal),
+                                    attempt.direction + select(can_go_back, attempt.best_direction, walk.remedy)));
+  next.best_direction = select(is_better, attempt.direction, attempt.best_direction);
+  next.best_miss = select(is_better, length(miss), attempt.best_miss);
+  const Mask has_lead = is_better | can_go_back | (length_squared(walk.remedy) > 0.0F);
+  next_attempts_.append(next, filled & ~is_solved & has_lead & is_finite(sum(next.direction)));
+}
+
+void ManifoldSolver::drop_blocked() {
+  const std::span<RayPacket> rays = shadows_.packets();
+  for (std::size_t i = 0; const Float3& passed : context_.tracer.transmittance(rays, RayKind::scattered, bounce_, layers::opaque)) {
+    for_each_lane(shadows_.rays.filled(i) & equal(passed.x, 0.0F), [&](int from) {
+      const std::uint32_t number = lane(shadows_.payloads.packets()[i], from);
+      set_lane(paths_[number / lanes].gain, static_cast<int>(number % lanes), {});
+    });
+    ++i;
+  }
+}
+
+}  // namespace octaray
