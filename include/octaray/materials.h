@@ -37,7 +37,7 @@ struct ImageUse {
 enum class ColorSpace { automatic, srgb, linear };
 constexpr auto names_of(ColorSpace /*unused*/) { return std::array{"auto", "srgb", "linear"}; }
 
-/// Patterns are laid out in the object's own space, so they move with its placement.
+/// Patterns are laid out in the space of the object or shape that wears them, so they move with it.
 namespace texture {
 
 struct Ramp {
@@ -194,7 +194,8 @@ struct Principled : Emitter {
     key("transmission_color", self.transmission_color, "What white turns into at that depth.", zero_to_one);
     key("transmission_depth", self.transmission_depth, "With 0, the surface tints instead.", non_negative);
     key("priority", self.priority,
-        "Where see-through solids overlap, the higher wins; among equals, the smaller. Opaque ones always win.");
+        "Where see-through solids overlap, the higher wins; among equals, the smaller. Opaque ones always "
+        "win.");
     key("coat_weight", self.coat_weight, "Coverage of a clear coat.", zero_to_one);
     key("coat_color", self.coat_color, "Tint of what lies under the coat.", zero_to_one);
     key("coat_roughness", self.coat_roughness, "0 is polished.", zero_to_one);

@@ -69,8 +69,10 @@ constexpr auto names_of(Method /*unused*/) { return std::array{"path", "phong", 
 
 /// One struct serves all methods, so that a scene can be previewed by changing `type` alone.
 struct Integrator {
+  static constexpr int usual_bounces = 8;
+
   Method type = Method::path;
-  int max_bounces = 8;
+  int max_bounces = usual_bounces;
   std::optional<double> clamp{};
   Color ambient{0.1, 0.1, 0.1};
   bool shadows = true;
@@ -81,7 +83,9 @@ struct Integrator {
   static void declare(auto& self, auto& key) {
     key("type", self.type, "How light is computed.");
     key("max_bounces", self.max_bounces,
-        "`path`: most scatterings, so 1 is direct light; those by glass do not count. `phong`: most reflections.", Range{0, 1024});
+        "`path`: most scatterings, so 1 is direct light. From 8 on, those by glass do not count. `phong`: "
+        "most reflections.",
+        Range{0, 1024});
     key("clamp", self.clamp, "`path`: most that one indirect path may add. It trades energy for noise.",
         positive);
     key("ambient", self.ambient, "`phong`: light that comes from everywhere.", non_negative);
@@ -104,7 +108,9 @@ struct MarchSettings {
   static void declare(auto& self, auto& key) {
     key("epsilon", self.epsilon, "A hit is a distance below this. Left out, it follows the size of a pixel.",
         positive);
-    key("max_steps", self.max_steps, "Past half of them a ray takes ever longer strides. One that runs out is a miss, and is counted in the summary.",
+    key("max_steps", self.max_steps,
+        "Past half of them a ray takes ever longer strides. One that runs out is a miss, and is counted in "
+        "the summary.",
         Range{1, 1e6});
     key("min_distance", self.min_distance, "Where camera rays start to march.", non_negative);
     key("max_distance", self.max_distance,

@@ -62,7 +62,8 @@ Vec2<double> Viewpoint::half_extent_at(double depth) const {
 }
 
 double Viewpoint::precise_distance(double depth) const {
-  // Rounding then takes a quarter of the tolerance. The sides of the picture are no nearer than they are wide.
+  // Rounding then takes a quarter of the tolerance. The sides of the picture are no nearer than they are
+  // wide.
   const auto [half_width, half_height] = half_extent_at(depth);
   return max(tolerance_in_pixels / 4 * pixel_size_at(depth) / gentlest_rate, length(half_width, half_height));
 }
@@ -87,10 +88,12 @@ Viewpoint Viewpoint::with_eye_ahead(double distance) const {
 
 MarchLimits Viewpoint::march_limits(const Scene& scene) const {
   const auto rate_for = [](double pixel_angle) {
-    return clamp(static_cast<float>(tolerance_in_pixels * pixel_angle), gentlest_rate, MarchLimits::steepest_rate);
+    return clamp(static_cast<float>(tolerance_in_pixels * pixel_angle), gentlest_rate,
+                 MarchLimits::steepest_rate);
   };
   const auto reach = static_cast<float>(scale);
-  if (pixel_size_at(0) > 0) return {scene, {rate_for(pixel_size_at(0) / scale) * reach, gentlest_rate}, reach};
+  if (pixel_size_at(0) > 0)
+    return {scene, {rate_for(pixel_size_at(0) / scale) * reach, gentlest_rate}, reach};
   return {scene, {nearest_share * rate_for(pixel_size) * reach, rate_for(pixel_size)}, reach};
 }
 

@@ -14,7 +14,8 @@ namespace {
 
 using Data = LightData<float>;
 
-/// A scene with no light of its own gets a warm sun in a blue sky, and a lamp at the camera if that is hidden.
+/// A scene with no light of its own gets a warm sun in a blue sky, and a lamp at the camera if that is
+/// hidden.
 constexpr Color default_sun_color{1, 0.96, 0.9};
 constexpr double default_sun_intensity = 2.5;
 constexpr double default_sun_degrees = 6;
@@ -52,13 +53,14 @@ Data ball_around(LightKind kind, const Vec3<float>& radiance, const Vector& cent
   return light;
 }
 
-/// What a lamp gives to a surface that faces it on its axis, over what a point would give. Its rim shines at a
-/// slant, and may shine past.
+/// What a lamp gives to a surface that faces it on its axis, over what a point would give. Its rim shines at
+/// a slant, and may shine past.
 float share_on_axis(const Data& lamp, double distance) {
   if (lamp.radius == 0 || distance == 0) return 1;
   const double cosine = 1 - lamp.one_minus_cos;
   const double lit_radius =
-      cosine > 0 ? min(double{lamp.radius}, distance * sqrt(lamp.one_minus_cos * (1 + cosine)) / cosine) : lamp.radius;
+      cosine > 0 ? min(double{lamp.radius}, distance * sqrt(lamp.one_minus_cos * (1 + cosine)) / cosine)
+                 : lamp.radius;
   constexpr int rings = 256;
   double total = 0;
   for (int ring = 0; ring < rings; ++ring) {
@@ -130,7 +132,8 @@ LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
     add_light({sun, default_sun_color, default_sun_intensity}, 0, integrator.lamps_fade, setting);
     // It does not fade, since nothing says how far away the walls are.
     if (const double hidden = 1 - setting.open_share() / headlamp_open_share; hidden > 0)
-      add_light({light::Point{setting.camera}, {1, 1, 1}, hidden * headlamp_intensity}, 0, /*fades=*/false, setting);
+      add_light({light::Point{setting.camera}, {1, 1, 1}, hidden * headlamp_intensity}, 0, /*fades=*/false,
+                setting);
     background = to_floats(scene.background.value_or(default_sky));
   }
   if (integrator.scatters_rays && materials.any_emits()) add_emitters(surfaces, materials, setting.eye);
@@ -181,7 +184,8 @@ void LightTable::add_light(const Light& light, float group, bool fades, const Se
       light.form);
   made.light_group = group;
   if (is(made, LightKind::lamp) && !light.intensity)
-    made.strength = made.strength / share_on_axis(made, length(cast<double>(made.position) + setting.eye - setting.subject));
+    made.strength = made.strength /
+                    share_on_axis(made, length(cast<double>(made.position) + setting.eye - setting.subject));
   if (largest(made.strength) > 0) lights.push_back(made);
 }
 

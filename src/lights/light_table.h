@@ -61,7 +61,7 @@ struct LightTable {
   static constexpr std::size_t most_emitting_copies = 2'000'000;
 
   struct Setting {
-    Vector eye;      ///< Lights are placed relative to it, as rays are.
+    Vector eye;  ///< Lights are placed relative to it, as rays are.
     Vector camera;
     Vector subject;  ///< Lamps of no stated intensity light this point fully.
     Vector towards_default_sun;

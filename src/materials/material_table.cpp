@@ -184,7 +184,8 @@ MaterialTable::MaterialTable(const Scene& scene, const std::vector<Surface>& sur
 void MaterialTable::add_media(const std::vector<Surface>& surfaces) {
   for (std::size_t number = 0; number < surfaces.size(); ++number) {
     const MaterialData& data = *surfaces_[number].data;
-    precedences_.push_back({surfaces[number].is_see_through ? data.priority : -infinity, data.constants.substance});
+    precedences_.push_back(
+        {surfaces[number].is_see_through ? data.priority : -infinity, data.constants.substance});
   }
   // Any surface may border on any medium.
   std::set<float> of_media{1};

@@ -16,7 +16,8 @@ struct KeyVisitor {
   static void refers_to_material(std::string_view /*name*/, const std::string& /*material*/) {}
   static void refers_to_shape(std::string_view /*name*/, const std::string& /*shape*/) {}
   static void locate(const Location& /*location*/) {}
-  static void note_keyframes(const bool& /*are_keyframed*/, std::initializer_list<std::string_view> /*names*/) {}
+  static void note_keyframes(const bool& /*are_keyframed*/,
+                             std::initializer_list<std::string_view> /*names*/) {}
 };
 
 struct Object;

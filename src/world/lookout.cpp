@@ -36,14 +36,16 @@ bool Lookout::cuts_at(double depth, bool counts_endless) const {
   std::vector<Sightline> lines;
   for (int line = 0; line < lines_across; ++line) {
     const auto add = [&](const Vector& start, const Vector& direction, double length) {
-      lines.push_back({cast<float>(start + view.forward * depth), cast<float>(direction), static_cast<float>(length)});
+      lines.push_back(
+          {cast<float>(start + view.forward * depth), cast<float>(direction), static_cast<float>(length)});
     };
     add(view.up * half_height + view.right * (half_width * across(line)), -view.up, 2 * half_height);
     add(view.right * -half_width + view.up * (half_height * across(line)), view.right, 2 * half_width);
   }
   prepared_.kernels.look(*geometry, limits, seen_layers, lines);
   return std::ranges::any_of(lines, [&](const Sightline& line) {
-    return has_hit(line) && (counts_endless || prepared_.objects.surfaces[line.surface].outline.bounds.finite());
+    return has_hit(line) &&
+           (counts_endless || prepared_.objects.surfaces[line.surface].outline.bounds.finite());
   });
 }
 
@@ -52,7 +54,8 @@ double Lookout::depth_behind_objects() const {
   const auto [half_width, half_height] = view.half_extent_at(0);
   const Transform to_view = Transform{view.right, view.up, view.forward} * translation(-view.position);
   const Bounds<double> in_line = Bounds<double>::centered({half_width, half_height, infinity});
-  const Bounds<double> window = transformed(inverse(to_view), Bounds<double>::centered({half_width, half_height, 0}));
+  const Bounds<double> window =
+      transformed(inverse(to_view), Bounds<double>::centered({half_width, half_height, 0}));
   double depth = 0;
   for (const Surface& surface : prepared_.objects.surfaces) {
     const Bounds<double>& bounds = surface.outline.bounds;
@@ -81,8 +84,10 @@ double Lookout::step_back() const {
 double Lookout::step_ahead() const {
   const MarchSettings& march = prepared_.scene.march;
   // These two count from the camera.
-  if (view.projection == Projection::equirectangular || march.min_distance > 0 || march.max_distance) return 0;
-  if (view.projection == Projection::perspective && least_gain * view.precise_distance(1) > 1 + view.setback) return 0;
+  if (view.projection == Projection::equirectangular || march.min_distance > 0 || march.max_distance)
+    return 0;
+  if (view.projection == Projection::perspective && least_gain * view.precise_distance(1) > 1 + view.setback)
+    return 0;
   std::vector<Sightline> lines;
   for (int line = 0; line < square(lines_across); line += 3) {
     const auto point_at = [&](double depth) {
@@ -90,10 +95,12 @@ double Lookout::step_ahead() const {
       return view.right * (half_width * across(line % lines_across)) +
              view.up * (half_height * across(line / lines_across)) + view.forward * depth;
     };
-    lines.push_back({cast<float>(point_at(0)), cast<float>(normalize(point_at(view.scale) - point_at(0))), unlimited});
+    lines.push_back(
+        {cast<float>(point_at(0)), cast<float>(normalize(point_at(view.scale) - point_at(0))), unlimited});
   }
   prepared_.kernels.look(*geometry, limits, seen_layers, lines);
-  double nearest = std::ranges::any_of(lines, has_hit) ? infinity : dot(view.subject - view.position, view.forward);
+  double nearest =
+      std::ranges::any_of(lines, has_hit) ? infinity : dot(view.subject - view.position, view.forward);
   for (const Sightline& line : lines) {
     if (has_hit(line)) nearest = min(nearest, line.far * dot(cast<double>(line.direction), view.forward));
   }
@@ -109,7 +116,8 @@ double Lookout::open_share() const {
     const double angle = 2 * pi * std::numbers::phi * line;
     const double radius = sqrt(1 - square(height));
     lines.push_back({cast<float>(view.camera_position() - view.position),
-                     cast<float>(Vector{radius * std::cos(angle), height, radius * std::sin(angle)}), unlimited});
+                     cast<float>(Vector{radius * std::cos(angle), height, radius * std::sin(angle)}),
+                     unlimited});
   }
   prepared_.kernels.look(*geometry, limits, layers::opaque, lines);
   return 1 - static_cast<double>(std::ranges::count_if(lines, has_hit)) / sky_lines;

@@ -8,7 +8,8 @@
 
 namespace octaray {
 
-/// The geometry about a viewpoint, and what a few rays from there show of how to place the eye and to light it.
+/// The geometry about a viewpoint, and what a few rays from there show of how to place the eye and to light
+/// it.
 class Lookout {
  public:
   Lookout(const PreparedScene& prepared, const Viewpoint& from);

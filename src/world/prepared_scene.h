@@ -24,9 +24,11 @@ struct Sightline {
 /// What the kernels of one instruction set offer for building a world.
 struct WorldKernels {
   const GeometryKernels& geometry;
-  std::shared_ptr<const AlbedoTables> (*albedo_tables)(const std::vector<int>& index_steps, BuildCache& cache);
+  std::shared_ptr<const AlbedoTables> (*albedo_tables)(const std::vector<int>& index_steps,
+                                                       BuildCache& cache);
   /// Ends each line at the nearest surface in these layers, if there is one.
-  void (*look)(const Geometry& geometry, const MarchLimits& limits, Layers layers, std::span<Sightline> lines);
+  void (*look)(const Geometry& geometry, const MarchLimits& limits, Layers layers,
+               std::span<Sightline> lines);
 };
 
 /// All that follows from a valid scene whatever its camera. It points into the scene. Making one finds every

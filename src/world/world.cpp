@@ -27,7 +27,8 @@ LightTable light_table(PreparedScene& prepared, const Lookout& lookout) {
   return {prepared.scene,
           objects.surfaces,
           prepared.materials,
-          {view.position, view.camera_position(), view.subject, view.right * right + view.up * up + view.forward * forward,
+          {view.position, view.camera_position(), view.subject,
+           view.right * right + view.up * up + view.forward * forward,
            [&] { return objects.fills_space ? 0 : lookout.open_share(); }, error, environment_of}};
 }
 
@@ -45,7 +46,7 @@ World::World(PreparedScene& prepared)
       limits(lookouts.back().limits),
       geometry(lookouts.back().geometry),
       lights(light_table(prepared, lookouts.back())),
-      albedos(prepared.kernels.albedo_tables(integrator.is_physical ? materials.index_steps() : std::vector<int>(),
-                                             prepared.cache)) {}
+      albedos(prepared.kernels.albedo_tables(
+          integrator.is_physical ? materials.index_steps() : std::vector<int>(), prepared.cache)) {}
 
 }  // namespace octaray

@@ -48,7 +48,7 @@ TEST_P(Marching, KeepsToItsFourLimits) {
 
   const Picture starved = draw(marched_ball, {{"march.max_steps", "1"}, {"march.prune", "false"}});
   EXPECT_GT(starved.stats.out_of_steps, 0);
-  EXPECT_GT(mean_color(starved).x, mean_color(draw(marched_ball)).x);
+  EXPECT_EQ(mean_color(starved).x, 0);
   EXPECT_EQ(draw(marched_ball).stats.out_of_steps, 0);
 }
 
@@ -58,7 +58,8 @@ TEST(StepLimit, EndsARayThatCrawlsFromCellToCell) {
   yaml.replace(yaml.find("[1, 1, 0.6]"), 5, "[1, 1e12");
   const Scene scene =
       parse_scene(yaml, file, {{"image", "{size: [8, 8], samples: 1}"}, {"march.max_steps", "99"}});
-  EXPECT_GT(render_to_memory(scene).stats.out_of_steps, 0);
+  const RenderStats stats = render_to_memory(scene).stats;
+  EXPECT_LE(stats.march_lanes[0].busy, 99 * stats.samples);
 }
 
 TEST_P(Marching, LeavesNoHoleInThinOrStretchedShapes) {

@@ -78,5 +78,54 @@ TEST(Textures, AFileThatIsNoImageIsALocatedError) {
               HasSubstr("s.yaml:1:36: cannot read the image"));
 }
 
+TEST(Patterns, MoveWithThePartThatWearsThem) {
+  // The camera follows the ball.
+  const auto at_frame = [](const std::string& shape, int frame, double side) {
+    return draw(fmt::format(R"(
+image: {{size: [16, 16], samples: 1, frame: {0}}}
+camera: {{type: orthographic, height: 1, position: [{1}, 0, 5], look_at: [{1}, 0, 0]}}
+integrator: {{type: flat}}
+materials: {{spots: {{color: {{type: noise}}}}}}
+objects: [{{type: sdf, {2}}}])",
+                            frame, side * frame * 2, shape));
+  };
+  const std::string ball = "{type: sphere, translate: {keys: {1: [2, 0, 0], 2: [4, 0, 0]}}";
+  const std::string other = "{type: box, center: [0, -3, 0]}";
+  for (const auto& [shape, side] :
+       {std::pair("shape: {type: union, of: [" + other + ", " + ball + ", material: spots}]}", 1.0),
+        {"material: spots, shape: {type: union, smooth: 0.1, of: [" + other + ", " + ball + "}]}", 1},
+        {"shape: {type: mirror, of: " + ball + ", material: spots}}", -1}}) {
+    const Picture first = at_frame(shape, 1, side);
+    EXPECT_EQ(share_differing(first, at_frame(shape, 2, side), 0.005), 0) << shape;
+    EXPECT_GT(length(color_at(first, 2, 2) - color_at(first, 9, 12)), 0.01);
+  }
+}
+
+TEST(Images, AreNeitherStreakedNorBled) {
+  const Scratch folder;
+  write_image(folder / "flag.exr", 2, {1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 0});
+  const auto picture_of = [&](const std::string& object, const std::string& position) {
+    return draw(fmt::format(
+        "image: {{size: [32, 32], samples: 1}}\ncamera: {{type: orthographic, height: 1, position: {}}}\n"
+        "integrator: {{type: flat}}\nmaterials: {{m: {{color: {{type: image, file: {}}}}}}}\n"
+        "objects: [{{material: m, {}}}]",
+        position, (folder / "flag.exr").string(), object));
+  };
+  for (const std::string object :
+       {"type: rectangle, normal: [0, 0, 1]", "type: box", "type: sdf, shape: {type: box}"}) {
+    const Picture picture = picture_of(object, "[0, 0, 5]");
+    EXPECT_EQ(color_at(picture, 0, 0), (Vector{1, 0, 0})) << object;
+    EXPECT_EQ(color_at(picture, 31, 31), (Vector{1, 1, 0})) << object;
+  }
+  EXPECT_LT(length(color_at(picture_of("type: cylinder, radius: 0.5", "[0, 5, 0]"), 9, 22) -
+                   color_at(picture_of("type: disk, radius: 0.5", "[0, 5, 0]"), 9, 22)),
+            1e-4);
+  // Flattening a shape along the line of sight changes nothing that is seen of it.
+  const std::string ball = "type: sdf, shape: {type: sphere, radius: 0.8}";
+  EXPECT_EQ(share_differing(picture_of(ball + ", scale: [1, 1, 0.1]", "[0, 0, 5]"),
+                            picture_of(ball, "[0, 0, 5]"), 0.02),
+            0);
+}
+
 }  // namespace
 }  // namespace octaray::test

@@ -156,7 +156,8 @@ std::vector<Direction> scatter(const World& world, const Point& out, bool inside
     point.normal.z = inside ? -1.0F : 1.0F;
     const Medium here = inside ? Medium::of(material) : Medium::air();
     const RayPacket ray{{}, cast<Float>(-out), 1.0F, 0.0F};
-    sides = Boundary(world.materials, tables, ray, point, here, inside ? Occupant::air() : solid, material).sides;
+    sides =
+        Boundary(world.materials, tables, ray, point, here, inside ? Occupant::air() : solid, material).sides;
   }
   const auto run = [&](const auto& bsdf) {
     return map_packets(inputs, [&](auto load) {
@@ -209,7 +210,7 @@ std::vector<float> light_pdf(const World& world, const std::vector<Point>& direc
 }  // namespace
 
 extern "C" constinit const Probe OCTARAY_ENTRY{
-    lanes, world_kernels, calculate,     keep_positive,  trace,         evaluate, sdf::sample, tree_size,
-    sobol, filter,        scatter<true>, scatter<false>, sample_lights, light_pdf};
+    lanes,     world_kernels, calculate, keep_positive, trace,          evaluate,      sdf::sample,
+    tree_size, sobol,         filter,    scatter<true>, scatter<false>, sample_lights, light_pdf};
 
 }  // namespace octaray::test

@@ -31,7 +31,7 @@ std::vector<RayHit> OnEachIsa::trace(const std::string& yaml, const std::vector<
 sdf::UnitedField first_field(const Scene& scene, const Probe& probe) {
   sdf::Compilation compilation{scene, probe.lanes, probe.sample};
   const sdf::FieldObject object{
-      std::make_shared<sdf::CompiledField>(sdf::compile(place_objects(scene.objects).front(), compilation).front()),
+      std::make_shared<sdf::CompiledField>(sdf::compile(place_objects(scene.objects).front(), compilation)),
       0};
   return {{&object, 1}, {}};
 }

@@ -59,7 +59,8 @@ RayPacket CameraRays::sample(Float x, Float y, const Sampler& sampler) const {
   const Float3 on_lens = sample_disk(sampler.pair(dimension::lens)) * lens_radius_;
   const Float3 shift = right_ * on_lens.x + up_ * on_lens.y;
   const Float3 to_focus = pinhole.direction * (focus_distance_ / dot(pinhole.direction, forward_));
-  return {pinhole.origin + shift * (1 - setback_ / focus_distance_), normalize(to_focus - shift), unlimited, shutter_time};
+  return {pinhole.origin + shift * (1 - setback_ / focus_distance_), normalize(to_focus - shift), unlimited,
+          shutter_time};
 }
 
 }  // namespace octaray

@@ -79,7 +79,8 @@ void WaveSums::scatter_light(Word samples, Mask chosen, const Float3& light, Lob
     to_path(among & lobes.transmitted(), transmission, rest);
   };
   using enum LightPath;
-  by_lobe(chosen & ~lobes.is_unscattered() & ~lobes.is_indirect(), diffuse_direct, specular_direct, transmission_direct);
+  by_lobe(chosen & ~lobes.is_unscattered() & ~lobes.is_indirect(), diffuse_direct, specular_direct,
+          transmission_direct);
   by_lobe(chosen & lobes.is_indirect(), diffuse_indirect, specular_indirect, transmission_indirect);
 }
 

@@ -35,7 +35,9 @@ struct Lobes {
   [[nodiscard]] Mask is_unscattered() const { return equal(packed, unscattered); }
   [[nodiscard]] Mask is_indirect() const { return has_bits(packed, indirect_bit) & ~is_unscattered(); }
   /// After one more scattering, which has these lobes.
-  [[nodiscard]] Lobes then(Lobes next) const { return {select(is_unscattered(), next.packed, packed | indirect_bit)}; }
+  [[nodiscard]] Lobes then(Lobes next) const {
+    return {select(is_unscattered(), next.packed, packed | indirect_bit)};
+  }
 };
 
 /// What one wave adds to the passes of a film. It is summed by itself first, so that a million samples lose

@@ -79,7 +79,8 @@ class Copies {
           };
           try {
             return context_.kernels.to_geometry(Aggregate::of_copies(
-                {.geometry = original, .sheet_lift = own.limits.sheet_lift().base}, points_.centers.size(), copy_at, vantage.limits, context_.kernels.lanes));
+                {.geometry = original, .sheet_lift = own.limits.sheet_lift().base}, points_.centers.size(),
+                copy_at, vantage.limits, context_.kernels.lanes));
           } catch (const Error& error) {
             fail(error.what());
           }

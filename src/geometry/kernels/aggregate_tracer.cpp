@@ -22,7 +22,8 @@ AggregateTracer::AggregateTracer(const Aggregate& aggregate, const Eye& eye)
 
 GeometryTracer& AggregateTracer::tracer_of(std::size_t member) {
   const Member& wanted = aggregate_.members[member];
-  if (!tracers_[member]) tracers_[member] = wanted.geometry->new_tracer({wanted.eye, aggregate_.limits, sees_fields_});
+  if (!tracers_[member])
+    tracers_[member] = wanted.geometry->new_tracer({wanted.eye, aggregate_.limits, sees_fields_});
   return *tracers_[member];
 }
 
@@ -141,12 +142,14 @@ void AggregateTracer::enter(const Query& query, const Member& member, std::span<
     // Our fields may have a coarser tolerance than the member's.
     const Vec3<float> place = lane(query.rays[ray / lanes].at(outer_t), at);
     const float lift_ratio = max(sheet_lift_.at(largest(abs(place))) / member.sheet_lift, 1 / stretch);
-    set_lane(query.marched_far[ray / lanes], at, outer_t - (t - inner(inner_marched_far_[i / lanes])) * lift_ratio);
+    set_lane(query.marched_far[ray / lanes], at,
+             outer_t - (t - inner(inner_marched_far_[i / lanes])) * lift_ratio);
   }
 }
 
 /// Lets a member's flat objects lie on our faces, and ours on its marched ones.
-void AggregateTracer::share_ties(const Query& query, const Visit& visit, std::size_t inner_ray, bool has_sheets) {
+void AggregateTracer::share_ties(const Query& query, const Visit& visit, std::size_t inner_ray,
+                                 bool has_sheets) {
   const std::size_t packet = visit.ray / lanes;
   const int from = static_cast<int>(visit.ray % lanes);
   const int to = static_cast<int>(inner_ray % lanes);
@@ -176,7 +179,9 @@ void AggregateTracer::enclose_in_instances(const Enclosure& enclosure) {
   };
   for (std::uint32_t point = 0; point < enclosure.points.size() * lanes; ++point) {
     if (!std::isfinite(sum(point_of(point)))) continue;
-    search_.visit_around(point_of(point), [&](std::uint32_t instance) { visits_.push_back({point, instance, 0}); });
+    search_.visit_around(point_of(point), [&](std::uint32_t instance) {
+      visits_.push_back({point, instance, 0});
+    });
   }
   for_each_run([&](std::uint32_t member, std::span<Visit> visits) {
     if ((aggregate_.members[member].layers & layers::see_through) == 0) return;
@@ -291,7 +296,7 @@ void AggregateTracer::carry_out(const Description& description, const Visit& vis
              normalize(tangent / dot(to_member.x, cross(to_member.y, to_member.z))));
     set_lane(point.texture.shading_normal, to,
              normalize(to_member.transposed(lane(inner.texture.shading_normal, from))));
-    set_lane(point.texture.lift, to, lane(inner.texture.lift, from) * (1 + error / clearance));
+    set_lane(point.texture.depth, to, lane(inner.texture.depth, from) * (1 + error / clearance));
   }
 }
 

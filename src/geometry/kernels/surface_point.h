@@ -31,8 +31,8 @@ struct SurfaceMix {
 /// What textures are looked up by.
 struct TexturePoint {
   Float3 position;  ///< In the object's own space.
-  Float3 lift;      ///< There, a step along the normal that is surely longer than the error of `position`.
   Float3 normal;    ///< There too, of any length.
+  Float depth;      ///< There, a distance from the surface that is surely more than the error of `position`.
   Vec2<Float> uv;
   Float3 tangent;  ///< Of unit length, along rising `u`.
   Float3 shading_normal;
@@ -83,8 +83,8 @@ inline Float3 tangent_along(const Float3& along, const Float3& normal) {
 inline TexturePoint point_in_object(const Affine<float>& to_object, const RayPacket& rays,
                                     const Contact& contact) {
   return {to_object.point(rays.at(distance_to_surface(rays, contact))),
-          to_object.vector(contact.normal) * (2.0F * contact.clearance + contact.height),
           to_object.normal(contact.normal),
+          largest(abs(to_object.vector(contact.normal))) * (4.0F * contact.clearance + 2.0F * contact.height),
           {0.0F, 0.0F},
           tangent_along(cast<Float>(to_object.x), contact.normal),
           contact.normal};

@@ -60,13 +60,16 @@ Analytic general(const object::Quadric& quadric, const Transform& unit_to_space)
 std::optional<double> unit_volume(const Clipped& solid, const object::Form& form) {
   if (!solid.curved) return 8;
   if (!std::holds_alternative<object::Quadric>(form))
-    return solid.capped ? std::optional(2 * pi * (-solid.half_gradient.y.y / 3 - solid.constant)) : std::nullopt;
+    return solid.capped ? std::optional(2 * pi * (-solid.half_gradient.y.y / 3 - solid.constant))
+                        : std::nullopt;
   // Any other is sampled on a lattice. With no caps, it is closed only if it stays clear of the box's faces.
   constexpr int steps = 16;
   constexpr int side = steps + 1;
   int inside = 0;
   for (int number = 0; number < side * side * side; ++number) {
-    const Vec3<float> p = cast<float>(Vec3{number % side, number / side % side, number / side / side}) * (2.0F / steps) - splat(1.0F);
+    const Vec3<float> p =
+        cast<float>(Vec3{number % side, number / side % side, number / side / side}) * (2.0F / steps) -
+        splat(1.0F);
     if (solid.value_at(p) >= -rounding_error) continue;
     if (!solid.capped && largest(abs(p)) == 1) return std::nullopt;
     ++inside;

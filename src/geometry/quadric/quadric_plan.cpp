@@ -90,7 +90,8 @@ class QuadricPlan final : public GeometryPlan {
     } else {
       surface.outline = outline_of(form, placed.to_scene);
       surface.is_open = surface.is_see_through && !solid_size(form, placed.to_scene);
-      surface.pattern_reach = largest(transformed(unit_frame(form), Bounds<double>::centered(splat(1.0))).reach());
+      surface.pattern_reach =
+          largest(transformed(unit_frame(form), Bounds<double>::centered(splat(1.0))).reach());
       const Bounds<double>& bounds = surface.outline.bounds;
       measured.spread = {bounds, bounds.center(), largest(bounds.size())};
     }
@@ -126,7 +127,8 @@ class QuadricPlan final : public GeometryPlan {
       const bool is_giant = one.spread.typical_size > giant && batch.loose.size() < most_loose;
       const bool is_loose = !one.is_cloud() && (are_few || is_giant || !is_single(one));
       (is_loose ? batch.loose : batch.in_tree).push_back(one.item);
-      if (!is_loose) batch.digest.add(one.digest, one.item.surface, one.item.is_see_through, one.item.material);
+      if (!is_loose)
+        batch.digest.add(one.digest, one.item.surface, one.item.is_see_through, one.item.material);
       return is_loose;
     });
     batch.spread = spread_of(all);

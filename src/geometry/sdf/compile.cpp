@@ -40,8 +40,7 @@ class Compiler {
  public:
   explicit Compiler(Compilation& compilation) : compilation_(compilation) {}
 
-  /// With a `substance`, only the parts that are of it.
-  CompiledField compile(const PlacedObject& placed, const std::string* substance = nullptr) {
+  CompiledField compile(const PlacedObject& placed, const std::string* substance) {
     Context context = Context().moved(placed.to_scene, placed.least_scale, placed.greatest_scale);
     context.substance = substance;
     context.surface = field_.surfaces.number_of({placed.material, {}});
@@ -112,7 +111,8 @@ class Compiler {
     const Bounds<double> bounds = alone.field_.bounds;
     const Vector scale = abs(shape.placement.scale);
     const Measure measure = above.measure.over(above.scale());
-    const double cell = bounds.finite() ? grid_cell(bounds.size() * scale, understatement(shape, measure), measure) : 0;
+    const double cell =
+        bounds.finite() ? grid_cell(bounds.size() * scale, understatement(shape, measure), measure) : 0;
     Extent extent = add_form_of(context);
     if (cell == 0) return extent;
 
@@ -126,7 +126,8 @@ class Compiler {
     extent = {extent.bounds.grown(2 * cell * above.scale() * above.anisotropy),
               min(extent.slack, std::numbers::sqrt2 * above.anisotropy),
               max(extent.lipschitz, double{DistanceGrid::lipschitz}), extent.volume};
-    Node& node = emit(define(Remeasure{grid, static_cast<float>(above.scale())}, in_grid, extent.lipschitz), in_grid);
+    Node& node =
+        emit(define(Remeasure{grid, static_cast<float>(above.scale())}, in_grid, extent.lipschitz), in_grid);
     node.gain = 1;
     node.local_slope = DistanceGrid::lipschitz;
     return extent;
@@ -215,16 +216,17 @@ class Compiler {
       extent.bounds =
           Bounds<double>::around(context.to_frame.offset, primitive.bounds.high * context.scale());
     }
-    Node& node = emit(primitive.period == Vector{}
-                          ? define(primitive.kernel, context, primitive.lipschitz)
-                          : define(about_nearest_period(primitive), std::identity(), context, primitive.lipschitz),
+    Node& node = emit(primitive.period == Vector{} ? define(primitive.kernel, context, primitive.lipschitz)
+                                                   : define(about_nearest_period(primitive), std::identity(),
+                                                            context, primitive.lipschitz),
                       context);
     node.local_slope = static_cast<float>(primitive.lipschitz);
     node.cost = static_cast<std::uint16_t>(node.cost + primitive.extra_cost);
     node.convex = primitive.convex && context.gain > 0;
     note_in_core(node, extent, context);
     boxes_.push_back({context.to_frame, primitive.bounds});
-    if (!context.trims) field_.surfaces.include(context.surface, context.frame, context.to_frame, primitive.bounds);
+    if (!context.trims)
+      field_.surfaces.include(context.surface, context.frame, context.to_frame, primitive.bounds);
     if (context.is_warped()) return extent;
     field_.surfaces[context.surface].bounds.include(extent.bounds);
     pieces_.push_back(extent.bounds);
@@ -361,7 +363,11 @@ class Compiler {
   Extent inflate(const shape::Operator& parent, double by, bool hollow, const Context& context) {
     const Inflate kernel{static_cast<float>(by * context.scale()), hollow};
     return modify<Inflate>(
-        parent, [kernel](const Vector& anchor) { return Recentered<Inflate>{kernel, anchor}; }, 0, context);
+        parent,
+        [kernel](const Vector& anchor) {
+          return Recentered<Inflate>{kernel, anchor};
+        },
+        0, context);
   }
   Extent add_form(const shape::Round& round, const Context& context) {
     return inflate(round, round.radius, false, context);
@@ -373,9 +379,11 @@ class Compiler {
     const auto about = [amplitude = static_cast<float>(displace.amplitude * context.scale()),
                         frequency = displace.frequency, octaves = displace.octaves,
                         seed = displace.seed](const Vector& anchor) {
-      return Recentered<Displace>{{amplitude, std::make_shared<Noise>(frequency, octaves, seed, anchor)}, anchor};
+      return Recentered<Displace>{{amplitude, std::make_shared<Noise>(frequency, octaves, seed, anchor)},
+                                  anchor};
     };
-    return modify<Displace>(displace, about, displace.amplitude * about({}).kernel.noise->lipschitz(), context);
+    return modify<Displace>(displace, about, displace.amplitude * about({}).kernel.noise->lipschitz(),
+                            context);
   }
 
   /// The shapes under a warp, compiled in a frame of their own and held back until the warp is known.
@@ -385,7 +393,8 @@ class Compiler {
     double reach;
   };
 
-  Inside compile_inside(const shape::Operator& parent, const Context& context, const Vec3<bool>& mirrors = {}) {
+  Inside compile_inside(const shape::Operator& parent, const Context& context,
+                        const Vec3<bool>& mirrors = {}) {
     Context inner = context.unsigned_operands();
     inner.to_frame = {};
     inner.gain = inner.anisotropy = inner.copies = 1;
@@ -410,7 +419,9 @@ class Compiler {
   Extent warp(const Inside& inside, const Warped<Warp>& warped, const Context& context) {
     const Extent extent = context.lift(warped.extent);
     boxes_.push_back({context.to_frame, warped.extent.bounds});
-    Node& enter = emit(define(warped.about, [](const Warp& own) { return Enter<Warp>{own}; }, context, 0), context);
+    Node& enter = emit(define(
+                           warped.about, [](const Warp& own) { return Enter<Warp>{own}; }, context, 0),
+                       context);
     enter.local_slope = static_cast<float>(warped.stretch);
     if (std::is_same_v<Warp, Mirror>) enter.seam = context.is_subtracted() ? Seam::outside : Seam::inside;
     for (const std::uint32_t number : inside.code) {
@@ -418,7 +429,10 @@ class Compiler {
       if (!context.is_warped() && node.role == Role::primitive)
         field_.surfaces[node.surface].bounds.include(extent.bounds);
     }
-    Node& leave = emit(define(warped.about, [](const Warp& own) { return Leave<Warp>{own}; }, context, extent.lipschitz), context);
+    Node& leave =
+        emit(define(
+                 warped.about, [](const Warp& own) { return Leave<Warp>{own}; }, context, extent.lipschitz),
+             context);
     if (warped.least_room < vast)
       leave.coarsest_tolerance =
           static_cast<float>(share_of_gap * (warped.least_room - inside.reach) * context.scale());
@@ -500,44 +514,14 @@ class Compiler {
   std::vector<std::string_view> in_use_;
 };
 
-/// Each surface borders on the field's substance. Only those of a field with several show their own.
-void fill(CompiledField& field, const std::string& substance, bool has_several, const Scene& scene) {
-  if (substance.empty()) return;
-  const std::vector<FieldSurface>& surfaces = field.surfaces.all();
-  const auto is_of_substance = [&](const FieldSurface& surface) {
-    return surface.material == substance && !surface.bounds.empty();
-  };
-  const auto usual = static_cast<std::uint32_t>(std::ranges::find_if(surfaces, is_of_substance) - surfaces.begin());
-  for (std::uint32_t number = 0; number < surfaces.size(); ++number) {
-    const bool shows_own =
-        is_of_substance(surfaces[number]) || (has_several && is_see_through(scene, surfaces[number].material));
-    field.fillings.push_back(shows_own ? number : usual);
-  }
-}
-
 }  // namespace
 
 void Compilation::count(const CompiledField& field, const Location& location) {
   refuse_past_limit(instructions += field.whole.code.size(), location);
 }
 
-std::vector<CompiledField> compile(const PlacedObject& placed, Compilation& compilation) {
-  std::vector<CompiledField> fields;
-  fields.push_back(Compiler(compilation).compile(placed));
-  const auto lets_light_in = [&](const FieldSurface& own) { return is_see_through(compilation.scene, own.material); };
-  if (std::ranges::none_of(fields.front().surfaces.all(), lets_light_in)) return fields;
-
-  const Substances::Contents& contents =
-      compilation.substances.of(std::get<object::Sdf>(placed.object->form).shape, placed.material);
-  fill(fields.front(), *contents.names.rbegin(), contents.names.size() > 1, compilation.scene);
-  if (contents.names.size() == 1) return fields;
-  // The whole is the largest of them, so it counts only in the fillets, where none of its parts is.
-  if (!contents.has_fillets) fields.clear();
-  for (const std::string& substance : contents.names) {
-    fields.push_back(Compiler(compilation).compile(placed, &substance));
-    fill(fields.back(), substance, false, compilation.scene);
-  }
-  return fields;
+CompiledField compile(const PlacedObject& placed, Compilation& compilation, const std::string* substance) {
+  return Compiler(compilation).compile(placed, substance);
 }
 
 }  // namespace octaray::sdf

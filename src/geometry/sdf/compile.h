@@ -22,7 +22,8 @@ inline constexpr int shape_nesting = 600;
 namespace sdf {
 
 /// The field of one object, or of one substance in it, in the scene's own coordinates. No camera has a say in
-/// it. Its nodes lack all that depends on the anchor, which `UnitedField` works out from the exact values here.
+/// it. Its nodes lack all that depends on the anchor, which `UnitedField` works out from the exact values
+/// here.
 struct CompiledField : FieldCode {
   std::vector<Transform> to_local{};  ///< For each node.
   std::map<std::uint32_t, Recenter<Kernel>> recenters{};
@@ -51,8 +52,9 @@ struct Compilation {
   void count(const CompiledField& field, const Location& location);
 };
 
-/// For an `sdf` object: one field, unless it has several substances. Throws `SceneError`.
-std::vector<CompiledField> compile(const PlacedObject& placed, Compilation& compilation);
+/// For an `sdf` object: all of it, or the parts that are of one `substance`. Throws `SceneError`.
+CompiledField compile(const PlacedObject& placed, Compilation& compilation,
+                      const std::string* substance = nullptr);
 
 }  // namespace sdf
 }  // namespace octaray

@@ -48,7 +48,8 @@ Vec3<float> DistanceGrid::place_of(std::uint32_t node) const {
 DistanceGrid::DistanceGrid(const Source& source, float margin, float cell)
     : cell_(cell),
       corner_(source.bounds.low * source.scale - splat(margin + 2 * cell)),
-      nodes_(cast<std::uint32_t>((source.bounds.size() * source.scale + splat(2 * margin)) / cell) + splat(6U)),
+      nodes_(cast<std::uint32_t>((source.bounds.size() * source.scale + splat(2 * margin)) / cell) +
+             splat(6U)),
       values_(std::size_t{strides().z} * nodes_.z, vast) {
   const auto count = static_cast<std::uint32_t>(values_.size());
   std::vector<Vec3<float>> nearest(count, splat(infinity));
@@ -73,7 +74,8 @@ DistanceGrid::DistanceGrid(const Source& source, float margin, float cell)
   }
   // On the surface itself, the nodes that the spline reads average no more than this.
   const float blur = length(cell, widest_gap);
-  for (float& value : values_) value = points.empty() ? 0 : min(sqrt(value), lipschitz * (sqrt(value) - blur));
+  for (float& value : values_)
+    value = points.empty() ? 0 : min(sqrt(value), lipschitz * (sqrt(value) - blur));
 }
 
 }  // namespace octaray::sdf

@@ -29,8 +29,8 @@ Extent intersected(const Extent& a, const Extent& b);
 template <class K>
 struct Recentered {
   K kernel;
-  Vector origin;          ///< In the shape's space.
-  Vector inner_origin{};  ///< What a warp measures its images from.
+  Vector origin;           ///< In the shape's space.
+  Vector inner_origin{};   ///< What a warp measures its images from.
   double inner_reach = 0;  ///< How far from there the anchor's image is.
 };
 

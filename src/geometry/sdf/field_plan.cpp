@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/sdf/object_fields.h"
 #include "math/digest.h"
 #include "parallel/parallel.h"
 #include "scene/material_traits.h"
@@ -51,10 +52,11 @@ class FieldPlan final : public GeometryPlan {
   void add(const PlacedObject& placed, Compilation& compilation) {
     Digest inputs;
     inputs.add(context_.digests.of_form(*placed.object), placed.to_scene, placed.least_scale,
-               placed.greatest_scale, digest(placed.material), is_see_through(context_.scene, placed.material),
-               has_pattern(context_.scene, placed.material));
-    const auto all = context_.cache.get<std::vector<CompiledField>>(
-        inputs.value(), [&] { return std::make_shared<std::vector<CompiledField>>(compile(placed, compilation)); });
+               placed.greatest_scale, digest(placed.material),
+               is_see_through(context_.scene, placed.material), has_pattern(context_.scene, placed.material));
+    const auto all = context_.cache.get<std::vector<CompiledField>>(inputs.value(), [&] {
+      return std::make_shared<std::vector<CompiledField>>(fields_of(placed, compilation));
+    });
     for (const CompiledField& compiled : *all) {
       compilation.count(compiled, placed.object->location);
       fields_.push_back({{{all, &compiled}, static_cast<std::uint32_t>(surfaces.size())},
@@ -89,7 +91,8 @@ class FieldPlan final : public GeometryPlan {
       // On a seam, the value is 0 but for rounding.
       const float doubt = vantage.limits.finest().tolerance.base;
       return room.contains(vantage.eye) &&
-             kernels_.sample(UnitedField({&field.object, 1}, vantage.eye), std::array{Vec3<float>{}})[0].value <= doubt;
+             kernels_.sample(UnitedField({&field.object, 1}, vantage.eye), std::array{Vec3<float>{}})[0]
+                     .value <= doubt;
     }
     return std::ranges::any_of(fields_, [&](const Field& other) {
       return &other != &field && room.contains(other.bounds().low) && room.contains(other.bounds().high);
@@ -157,8 +160,11 @@ class FieldPlan final : public GeometryPlan {
     const Vector anchor = anchor_of(spread, vantage);
     const TreeSettings settings{tree_tolerance(spread, vantage), vantage.limits.prune,
                                 vantage.limits.has_scattered_rays};
-    inputs.add(anchor, settings.tolerance, settings.prune, settings.has_scattered_rays, group.has_rays_inside);
-    const auto build_tree = [&] { return kernels_.to_geometry({objects, anchor, group.has_rays_inside}, settings); };
+    inputs.add(anchor, settings.tolerance, settings.prune, settings.has_scattered_rays,
+               group.has_rays_inside);
+    const auto build_tree = [&] {
+      return kernels_.to_geometry({objects, anchor, group.has_rays_inside}, settings);
+    };
     return {context_.cache.get<Geometry>(inputs.value(), build_tree), anchor, group.fields.front()->layer};
   }
 

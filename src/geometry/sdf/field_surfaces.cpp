@@ -26,12 +26,14 @@ void FieldSurfaces::include(std::uint32_t surface, std::uint32_t frame, const Tr
                                                      : Bounds<double>::endless());
 }
 
-std::vector<PatternStep> FieldSurfaces::steps_to(const FieldSurface& surface, const Transform& to_scene) const {
+std::vector<PatternStep> FieldSurfaces::steps_to(const FieldSurface& surface,
+                                                 const Transform& to_scene) const {
   std::vector<PatternStep> steps;
   for (std::uint32_t number = surface.pattern_space; number != PatternSpace::scene;) {
     const auto& [parent, to_parent, mirrors] = spaces_[number];
     steps.push_back(
-        {cast<float>(inverse(to_parent) * (parent == PatternSpace::scene ? to_scene : Transform{})), mirrors});
+        {cast<float>(inverse(to_parent) * (parent == PatternSpace::scene ? to_scene : Transform{})),
+         mirrors});
     number = parent;
   }
   std::ranges::reverse(steps);

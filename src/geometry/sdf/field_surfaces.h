@@ -39,9 +39,11 @@ class FieldSurfaces {
   [[nodiscard]] const std::vector<FieldSurface>& all() const { return surfaces_; }
 
   /// Takes in a piece that has these bounds in a space of its own, which lies in the space `frame`.
-  void include(std::uint32_t surface, std::uint32_t frame, const Transform& to_frame, const Bounds<double>& own);
+  void include(std::uint32_t surface, std::uint32_t frame, const Transform& to_frame,
+               const Bounds<double>& own);
   /// From a space that `to_scene` places, to that of a surface's patterns.
-  [[nodiscard]] std::vector<PatternStep> steps_to(const FieldSurface& surface, const Transform& to_scene) const;
+  [[nodiscard]] std::vector<PatternStep> steps_to(const FieldSurface& surface,
+                                                  const Transform& to_scene) const;
 
  private:
   std::vector<FieldSurface> surfaces_;

@@ -5,7 +5,8 @@ namespace {
 
 /// Each cutter looks at each of them. The marcher still sees through the cuts in a larger body.
 constexpr std::size_t most_parts = 64;
-/// Shares of the cutter's size: an end that falls short by the first is flush, and all get the second to spare.
+/// Shares of the cutter's size: an end that falls short by the first is flush, and all get the second to
+/// spare.
 constexpr double flush_share = 1e-9;
 constexpr double spare_share = 0.25;
 

@@ -28,8 +28,9 @@ Transform along(const shape::Segment& segment) {
 }
 
 Primitive solid_slab(const Vector& inner_half, double corner_radius, double rounding) {
-  Primitive slab = convex({Slab<float>{cast<float>(inner_half), single(corner_radius), 1, single(rounding)},
-                           Box::centered(inner_half + Vector{corner_radius, 0, corner_radius}).grown(rounding)});
+  Primitive slab =
+      convex({Slab<float>{cast<float>(inner_half), single(corner_radius), 1, single(rounding)},
+              Box::centered(inner_half + Vector{corner_radius, 0, corner_radius}).grown(rounding)});
   // Steiner's formula, in the plane and then in space.
   const auto [x, height, z] = inner_half * 2.0;
   const double rim = 2 * (x + z + pi * corner_radius);
@@ -125,8 +126,8 @@ std::optional<Shape> without_uneven_scale(const Shape& shape) {
 
 void lengthen(Primitive& prism, int axis, double by) {
   auto* slab = std::get_if<Slab<float>>(&prism.kernel);
-  (slab != nullptr ? component(slab->inner_half, axis) : std::get<ExtrudedPolygon>(prism.kernel).half_depth) +=
-      single(abs(by) / 2);
+  (slab != nullptr ? component(slab->inner_half, axis)
+                   : std::get<ExtrudedPolygon>(prism.kernel).half_depth) += single(abs(by) / 2);
   Vector half{};
   component(half, axis) = by / 2;
   prism.frame = prism.frame * translation(half);
@@ -138,7 +139,8 @@ Primitive lower(const shape::Sphere& sphere) { return solid_slab({}, 0, sphere.r
 Primitive lower(const shape::Plane& plane) {
   Box below = Box::endless();
   below.high.y = 0;
-  return placed(convex({.kernel = HalfSpace{}, .bounds = below, .period = {tiny, 0, tiny}}), translation(plane.point) * aim_y(plane.normal));
+  return placed(convex({.kernel = HalfSpace{}, .bounds = below, .period = {tiny, 0, tiny}}),
+                translation(plane.point) * aim_y(plane.normal));
 }
 
 Primitive lower(const shape::Ellipsoid& ellipsoid) {

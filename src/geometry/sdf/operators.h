@@ -50,7 +50,8 @@ struct Join : Bulge<float> {
   template <class F, class V>
   [[nodiscard]] F combine_seamlessly(const F& a, const F& b, const V& error, const V& room) const {
     const V sum = value_of(a) + value_of(b);
-    return intersects ? without_skin(max(a, b), sum, error, room) : -without_skin(-min(a, b), -sum, error, room);
+    return intersects ? without_skin(max(a, b), sum, error, room)
+                      : -without_skin(-min(a, b), -sum, error, room);
   }
 
   template <class F>
@@ -216,8 +217,7 @@ struct Lattice {
   /// Whether a ball reaches into the cell of another copy.
   template <class F>
   [[nodiscard]] auto crosses_seam(const Vec3<F>& center, const F& radius) const {
-    const Vec3<F> jump =
-        map(center - splat(radius)) - map(center + splat(radius)) + splat(2.0F * radius);
+    const Vec3<F> jump = map(center - splat(radius)) - map(center + splat(radius)) + splat(2.0F * radius);
     return largest(jump * inverse_period) > 0.5F;
   }
 };

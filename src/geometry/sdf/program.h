@@ -13,11 +13,12 @@
 
 namespace octaray::sdf {
 
-using Kernel = std::variant<Join, Morph, Inflate, Displace, Remeasure, Enter<Mirror>, Leave<Mirror>, Enter<Elongate>,
-                            Leave<Elongate>, Enter<Swirl>, Leave<Swirl>, Enter<Lattice>, Leave<Lattice>,
-                            Slab<float>, HalfSpace, BoxFrame, Ellipsoid, RoundCone, CappedTorus, Octahedron,
-                            Pyramid, Gyroid, Menger, ExtrudedPolygon, Revolved<RoundedRectangle>,
-                            Revolved<Polygon>, Mandelbulb, Julia, Mandelbox, GlslField>;
+using Kernel =
+    std::variant<Join, Morph, Inflate, Displace, Remeasure, Enter<Mirror>, Leave<Mirror>, Enter<Elongate>,
+                 Leave<Elongate>, Enter<Swirl>, Leave<Swirl>, Enter<Lattice>, Leave<Lattice>, Slab<float>,
+                 HalfSpace, BoxFrame, Ellipsoid, RoundCone, CappedTorus, Octahedron, Pyramid, Gyroid, Menger,
+                 ExtrudedPolygon, Revolved<RoundedRectangle>, Revolved<Polygon>, Mandelbulb, Julia, Mandelbox,
+                 GlslField>;
 
 /// `std::visit`, with plain branches for the two kinds that most instructions are: a table's are
 /// mispredicted.
@@ -65,7 +66,7 @@ struct Node {
   float beyond_core = -1;
   /// A bound on its rounding error near the anchor, which matters if its own origin is far away.
   float error = 0;
-  float scene_units = 1;  ///< In one unit of its value. They differ under a warp.
+  float scene_units = 1;            ///< In one unit of its value. They differ under a warp.
   float coarsest_tolerance = vast;  ///< With any more, rays would stop in the gaps of a repeat.
   std::uint32_t surface = 0;
   std::uint16_t cost = 0;
@@ -93,7 +94,7 @@ struct Program {
   bool has_glsl = false;
   bool has_estimates = false;  ///< Whether it has a fractal or GLSL.
   bool has_seams = false;
-  bool is_solid = false;  ///< With no code: whether its region is inside the field.
+  bool is_solid = false;        ///< With no code: whether its region is inside the field.
   bool mixes_surfaces = false;  ///< Whether it has several surfaces, or a node that varies its own.
   std::uint32_t surface = 0;    ///< Otherwise, the only one.
 

@@ -7,7 +7,8 @@
 namespace octaray::sdf {
 namespace {
 
-/// An offset moves the surface by all of the error. A smooth join moves it by a quarter, and only in a crease.
+/// An offset moves the surface by all of the error. A smooth join moves it by a quarter, and only in a
+/// crease.
 constexpr double least_mended_under_offset = 1.2;
 constexpr double least_mended_under_join = 1.8;
 constexpr double most_cells_under_offset = 500'000;
@@ -37,8 +38,8 @@ double grid_cell(const Vector& size, double understatement, const Measure& measu
     return sides.x * sides.y * sides.z;
   };
   constexpr double growth = 1.1;
-  for (double cell = measure.finest / cells_per_width; 2 * cell < (understatement - 1) * measure.farthest ||
-                                                       cell <= measure.finest / cells_per_width;
+  for (double cell = measure.finest / cells_per_width;
+       2 * cell < (understatement - 1) * measure.farthest || cell <= measure.finest / cells_per_width;
        cell *= growth) {
     if (cells_at(cell) <= most_cells) return cell;
   }
@@ -50,9 +51,9 @@ std::shared_ptr<const DistanceGrid> measure_distances(CompiledField field, const
   const Vector middle = field.bounds.center();
   const FieldObject object{std::make_shared<CompiledField>(std::move(field)), 0};
   const UnitedField united({&object, 1}, middle);
-  const DistanceGrid::Source source{[&](std::span<const Vec3<float>> points) { return sample(united, points); },
-                                    cast<float>(united.bounds), 1 / united.whole.inverse_slope,
-                                    cast<float>(scale)};
+  const DistanceGrid::Source source{
+      [&](std::span<const Vec3<float>> points) { return sample(united, points); }, cast<float>(united.bounds),
+      1 / united.whole.inverse_slope, cast<float>(scale)};
   return std::make_shared<DistanceGrid>(source, static_cast<float>(margin), static_cast<float>(cell));
 }
 

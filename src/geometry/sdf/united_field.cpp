@@ -41,7 +41,8 @@ void place_about(const Vector& anchor, const CompiledField& field, std::span<Nod
       node.error = max(node.error, frame.error + error_at(length(to_local.offset)) * gain);
       errors.push_back(node.error);
     } else if (node.role == Role::enter) {
-      frames.push_back({own.inner_origin, frame.scene_units * gain, frame.error / gain + error_at(own.inner_reach)});
+      frames.push_back(
+          {own.inner_origin, frame.scene_units * gain, frame.error / gain + error_at(own.inner_reach)});
     } else {
       errors.back() *= gain;
     }

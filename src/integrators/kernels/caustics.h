@@ -7,8 +7,9 @@
 
 namespace octaray {
 
-/// The last scattering of a path that was no mirror's, and so could sample lights, and what has happened since.
-struct Chain {
+/// The last scattering of a path that was no mirror's, and so could sample lights, and what has happened
+/// since.
+struct Leg {
   Float3 origin;
   Float3 horizon;  ///< Lights behind this normal were not tried from there. It is 0 if all were.
   Float3 direction;
@@ -22,13 +23,20 @@ struct Chain {
   [[nodiscard]] Mask is_caustic() const { return (pdf < vast) & (glass_faces > 0.0F); }
 };
 
+/// With which a light sample chooses a light, and then a direction towards it.
+struct LightOdds {
+  Float pmf;
+  Float pdf;  ///< `vast` for a point.
+};
+
 /// Light that gets to a surface by way of polished glass. A scattered ray finds a small source that way too
 /// rarely, and a point never.
 ///
-/// Where a light sample has glass in its way, `ManifoldSolver` finds the refracted path. That is exact, but there
-/// are other paths: more refracted ones, and all with a reflection. Those are left to scattered rays, and the
-/// solver is asked whether it would have found each. To them a tiny source is made wider, by less as the samples
-/// grow (Kaplanyan and Dachsbacher, 2013), so that its light is blurred a little and makes no fireflies.
+/// Where a light sample has glass in its way, `ManifoldSolver` finds the refracted path. That is exact, but
+/// there are other paths: more refracted ones, and all with a reflection. Those are left to scattered rays,
+/// and the solver is asked whether it would have found each. To them a tiny source is made wider, by less as
+/// the samples grow (Kaplanyan and Dachsbacher, 2013), so that its light is blurred a little and makes no
+/// fireflies.
 class Caustics {
  public:
   Caustics(const IntegratorContext& context, Deliveries& deliveries);
@@ -41,24 +49,25 @@ class Caustics {
     ShadingFrame frame;
     LightData<Float> light;
     Vec2<Float> u;
-    Float pmf;
-    Float pdf;          ///< With the pmf; `vast` for a point.
-    Delivery delivery;  ///< Its light is the path's throughput, and its lobes are those before this scattering.
+    LightOdds odds;
+    Delivery
+        delivery;  ///< Its light is the path's throughput, and its lobes are those before this scattering.
   };
   /// Delivers `straight` if nothing is in its way, or else what glass refracts.
   void sample_light(const LightRequest& request, const Delivery& straight, Mask chosen);
 
-  /// For a scattered ray that has met a light, `distance` along it. `pdf` is that with which a light sample from
-  /// the chain's origin would have chosen the same point.
-  void meet_light(const Chain& chain, const RayPacket& ray, Float distance, Float pdf, const Delivery& delivery,
-                  Mask chosen);
+  /// For a scattered ray that has met a light, `distance` along it. `odds` are those of the same
+  /// point from the leg's origin.
+  void meet_light(const Leg& leg, const RayPacket& ray, Float distance, const LightOdds& odds,
+                  const Delivery& delivery, Mask chosen);
 
   /// For a scattered ray as it sets out in `medium`. The delivery's light is its throughput.
-  void meet_widened_light(const Chain& chain, const RayPacket& ray, const Medium& medium, const Vec2<Float>& u,
+  void meet_widened_light(const Leg& leg, const RayPacket& ray, const Medium& medium, const Vec2<Float>& u,
                           Float choice, const Delivery& delivery, Mask chosen);
 
-  /// Hands on all that has been asked for to the deliveries.
-  void flush(int bounce);
+  /// Hands on what has been asked for to the deliveries. Until the last call of a wave, the solver waits for
+  /// enough to fill its packets.
+  void flush(int bounce, bool is_last);
 
  private:
   struct Pending {
@@ -66,18 +75,24 @@ class Caustics {
     Delivery straight;
     Mask chosen;
   };
-  /// Light that is delivered, if its ray gets through, unless the solver finds the same way.
+  /// Light that is delivered, if its ray gets through, wholly unless the solver finds the same way.
   struct Claim {
     Float3 first_direction;
+    Float pdf_ratio;  ///< Of a light sample, over that of the scattered ray.
     RayPacket ray;
     Float kind;
     Float emitter;
     Delivery delivery;
   };
 
-  [[nodiscard]] Mask is_widened(Float light_pdf, Float scattering_pdf) const;
-  void claim(const Chain& chain, const RayPacket& ray, Float distance, const Claim& claim, Mask chosen);
+  [[nodiscard]] Float widened_pdf(const LightOdds& odds) const;
+  [[nodiscard]] Mask is_solved_for(const LightOdds& odds) const;
+  [[nodiscard]] Mask is_widened(const LightOdds& odds, Float scattering_pdf) const;
+  void meet_widened(const Leg& leg, const RayPacket& ray, const Medium& medium, const Vec2<Float>& u,
+                    Float pmf, const Delivery& delivery, Mask chosen);
+  void claim(const Leg& leg, const RayPacket& ray, Float distance, const Claim& claim, Mask chosen);
   void grant(const Claim& claim, Mask chosen);
+  void sort_light_samples(int bounce);
   void deliver_refracted(const LightRequest& request, const RefractedPath& path);
 
   IntegratorContext context_;
@@ -85,6 +100,7 @@ class Caustics {
   Deliveries& deliveries_;
   ManifoldSolver solver_;
   float widened_share_;
+  bool tries_every_light_;
   std::vector<Pending> pending_;
   std::vector<RayPacket> straight_rays_;
   PacketQueue<LightRequest> requests_;

@@ -7,7 +7,8 @@ namespace octaray {
 void Deliveries::deliver(const Delivery& delivery, Mask chosen) {
   Float3 light = delivery.light;
   if (const auto& limit = context_.world.scene.integrator.clamp)
-    light = light * select(delivery.lobes.is_indirect(), min(static_cast<float>(*limit) / largest(light), 1.0F), 1.0F);
+    light = light * select(delivery.lobes.is_indirect(),
+                           min(static_cast<float>(*limit) / largest(light), 1.0F), 1.0F);
   chosen = chosen & (largest(light) > 0.0F) & is_finite(sum(light));
   if (wave_->light_passes != nullptr)
     wave_->light_passes->scatter_light(delivery.sample, chosen, light, delivery.lobes, delivery.group);
@@ -42,7 +43,8 @@ void Deliveries::flush(int bounce) {
   context_.tracer.find_points(rays, points, RayKind::scattered, bounce);
   for (std::size_t i = 0; const Probe& probe : probes_.payloads.packets()) {
     const SurfacePoint& point = points[i++];
-    const Mask reached = point.found() & equal(emitter_at(context_.world.lights, point, point.found()), probe.emitter);
+    const Mask reached =
+        point.found() & equal(emitter_at(context_.world.lights, point, point.found()), probe.emitter);
     evaluate_blended_material(context_.world.materials, reached, point, material_);
     deliver({probe.sample, probe.lobes, probe.group, probe.light * material_.emission}, reached);
   }

@@ -26,8 +26,8 @@ class Deliveries {
     shadows_[is_clear ? 1 : 0].append(ray, delivery, chosen & (largest(delivery.light) > 0.0F));
   }
   /// The same for a ray towards a light. That to a bounded emitter must hit it, and takes its radiance.
-  void deliver_from(const LightData<Float>& light, const RayPacket& ray, const Delivery& delivery, Mask chosen,
-                    bool is_clear);
+  void deliver_from(const LightData<Float>& light, const RayPacket& ray, const Delivery& delivery,
+                    Mask chosen, bool is_clear);
   /// Traces the rays. It overwrites the wave's points.
   void flush(int bounce);
 

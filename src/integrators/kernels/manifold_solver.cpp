@@ -5,12 +5,17 @@
 namespace octaray {
 namespace {
 
-constexpr int most_tries = 8;
+/// There are at least the first so many tries, and up to the second while fewer faces than the third are
+/// crossed.
+constexpr int fewest_tries = 4;
+constexpr int most_tries = 14;
+constexpr float most_crossings = 24;
 constexpr int most_faces = 16;
 /// In radians: under half of the sun's radius.
 constexpr float solved_miss = 2e-3F;
 constexpr float longest_turn = 0.5F;
-/// Light that is focused more than this is on the very edge of a caustic, where one sample would be a firefly.
+/// Light that is focused more than this is on the very edge of a caustic, where one sample would be a
+/// firefly.
 constexpr float most_focusing = 100;
 /// Curvature is measured over this many clearances. Normals that differ by more than the second have an edge
 /// between them.
@@ -26,7 +31,8 @@ Aim aim_from(const Connection& connection, const Float3& point) {
   const Mask is_distant = connection.distance >= unlimited;
   const Float3 to_source = connection.origin - point + connection.straight * connection.distance;
   const Float distance = length(to_source);
-  return {select(is_distant, connection.straight, to_source / distance), select(is_distant, unlimited, distance)};
+  return {select(is_distant, connection.straight, to_source / distance),
+          select(is_distant, unlimited, distance)};
 }
 
 /// Snell's law is linear in the part of a direction that lies along a face, so that is what is changed.
@@ -46,8 +52,9 @@ std::span<const RefractedPath> ManifoldSolver::solve(PacketQueue<Connection>& co
   paths_.assign(connections.packets().size(), {});
   next_attempts_.clear();
   for (std::uint32_t i = 0; const Connection& connection : connections.packets()) {
-    next_attempts_.append({connection, lane_numbers() + i * std::uint32_t{lanes}, connection.straight, {}, vast},
-                          connections.filled(i));
+    next_attempts_.append(
+        {connection, lane_numbers() + i * std::uint32_t{lanes}, connection.straight, {}, 0.0F},
+        connections.filled(i));
     ++i;
   }
   for (int turn = 0; turn < most_tries && !next_attempts_.empty(); ++turn) {
@@ -55,7 +62,8 @@ std::span<const RefractedPath> ManifoldSolver::solve(PacketQueue<Connection>& co
     std::swap(attempts_, next_attempts_);
     next_attempts_.clear();
     walk_all(attempts_.packets());
-    for (std::size_t i = 0; i < walks_.size(); ++i) judge(attempts_.packets()[i], i, attempts_.filled(i));
+    for (std::size_t i = 0; i < walks_.size(); ++i)
+      judge(attempts_.packets()[i], i, attempts_.filled(i), turn);
   }
   if (casts_shadows) drop_blocked();
   shadows_.clear();
@@ -75,7 +83,7 @@ void ManifoldSolver::walk_all(std::span<const Attempt> attempts) {
                  attempt.direction,
                  attempt.direction,
                  {},
-                 Mask(false),
+                 0.0F,
                  Mask(false),
                  attempts_.filled(i),
                  Mask(false)};
@@ -95,9 +103,10 @@ bool ManifoldSolver::cross_next_faces(std::span<const Attempt> attempts) {
     const auto& ray = rays_[i] = walks_[i].ray;
     const auto [direction, distance] = aim_from(attempts[i], ray.origin);
     const Float ahead = dot(direction, ray.direction);
-    rays_[i].far = select(walks_[i].is_walking, select(distance < unlimited, max(distance * ahead, tiny), unlimited), 0.0F);
+    rays_[i].far = select(walks_[i].is_walking,
+                          select(distance < unlimited, max(distance * ahead, tiny), unlimited), 0.0F);
   }
-  context_.tracer.intersect_see_through(rays_, hits_, bounce_);
+  context_.tracer.intersect(rays_, hits_, RayKind::scattered, bounce_, {}, layers::see_through);
   bool any_hit = false;
   for (std::size_t i = 0; i < packets; ++i) {
     Walk& walk = walks_[i];
@@ -130,7 +139,8 @@ void ManifoldSolver::measure_curvature() {
       const Float3& normal = points_[i].normal;
       auto& [origin, direction] = walks_[i].differentials[which];
       const Float3 ahead = origin + direction * ray.far;
-      origin = select(walks_[i].is_walking, ahead - ray.direction * (dot(ahead, normal) / dot(ray.direction, normal)), origin);
+      origin = select(walks_[i].is_walking,
+                      ahead - ray.direction * (dot(ahead, normal) / dot(ray.direction, normal)), origin);
       const Float back = min(ray.far, span_of(i));
       const Float3 shift = origin * (span_of(i) / max(length(origin), tiny));
       shifted_rays_[i] = {ray.at(ray.far - back) + shift, ray.direction, back, ray.time};
@@ -139,7 +149,8 @@ void ManifoldSolver::measure_curvature() {
     for (std::size_t i = 0; i < packets; ++i) {
       const Float3 change = shifted_points_[i].normal - points_[i].normal;
       const Float steps = length(walks_[i].differentials[which].origin) / span_of(i);
-      normal_changes_[i][which] = select(length(change) < sharpest_change, change * steps, splat<Float>(0.0F));
+      normal_changes_[i][which] =
+          select(length(change) < sharpest_change, change * steps, splat<Float>(0.0F));
     }
   }
 }
@@ -154,7 +165,8 @@ void ManifoldSolver::cross_face(Walk& walk, std::size_t packet, const Occupant& 
   const Float3 normal = facing_normal(ray, point);
   const Float3 facet = walk.facets.polish(boundary, ray.direction, normal, material_);
   const Float cosine = -dot(ray.direction, facet);
-  const Principled bsdf(material_, *world.albedos, {sqrt_or_zero(1.0F - square(cosine)), 0.0F, cosine}, boundary.sides);
+  const Principled bsdf(material_, *world.albedos, {sqrt_or_zero(1.0F - square(cosine)), 0.0F, cosine},
+                        boundary.sides);
   const Float3 passed = bsdf.clear_transmittance() * walk.medium.transmittance(ray.far);
 
   const Mask bends = crosses & ~boundary.sides.is_pane & ~equal(material_.ior, 1.0F);
@@ -165,7 +177,8 @@ void ManifoldSolver::cross_face(Walk& walk, std::size_t packet, const Occupant& 
     Float3& change = walk.differentials[which].direction;
     const Float3 facet_change = facing(ray, point, normal_changes_[packet][which]);
     const Float cosine_change = -dot(change, facet) - dot(ray.direction, facet_change);
-    const Float3 refracted = change / eta + facet * (cosine_change / eta * (1.0F - cosine / (eta * cosine_beyond))) +
+    const Float3 refracted = change / eta +
+                             facet * (cosine_change / eta * (1.0F - cosine / (eta * cosine_beyond))) +
                              facet_change * (cosine / eta - cosine_beyond);
     change = select(bends, refracted, change);
   }
@@ -175,9 +188,10 @@ void ManifoldSolver::cross_face(Walk& walk, std::size_t packet, const Occupant& 
   walk.first_normal = select(walk.is_bent | ~bends, walk.first_normal, facet);
   walk.last_normal = select(bends, facet, walk.last_normal);
   walk.is_bent = walk.is_bent | bends;
-  walk.has_crossed = walk.has_crossed | crosses;
+  walk.faces = walk.faces + select(crosses, 1.0F, 0.0F);
   walk.passed = select(crosses, walk.passed * passed, walk.passed);
-  walk.is_walking = crosses & boundary.is_see_through & (largest(walk.passed) > 0.0F) & (dot(direction, normal) < 0.0F);
+  walk.is_walking =
+      crosses & boundary.is_see_through & (largest(walk.passed) > 0.0F) & (dot(direction, normal) < 0.0F);
   copy_lanes(crosses, boundary.beyond, walk.medium);
   copy_lanes(crosses, RayPacket{point_beyond(ray, point), normalize(direction), 0.0F, ray.time}, walk.ray);
 
@@ -186,7 +200,7 @@ void ManifoldSolver::cross_face(Walk& walk, std::size_t packet, const Occupant& 
   segments_.back() = {ray.origin, ray.direction, select(crosses, ray.far + gap, 0.0F), ray.time};
 }
 
-void ManifoldSolver::judge(const Attempt& attempt, std::size_t packet, Mask filled) {
+void ManifoldSolver::judge(const Attempt& attempt, std::size_t packet, Mask filled, int turn) {
   const Walk& walk = walks_[packet];
   const auto [to_source, distance] = aim_from(attempt, walk.ray.origin);
   const Float3 miss = to_source - walk.ray.direction;
@@ -198,11 +212,11 @@ void ManifoldSolver::judge(const Attempt& attempt, std::size_t packet, Mask fill
   const auto area = [&](const Float3& a, const Float3& b) { return dot(cross(a, b), walk.last_normal); };
   const Float determinant = area(slopes[0], slopes[1]);
   const Float focusing = abs(dot(walk.ray.direction, walk.last_normal) / determinant);
-  const Mask is_better = filled & walk.is_through & walk.has_crossed & (length(miss) < attempt.best_miss);
-  const Mask is_solved = is_better & (length(miss) < solved_miss);
+  const Mask is_through = filled & walk.is_through & (walk.faces > 0.0F);
+  const Mask is_solved = is_through & (length(miss) < solved_miss);
 
   const Mask is_found = is_solved & (focusing < most_focusing);
-  const RefractedPath path{attempt.direction, walk.ray.origin, walk.medium, walk.passed * focusing};
+  const RefractedPath path{attempt.direction, walk.ray.origin, walk.medium, walk.passed, focusing};
   for_each_lane(is_found, [&](int from) {
     const std::uint32_t number = lane(attempt.number, from);
     copy_lane(path, from, paths_[number / lanes], static_cast<int>(number % lanes));
@@ -212,24 +226,29 @@ void ManifoldSolver::judge(const Attempt& attempt, std::size_t packet, Mask fill
   }
 
   const ShadingFrame frame = ShadingFrame::around(attempt.direction);
-  Float3 turn = (frame.x * area(miss, slopes[1]) + frame.y * area(slopes[0], miss)) / determinant;
-  turn = turn * min(longest_turn / length(turn), 1.0F);
-  const Mask can_go_back = attempt.best_miss < vast;
+  Float3 change = (frame.x * area(miss, slopes[1]) + frame.y * area(slopes[0], miss)) / determinant;
+  change = change * min(longest_turn / length(change), 1.0F);
+  // A step that has lost the way is halved. One that only misses by more is kept, since it may be over a
+  // fold.
+  const Mask can_go_back = length_squared(attempt.last_through) > 0.0F;
   Attempt next = attempt;
-  next.direction = normalize(select(is_better, turned(attempt.direction, turn, walk.first_normal),
-                                    attempt.direction + select(can_go_back, attempt.best_direction, walk.remedy)));
-  next.best_direction = select(is_better, attempt.direction, attempt.best_direction);
-  next.best_miss = select(is_better, length(miss), attempt.best_miss);
-  const Mask has_lead = is_better | can_go_back | (length_squared(walk.remedy) > 0.0F);
+  next.direction =
+      normalize(select(is_through, turned(attempt.direction, change, walk.first_normal),
+                       attempt.direction + select(can_go_back, attempt.last_through, walk.remedy)));
+  next.last_through = select(is_through, attempt.direction, attempt.last_through);
+  next.crossings = attempt.crossings + max(walk.faces, 1.0F);
+  const Mask has_lead = (is_through | can_go_back | (length_squared(walk.remedy) > 0.0F)) &
+                        (Mask(turn + 1 < fewest_tries) | (next.crossings < most_crossings));
   next_attempts_.append(next, filled & ~is_solved & has_lead & is_finite(sum(next.direction)));
 }
 
 void ManifoldSolver::drop_blocked() {
   const std::span<RayPacket> rays = shadows_.packets();
-  for (std::size_t i = 0; const Float3& passed : context_.tracer.transmittance(rays, RayKind::scattered, bounce_, layers::opaque)) {
+  for (std::size_t i = 0; const Float3& passed :
+                          context_.tracer.transmittance(rays, RayKind::scattered, bounce_, layers::opaque)) {
     for_each_lane(shadows_.rays.filled(i) & equal(passed.x, 0.0F), [&](int from) {
       const std::uint32_t number = lane(shadows_.payloads.packets()[i], from);
-      set_lane(paths_[number / lanes].gain, static_cast<int>(number % lanes), {});
+      set_lane(paths_[number / lanes].focusing, static_cast<int>(number % lanes), 0);
     });
     ++i;
   }

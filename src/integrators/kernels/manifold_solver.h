@@ -23,31 +23,31 @@ struct RefractedPath {
   Float3 first_direction;
   Float3 last_point;  ///< From here on there is no more glass.
   Medium last_medium;
-  /// The light that arrives, over what would arrive at `last_point`: what the faces and the media pass, times
-  /// how much they focus it. It is 0 if no way was found.
-  Float3 gain;
+  Float3 passed;  ///< By the faces and the media.
+  Float
+      focusing;  ///< A solid angle at the origin, over the same rays' at `last_point`. 0 if no way was found.
 };
 
-/// Finds the direction that glass refracts to a light, by Newton's method from the straight one: manifold next
-/// event estimation (Hanika et al., 2015), here by shooting. Each try is a ray traced through the real glass,
-/// with two differentials that give the Jacobian and, in the end, the focusing. One flat face or a pane takes
-/// two tries.
+/// Finds the direction that glass refracts to a light, by Newton's method from the straight one: manifold
+/// next event estimation (Hanika et al., 2015), here by shooting. Each try is a ray traced through the real
+/// glass, with two differentials that give the Jacobian and, in the end, the focusing. One flat face or a
+/// pane takes two tries.
 ///
 /// It finds at most one way, and none with a reflection. `Caustics` covers the rest.
 class ManifoldSolver {
  public:
   explicit ManifoldSolver(const IntegratorContext& context) : context_(context) {}
 
-  /// The result is in the order of the connections, and lasts until the next call. With `casts_shadows`, a way
-  /// that anything opaque blocks is none.
+  /// The result is in the order of the connections, and lasts until the next call. With `casts_shadows`, a
+  /// way that anything opaque blocks is none.
   std::span<const RefractedPath> solve(PacketQueue<Connection>& connections, bool casts_shadows, int bounce);
 
  private:
   struct Attempt : Connection {
     Word number;
     Float3 direction;
-    Float3 best_direction;
-    Float best_miss;  ///< `vast` until a try has got through.
+    Float3 last_through;  ///< The last direction that got through the glass, or 0.
+    Float crossings;
   };
   /// How a ray changes as its first direction turns by a radian.
   struct Differential {
@@ -63,8 +63,8 @@ class ManifoldSolver {
     Float3 first_normal;  ///< These two are of faces that bend the ray.
     Float3 last_normal;
     Float3 remedy;  ///< If a face has reflected it wholly: what to add to its first direction.
+    Float faces;
     Mask is_bent;
-    Mask has_crossed;
     Mask is_walking;
     Mask is_through;
   };
@@ -73,7 +73,7 @@ class ManifoldSolver {
   bool cross_next_faces(std::span<const Attempt> attempts);
   void measure_curvature();
   void cross_face(Walk& walk, std::size_t packet, const Occupant& beyond);
-  void judge(const Attempt& attempt, std::size_t packet, Mask filled);
+  void judge(const Attempt& attempt, std::size_t packet, Mask filled, int turn);
   void drop_blocked();
 
   IntegratorContext context_;

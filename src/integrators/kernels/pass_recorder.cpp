@@ -100,7 +100,8 @@ void record_data_passes(const IntegratorContext& context, Wave& wave, std::span<
     const bool has_axis = world.view.projection != Projection::equirectangular;
     const Float t = distance_to_surface(rays, wave.points[i]);
     const Float depth =
-        has_axis ? dot(rays.at(t), cast<float>(world.view.forward)) + static_cast<float>(world.view.eye_depth) : t;
+        has_axis ? dot(rays.at(t), cast<float>(world.view.forward)) + static_cast<float>(world.view.eye_depth)
+                 : t;
     store(layout.depth, 0, select(found, depth, depth_of_miss));
     if (!steps.empty()) store(layout.steps, 0, steps[i]);
     const Float3 position = rays.at(t) + cast<float>(world.view.position);

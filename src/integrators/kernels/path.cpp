@@ -1,5 +1,5 @@
 #include "camera/kernels/camera_rays.h"
-#include "integrators/kernels/caustics.h"
+#include "integrators/kernels/path_state.h"
 #include "materials/kernels/evaluate_material.h"
 
 namespace octaray {
@@ -10,35 +10,16 @@ enum class Draw : std::uint32_t { direction, light_position, light_and_lobe, sur
 
 /// Paths are long enough by then that ending some at random costs less than it adds noise.
 constexpr int first_roulette_bounce = 5;
-/// Glass uses up no bounces, but has these limits of its own.
+/// A lower limit is a wish for few scatterings of any kind. From this one on, glass uses up none.
+constexpr int least_limit_that_spares_glass = Integrator::usual_bounces;
+/// After this many more steps a path goes straight through glass, which loses no light.
+constexpr int most_glass_steps = 128;
 constexpr int first_roulette_step = 32;
-constexpr int most_glass_steps = 256;
-/// Each step has this many pairs for `FacetDraws`, after all the others.
-constexpr std::uint32_t facet_draws = 64;
-constexpr std::uint32_t first_facet_dimension = 1U << 16;
+/// On the way to a small light, glass reflects at least this share of the rays, each then the dimmer.
+constexpr float least_caustic_reflection = 0.125F;
 /// A shadow ray to a plain sky takes less than half of the direct light, since a scattered ray that is
 /// blocked makes up for some of that by bouncing.
 constexpr float usual_sky_ray_share = 0.3F;
-
-struct Path {
-  Sampler sampler;
-  Word sample;  ///< Its number in the wave.
-  Lobes lobes;
-  Float3 throughput;
-  Float pdf;  ///< With which the last scattering chose the ray.
-
-  [[nodiscard]] Delivery carrying(const Float3& light, Float group) const {
-    return {sample, lobes, group, throughput * light};
-  }
-};
-
-/// In a scene with anything see-through.
-struct GlassPath : Path {
-  Medium medium;
-  Float bounces;
-  Chain chain;
-  FacetDraws facets;  ///< The chain's, less those that are used up.
-};
 
 /// A wavefront path tracer. At each step the paths that go on are packed into full packets, once to be
 /// shaded and once to be traced. Light is sampled both ways and combined by multiple importance sampling.
@@ -67,28 +48,18 @@ class PathIntegrator final : public WaveIntegrator {
     do {
       context_.stop_if_cancelled();
       ++step_;
-      deliver_sampled_light();
+      deliver_sampled_light(/*is_last=*/false);
       follow_scattered_rays();
     } while (shade_vertices());
-    // Rays that have left the scene may still have claims.
-    if (has_glass) deliver_sampled_light();
+    if (has_glass) deliver_sampled_light(/*is_last=*/true);
   }
 
  private:
   static constexpr bool has_glass = std::is_same_v<State, GlassPath>;
+  static constexpr bool is_lambert = std::is_same_v<Bsdf, Lambert>;
 
-  /// A point that scatters.
-  struct Vertex {
-    const RayPacket& ray;
-    const SurfacePoint& point;
-    ShadingFrame frame;
+  struct Vertex : Scatterer {
     Bsdf bsdf;
-    Float3 before;
-    const Boundary* boundary;  ///< If the scene has glass.
-
-    [[nodiscard]] Float3 start_if(Mask crosses) const {
-      return has_glass ? select(crosses, point_beyond(ray, point), before) : before;
-    }
   };
 
   [[nodiscard]] Vec2<Float> draw(const Sampler& sampler, Draw what) const {
@@ -97,7 +68,8 @@ class PathIntegrator final : public WaveIntegrator {
                         static_cast<std::uint32_t>(what));
   }
 
-  std::span<const Occupant> occupants_beyond(std::span<const RayPacket> rays, std::span<const SurfacePoint> points) {
+  std::span<const Occupant> occupants_beyond(std::span<const RayPacket> rays,
+                                             std::span<const SurfacePoint> points) {
     return has_glass ? context_.tracer.occupants_beyond(rays, points) : std::span<const Occupant>();
   }
 
@@ -114,11 +86,14 @@ class PathIntegrator final : public WaveIntegrator {
 
   [[nodiscard]] State start_path(std::size_t packet) const {
     State path{};
-    static_cast<Path&>(path) = {wave_->samplers[packet], lane_numbers() + static_cast<std::uint32_t>(packet * lanes),
-                                {Lobes::unscattered}, splat<Float>(1.0F), vast};
+    static_cast<Path&>(path) = {wave_->samplers[packet],
+                                lane_numbers() + static_cast<std::uint32_t>(packet * lanes),
+                                {Lobes::unscattered},
+                                splat<Float>(1.0F),
+                                vast};
     if constexpr (has_glass) {
       path.medium = camera_media_[std::min(packet, camera_media_.size() - 1)];
-      path.chain.pdf = vast;
+      path.leg.pdf = vast;
       const Float skipped = dot(wave_->rays[packet].origin, cast<float>(world_.view.forward)) +
                             static_cast<float>(world_.view.setback);
       path.throughput = path.medium.transmittance(max(skipped, 0.0F)) / path.medium.source_weight();
@@ -180,40 +155,50 @@ class PathIntegrator final : public WaveIntegrator {
       path.throughput = path.throughput * path.medium.transmittance(ray.far);
       boundary.emplace(world_.materials, *world_.albedos, ray, point, path.medium, *beyond, material_);
       normal = path.facets.polish(*boundary, ray.direction, normal, material_);
+      if (!lights_.lights.empty()) {
+        boundary->sides.least_reflection =
+            select((path.leg.pdf < vast) & equal(path.leg.reflections, 0.0F), least_caustic_reflection, 0.0F);
+      }
     }
     if (world_.materials.any_emits())
       add_emission(ray, point, path, active & (largest(material_.emission) > 0.0F));
     if constexpr (has_glass) {
-      const Mask is_free = boundary->is_see_through & Mask(max_bounces_ > 0 && step_ < max_bounces_ + most_glass_steps);
-      active = active & (is_free | (path.bounces < static_cast<float>(max_bounces_)));
+      const Mask is_towards_light =
+          (path.leg.pdf < vast) & Ggx::from_roughness(material_.roughness).is_mirror();
+      const Mask is_free = boundary->is_see_through & (boundary->is_absent | is_towards_light |
+                                                       Mask(max_bounces_ >= least_limit_that_spares_glass));
+      path.bounces = path.bounces + select(is_free, 0.0F, 1.0F);
+      active = active & (path.bounces <= static_cast<float>(max_bounces_));
       if (none(active)) return;
     } else if (step_ == max_bounces_) {
       return;
     }
 
     const ShadingFrame frame = ShadingFrame::around(normal);
-    const Vertex vertex{ray, point, frame,
-                        Bsdf(material_, *world_.albedos, frame.to_local(-ray.direction), has_glass ? boundary->sides : Sides{}),
-                        point_before(ray, point), has_glass ? &*boundary : nullptr};
+    const Vertex vertex{
+        {ray, point, frame, point_before(ray, point), has_glass ? &*boundary : nullptr},
+        {material_, *world_.albedos, frame.to_local(-ray.direction), has_glass ? boundary->sides : Sides{}}};
     const bool needs_choice = !is_lambert || lights_.lights.size() > 1;
     const auto [light_choice, lobe_choice] =
         needs_choice ? draw(path.sampler, Draw::light_and_lobe) : Vec2<Float>{0.0F, 0.0F};
     if (!lights_.lights.empty()) sample_direct_light(vertex, path, light_choice, active);
     if (step_ == 0 && sky_ray_share_ > 0) queue_sky_ray(vertex, path, active);
 
-    const ScatterSample scattered = vertex.bsdf.sample(frame, draw(path.sampler, Draw::direction), lobe_choice);
+    const ScatterSample scattered =
+        vertex.bsdf.sample(frame, draw(path.sampler, Draw::direction), lobe_choice);
     const Mask crosses = scattered.direction.z < 0.0F;
-    RayPacket next{vertex.start_if(crosses), normalize(frame.to_world(scattered.direction)), unlimited, ray.time};
+    RayPacket next{vertex.start_if(crosses), normalize(frame.to_world(scattered.direction)), unlimited,
+                   ray.time};
     const Lobes earlier = std::exchange(path.lobes, lobes_after(path, scattered.weight, crosses));
     path.throughput = path.throughput * scattered.weight.value;
     path.pdf = scattered.weight.pdf;
     Mask may_end(step_ >= first_roulette_bounce);
     if constexpr (has_glass) {
-      may_end = (path.bounces >= float{first_roulette_bounce}) | Mask(step_ >= first_roulette_step);
-      follow_chain(vertex, crosses, earlier, next, path);
-      const Mask may_meet = active & path.chain.is_caustic();
+      may_end = (path.bounces > float{first_roulette_bounce}) | Mask(step_ >= first_roulette_step);
+      path.leave(vertex, step_, crosses, earlier, next);
+      const Mask may_meet = active & path.leg.is_caustic();
       if (!lights_.lights.empty() && any(may_meet)) {
-        caustics_.meet_widened_light(path.chain, next, path.medium, draw(path.sampler, Draw::light_position),
+        caustics_.meet_widened_light(path.leg, next, path.medium, draw(path.sampler, Draw::light_position),
                                      light_choice, path.carrying(splat<Float>(1.0F), 0.0F), may_meet);
       }
     }
@@ -230,47 +215,6 @@ class PathIntegrator final : public WaveIntegrator {
     return path.lobes.then(sorts ? Lobes::of(scattering.diffuse, scattering.value, crosses) : Lobes{0U});
   }
 
-  /// The chain that a ray from the vertex would start, but for its direction.
-  [[nodiscard]] Chain chain_from(const Vertex& vertex, const GlassPath& path, Mask crosses) const {
-    const Boundary& boundary = *vertex.boundary;
-    Chain chain{};
-    chain.origin = vertex.start_if(crosses);
-    chain.medium = path.medium;
-    copy_lanes(crosses, boundary.beyond, chain.medium);
-    // Within a medium, light from below the horizon may well be bent to above it.
-    const Mask has_horizon = boundary.is_see_through | equal(path.medium.substance, 0.0F);
-    chain.horizon = vertex.frame.z * select(has_horizon, select(crosses, -1.0F, 1.0F), 0.0F);
-    // The next face of rough glass samples lights well enough itself.
-    chain.facets = {path.sampler.skipped(first_facet_dimension + static_cast<std::uint32_t>(step_) * facet_draws),
-                    select(boundary.is_see_through, 0.0F, FacetDraws::usual_most_alpha)};
-    return chain;
-  }
-
-  /// `earlier` are the path's lobes before this vertex.
-  void follow_chain(const Vertex& vertex, Mask crosses, Lobes earlier, RayPacket& next, GlassPath& path) const {
-    const Boundary& boundary = *vertex.boundary;
-    // A tilted facet may send the ray to the wrong side of the surface.
-    const Float3 side = facing_normal(vertex.ray, vertex.point) * select(crosses, -1.0F, 1.0F);
-    next.direction = select(boundary.is_see_through & (dot(next.direction, side) < 0.0F),
-                            reflect(next.direction, side), next.direction);
-
-    const Mask is_mirrored = path.pdf >= vast;
-    path.chain.glass_faces = path.chain.glass_faces + select(boundary.is_see_through, 1.0F, 0.0F);
-    path.chain.reflections = path.chain.reflections + select(crosses, 0.0F, 1.0F);
-    // Light that only passes through glass on its way to a surface is still direct.
-    const Mask only_passes = boundary.is_absent | (is_mirrored & crosses & path.chain.is_caustic());
-    copy_lanes(only_passes, earlier, path.lobes);
-    if (any(~is_mirrored)) {
-      Chain fresh = chain_from(vertex, path, crosses);
-      fresh.direction = next.direction;
-      fresh.pdf = path.pdf;
-      copy_lanes(~is_mirrored, fresh, path.chain);
-      copy_lanes(~is_mirrored, fresh.facets, path.facets);
-    }
-    copy_lanes(crosses, boundary.beyond, path.medium);
-    path.bounces = path.bounces + select(boundary.is_see_through, 0.0F, 1.0F);
-  }
-
   void sample_direct_light(const Vertex& vertex, const State& path, Float choice, Mask active) {
     if constexpr (has_glass) {
       active = active & vertex.bsdf.has_wide_lobe();
@@ -280,7 +224,8 @@ class PathIntegrator final : public WaveIntegrator {
     const Vec2<Float> u = draw(path.sampler, Draw::light_position);
     LightSample sample = sample_light(lights_, light_, vertex.before, u);
     const Mask through =
-        has_glass ? active & vertex.boundary->is_see_through & (dot(sample.direction, vertex.frame.z) < 0.0F) : Mask(false);
+        has_glass ? active & vertex.boundary->is_see_through & (dot(sample.direction, vertex.frame.z) < 0.0F)
+                  : Mask(false);
     const Float3 start = vertex.start_if(through);
     if (any(through)) sample = sample_light(lights_, light_, start, u);
     const Scattering scattering = vertex.bsdf.evaluate(vertex.frame.to_local(sample.direction));
@@ -289,13 +234,20 @@ class PathIntegrator final : public WaveIntegrator {
     Delivery straight = path.carrying(scattering.value * sample.weight * (share / pmf), light_.light_group);
     straight.lobes = lobes_after(path, scattering, through);
     if constexpr (has_glass) {
-      const Chain chain = chain_from(vertex, path, through);
-      caustics_.sample_light({{start, sample.direction, sample.distance, vertex.ray.time, chain.medium, chain.facets},
-                              chain.horizon, vertex.bsdf, vertex.frame, light_, u, pmf, pdf,
-                              path.carrying(splat<Float>(1.0F), light_.light_group)},
-                             straight, active);
+      const Leg leg = path.leg_from(vertex, step_, through);
+      caustics_.sample_light(
+          {{start, sample.direction, sample.distance, vertex.ray.time, leg.medium, leg.facets},
+           leg.horizon,
+           vertex.bsdf,
+           vertex.frame,
+           light_,
+           u,
+           {pmf, sample.pdf},
+           path.carrying(splat<Float>(1.0F), light_.light_group)},
+          straight, active);
     } else {
-      deliveries_.deliver_from(light_, {start, sample.direction, sample.distance, vertex.ray.time}, straight, active,
+      deliveries_.deliver_from(light_, {start, sample.direction, sample.distance, vertex.ray.time}, straight,
+                               active,
                                /*is_clear=*/true);
     }
   }
@@ -308,7 +260,8 @@ class PathIntegrator final : public WaveIntegrator {
     const auto [direction, weight] = vertex.bsdf.sample(vertex.frame, draw(sampler, Draw::direction), 0.0F);
     deliveries_.deliver_if_unblocked(
         {vertex.before, normalize(vertex.frame.to_world(direction)), unlimited, vertex.ray.time},
-        {path.sample, lobes_after(path, weight, Mask(false)), 0.0F, weight.value * lights_.background * sky_ray_share_},
+        {path.sample, lobes_after(path, weight, Mask(false)), 0.0F,
+         weight.value * lights_.background * sky_ray_share_},
         active, /*is_clear=*/true);
   }
 
@@ -317,31 +270,33 @@ class PathIntegrator final : public WaveIntegrator {
     Delivery delivery = path.carrying(material_.emission, material_.light_group);
     const Word number = light_at(lights_, point, emits);
     const Mask is_light = ~equal(number, LightTable::no_light);
-    const auto pdf_from = [&](const Float3& origin, const Float3& direction, Float distance) {
-      return light_pmf(lights_, origin, light_.cluster, light_.pmf_in_cluster) *
-             emitter_pdf(light_, origin, direction, distance);
+    const auto odds_from = [&](const Float3& origin, const Float3& direction, Float distance) {
+      return LightOdds{light_pmf(lights_, origin, light_.cluster, light_.pmf_in_cluster),
+                       emitter_pdf(light_, origin, direction, distance)};
     };
     if (const Mask also_sampled = is_light & (path.pdf < vast); any(also_sampled)) {
       load_lights(lights_, number, also_sampled, light_);
-      const Float share = power_heuristic(path.pdf, pdf_from(ray.origin, ray.direction, ray.far));
-      delivery.light = delivery.light * select(also_sampled, share, 1.0F);
+      const auto [pmf, pdf] = odds_from(ray.origin, ray.direction, ray.far);
+      delivery.light = delivery.light * select(also_sampled, power_heuristic(path.pdf, pmf * pdf), 1.0F);
     }
     if constexpr (has_glass) {
       delivery.light = delivery.light * path.medium.source_weight();
-      if (const Mask is_caustic = is_light & path.chain.is_caustic(); any(is_caustic)) {
+      if (const Mask is_caustic = is_light & path.leg.is_caustic(); any(is_caustic)) {
         load_lights(lights_, number, is_caustic, light_);
-        const Float3 straight = ray.at(ray.far) - path.chain.origin;
-        const Float distance = select(needs_probe(light_), max(dot(light_.position - ray.origin, ray.direction), tiny), ray.far);
-        caustics_.meet_light(path.chain, ray, distance, pdf_from(path.chain.origin, normalize(straight), length(straight)),
-                             delivery, is_caustic);
+        const Float3 straight = ray.at(ray.far) - path.leg.origin;
+        const Float distance =
+            select(needs_probe(light_), max(dot(light_.position - ray.origin, ray.direction), tiny), ray.far);
+        caustics_.meet_light(path.leg, ray, distance,
+                             odds_from(path.leg.origin, normalize(straight), length(straight)), delivery,
+                             is_caustic);
         emits = emits & ~is_caustic;
       }
     }
     deliveries_.deliver(delivery, emits);
   }
 
-  void deliver_sampled_light() {
-    if (has_glass) caustics_.flush(step_);
+  void deliver_sampled_light(bool is_last) {
+    if (has_glass) caustics_.flush(step_, is_last);
     deliveries_.flush(step_);
   }
 
@@ -352,14 +307,20 @@ class PathIntegrator final : public WaveIntegrator {
     // After the last scattering, only light that is met outright counts.
     if (has_glass || step_ < max_bounces_ || world_.materials.any_emits()) {
       const std::span<Hit> hits = room_for(rays.size(), hits_);
-      context_.tracer.intersect(rays, hits, RayKind::scattered, step_);
+      const bool meets_glass = step_ < max_bounces_ + most_glass_steps;
+      if constexpr (has_glass) {
+        for (std::size_t i = 0; i < paths.size() && !meets_glass; ++i) paths[i].medium = Medium::air();
+      }
+      context_.tracer.intersect(rays, hits, RayKind::scattered, step_, {},
+                                meets_glass ? layers::all : layers::opaque);
       for (std::size_t i = 0; i < rays.size(); ++i) {
         if (has_sky) add_sky(rays[i], paths[i], equal(rays[i].far, unlimited));
         vertices_.append(rays[i], paths[i], hits[i].found());
         vertex_hits_.append(hits[i], hits[i].found());
       }
     } else if (has_sky) {
-      for (std::size_t i = 0; const Float3& passed : context_.tracer.transmittance(rays, RayKind::scattered, step_)) {
+      for (std::size_t i = 0;
+           const Float3& passed : context_.tracer.transmittance(rays, RayKind::scattered, step_)) {
         paths[i].throughput = paths[i].throughput * passed;
         add_sky(rays[i], paths[i], largest(passed) > 0.0F);
         ++i;
@@ -374,7 +335,7 @@ class PathIntegrator final : public WaveIntegrator {
     Mask is_caustic(false);
     if constexpr (has_glass) {
       passed = path.medium.transmittance(unlimited);
-      is_caustic = left & path.chain.is_caustic();
+      is_caustic = left & path.leg.is_caustic();
     }
     const Vec3<float> background = lights_.background * (step_ == 1 ? 1 - sky_ray_share_ : 1);
     if (largest(background) > 0) deliveries_.deliver(path.carrying(passed * background, 0.0F), left);
@@ -382,19 +343,20 @@ class PathIntegrator final : public WaveIntegrator {
       const LightData<float>& light = lights_.lights[number];
       const SkyLight met = meet_sky_light(lights_, light, ray.direction);
       if (none(left & (largest(met.radiance) > 0.0F))) continue;
-      const auto pdf_from = [&](const Float3& origin) {
-        return met.pdf * light_pmf(lights_, origin, light.cluster, light.pmf_in_cluster);
+      const auto pmf_from = [&](const Float3& origin) {
+        return light_pmf(lights_, origin, light.cluster, light.pmf_in_cluster);
       };
       const Delivery delivery =
-          path.carrying(passed * met.radiance * power_heuristic(path.pdf, pdf_from(ray.origin)), light.light_group);
+          path.carrying(passed * met.radiance * power_heuristic(path.pdf, pmf_from(ray.origin) * met.pdf),
+                        light.light_group);
       deliveries_.deliver(delivery, left & ~is_caustic);
       if constexpr (has_glass) {
-        if (any(is_caustic)) caustics_.meet_light(path.chain, ray, unlimited, pdf_from(path.chain.origin), delivery, is_caustic);
+        if (any(is_caustic))
+          caustics_.meet_light(path.leg, ray, unlimited, {pmf_from(path.leg.origin), met.pdf}, delivery,
+                               is_caustic);
       }
     }
   }
-
-  static constexpr bool is_lambert = std::is_same_v<Bsdf, Lambert>;
 
   IntegratorContext context_;
   const World& world_;

@@ -84,8 +84,8 @@ class PhongIntegrator final : public WaveIntegrator {
     Float3 diffuse;
     Float3 specular;
     Float group;
-    /// If the ray has to hit something that glows, whose radiance it then takes: that emitter, or any that light
-    /// samples cannot find from here.
+    /// If the ray has to hit something that glows, whose radiance it then takes: that emitter, or any that
+    /// light samples cannot find from here.
     Word emitter = no_emitter;
   };
   static constexpr std::uint32_t no_emitter = 0xffffffffU;
@@ -143,9 +143,11 @@ class PhongIntegrator final : public WaveIntegrator {
       const Word number = light_at(world_.lights, hit, hit.found());
       const Mask is_light = ~equal(number, LightTable::no_light);
       load_lights(world_.lights, number, is_light, light_);
-      const Mask is_sampled = is_light & (emitter_pdf(light_, probes_[i].origin, probes_[i].direction, probes_[i].far) > 0.0F);
-      const Mask counts = hit.found() & (equal(gains_[i].emitter, emitter_at(world_.lights, hit, hit.found())) |
-                                         (equal(gains_[i].emitter, any_emitter) & ~is_sampled));
+      const Mask is_sampled =
+          is_light & (emitter_pdf(light_, probes_[i].origin, probes_[i].direction, probes_[i].far) > 0.0F);
+      const Mask counts =
+          hit.found() & (equal(gains_[i].emitter, emitter_at(world_.lights, hit, hit.found())) |
+                         (equal(gains_[i].emitter, any_emitter) & ~is_sampled));
       evaluate_blended_material(world_.materials, counts, hit, material_);
       const Float3 radiance = material_.emission / static_cast<float>(tries);
       add(wave, i, counts, gains_[i].diffuse * radiance, LightPath::diffuse_direct, material_.light_group);
@@ -167,15 +169,21 @@ class PhongIntegrator final : public WaveIntegrator {
            });
   }
 
-  [[nodiscard]] Gain gain_from(const LightData<Float>& light, const Point& point, const Vec2<Float>& u, Float weight) const {
+  [[nodiscard]] Gain gain_from(const LightData<Float>& light, const Point& point, const Vec2<Float>& u,
+                               Float weight) const {
     const LightSample sample = sample_light(world_.lights, light, point.position, u);
     const Float cosine = dot(sample.direction, point.normal);
-    const Float highlight = any(point.highlight > 0.0F)
-                                ? point.highlight * pow(dot(sample.direction, point.mirrored), point.shininess)
-                                : 0.0F;
+    const Float highlight =
+        any(point.highlight > 0.0F)
+            ? point.highlight * pow(dot(sample.direction, point.mirrored), point.shininess)
+            : 0.0F;
     const Float3 arriving = sample.weight * select(cosine > 0.0F, weight / pi, 0.0F);
-    return {sample.direction, sample.distance, arriving * point.diffuse * cosine, arriving * highlight,
-            light.light_group, select(needs_probe(light), to_word(light.number), Word(no_emitter))};
+    return {sample.direction,
+            sample.distance,
+            arriving * point.diffuse * cosine,
+            arriving * highlight,
+            light.light_group,
+            select(needs_probe(light), to_word(light.number), Word(no_emitter))};
   }
 
   void add_light(const LightData<float>& source, Wave& wave) {
@@ -197,18 +205,21 @@ class PhongIntegrator final : public WaveIntegrator {
       if (!picks_emitters || !is_emitter(light)) add_light(light, wave);
     }
     if (picks_emitters) {
-      gather(wave, most_listed_emitters * soft_rays_, settings_.shadows, RayKind::scattered, LightPath::diffuse_direct,
-             [&](const Point& point, auto draw) {
+      gather(wave, most_listed_emitters * soft_rays_, settings_.shadows, RayKind::scattered,
+             LightPath::diffuse_direct, [&](const Point& point, auto draw) {
                const Float pmf = sample_light_source(table, point.position, draw().x, point.found, light_);
-               return gain_from(light_, point, draw(1), select(light_.kind >= code_of(LightKind::ball), 1.0F / pmf, 0.0F));
+               return gain_from(light_, point, draw(1),
+                                select(light_.kind >= code_of(LightKind::ball), 1.0F / pmf, 0.0F));
              });
       ++dimension_;
     }
     if (!world_.materials.any_emits()) return;
     // What is endless or all around, as a glowing dome is, can only be met by chance.
-    gather(wave, soft_rays_, true, RayKind::scattered, LightPath::diffuse_direct, [&](const Point& point, auto draw) {
-      return Gain{sample_cosine_about(point.normal, draw()), unlimited, point.diffuse, {}, 0.0F, any_emitter};
-    });
+    gather(wave, soft_rays_, true, RayKind::scattered, LightPath::diffuse_direct,
+           [&](const Point& point, auto draw) {
+             return Gain{
+                 sample_cosine_about(point.normal, draw()), unlimited, point.diffuse, {}, 0.0F, any_emitter};
+           });
   }
 
   bool follow_mirrors(Wave& wave) {

@@ -49,8 +49,7 @@ void ShadowCatcher::measure(const Wave& wave, std::span<const Mask> caught) {
           sample_light_source(lights_, point, sampler.pair(pass_dimension + 1).x, chosen, light_);
       const LightSample sample = sample_light(lights_, light_, point, sampler.pair(pass_dimension + 2));
       // The rays that find bounded emitters are not shadow rays.
-      const Float gain =
-          select(needs_probe(light_), 0.0F, mean(sample.weight) / pmf);
+      const Float gain = select(needs_probe(light_), 0.0F, mean(sample.weight) / pmf);
       return std::pair(RayPacket{point, sample.direction, sample.distance, {}},
                        gain * dot(sample.direction, normal));
     });

@@ -60,7 +60,8 @@ struct BallView {
   }
 };
 
-LightSample sample_ball(const Data& ball, const Float3& from, const Vec2<Float>& u, const Footprint& geometry_error) {
+LightSample sample_ball(const Data& ball, const Float3& from, const Vec2<Float>& u,
+                        const Footprint& geometry_error) {
   const BallView view(ball, from);
   const Float3 local = sample_cone(u, view.one_minus_cos);
   const Float miss_squared = square(view.distance) * (square(local.x) + square(local.y));
@@ -79,7 +80,8 @@ Float flat_pdf(const Data& flat, const Float3& direction, Float distance) {
   return square(distance) / max(area * abs(dot(direction, flat.axis)), tiny);
 }
 
-LightSample sample_flat(const Data& flat, const Float3& from, const Vec2<Float>& u, const Footprint& geometry_error) {
+LightSample sample_flat(const Data& flat, const Float3& from, const Vec2<Float>& u,
+                        const Footprint& geometry_error) {
   const Float3 place =
       select(is(flat, LightKind::disk), sample_disk(u), Float3{2.0F * u.x - 1.0F, 2.0F * u.y - 1.0F, 0.0F});
   const Float3 to_place = flat.position - from + flat.u * place.x + flat.v * place.y;
@@ -92,7 +94,8 @@ LightSample sample_flat(const Data& flat, const Float3& from, const Vec2<Float>&
 }
 
 OCTARAY_INLINE_ALL Float3 radiance_at(const Environment& sky, const Vec2<Float>& place) {
-  const auto [red, green, blue, alpha] = read_image(sky.image, place.x, place.y, {WrapMode::repeat, WrapMode::clamp});
+  const auto [red, green, blue, alpha] =
+      read_image(sky.image, place.x, place.y, {WrapMode::repeat, WrapMode::clamp});
   return Float3{red, green, blue} * sky.factor;
 }
 

@@ -16,7 +16,9 @@ struct LightSample {
 };
 
 /// Whether a ray towards it must find what it hits, where others only must not be blocked.
-inline Mask needs_probe(const LightData<Float>& light) { return equal(light.kind, code_of(LightKind::bounded_emitter)); }
+inline Mask needs_probe(const LightData<Float>& light) {
+  return equal(light.kind, code_of(LightKind::bounded_emitter));
+}
 
 /// The lanes may hold different lights.
 LightSample sample_light(const LightTable& table, const LightData<Float>& light, const Float3& from,
@@ -51,7 +53,8 @@ inline Word emitter_at(const LightTable& table, const SurfacePoint& point, Mask 
 
 /// The number of the light that each chosen point is on, or `no_light`.
 inline Word light_at(const LightTable& table, const SurfacePoint& point, Mask chosen) {
-  return select(chosen, gather(table.light_of_emitter.data(), emitter_at(table, point, chosen)), Word(LightTable::no_light));
+  return select(chosen, gather(table.light_of_emitter.data(), emitter_at(table, point, chosen)),
+                Word(LightTable::no_light));
 }
 
 /// Veach's power heuristic.

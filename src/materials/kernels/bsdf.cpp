@@ -21,6 +21,7 @@ Principled::Principled(const MaterialValues<Float>& material, const AlbedoTables
       base_(Ggx::from_roughness(material.roughness)),
       coat_(Ggx::from_roughness(material.coat_roughness)),
       faces_(select(sides.is_pane, 2.0F, 1.0F)),
+      least_reflection_(select(base_.is_mirror(), sides.least_reflection, 0.0F)),
       coat_eta_(material.coat_ior),
       metal_color_(material.color) {
   const Float3 white = splat<Float>(1.0F);
@@ -50,7 +51,8 @@ Principled::Principled(const MaterialValues<Float>& material, const AlbedoTables
       gloss * base_albedo(gloss, dielectric_reflectance(wo_.z, eta_), Kind::dielectric_reflection);
   const Float pane = glass * (faces_ - 1.0F);
   const Float metal_albedo = base_albedo(metal + pane, 1.0F, Kind::perfect_mirror);
-  const Float glass_albedo = select(sides.is_pane, metal_albedo, base_albedo(glass - pane, 1.0F, Kind::glass));
+  const Float glass_albedo =
+      select(sides.is_pane, metal_albedo, base_albedo(glass - pane, 1.0F, Kind::glass));
 
   const Float3 under_coat = mix(white, material.coat_color, coat_weight_) * (1.0F - coat_albedo);
   metal_weight_ = under_coat * (white + material.color * (1.0F / metal_albedo - 1.0F)) * metal;
@@ -72,7 +74,8 @@ Principled::Split Principled::split_at(Float cosine) const {
   const Float fresnel = select(faces_ > 1.0F, 2.0F * at_one_face / (1.0F + at_one_face), at_one_face);
   const Float3 reflected = metal_weight_ * metal_reflectance(cosine, metal_color_) + gloss_weight_ * fresnel;
   const Float3 refracted = refraction_weight_ * (1.0F - fresnel);
-  return {reflected, refracted, (sum(reflected) + tiny) / (sum(reflected + refracted) + tiny)};
+  const Float share = (sum(reflected) + tiny) / (sum(reflected + refracted) + tiny);
+  return {reflected, refracted, select(share > rounding_error, max(share, least_reflection_), share)};
 }
 
 Float3 Principled::clear_transmittance() const {

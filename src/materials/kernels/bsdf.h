@@ -23,8 +23,9 @@ struct ScatterSample {
 /// How a surface that is see-through lies between two media. Its material then has their ratio for its `ior`,
 /// and what one crossing tints for its `transmission_color`.
 struct Sides {
-  Mask is_leaving{false};  ///< Whether the ray is in the material's own solid.
-  Mask is_pane{false};     ///< Whether it stands for two faces, close together.
+  Mask is_leaving{false};         ///< Whether the ray is in the material's own solid.
+  Mask is_pane{false};            ///< Whether it stands for two faces, close together.
+  Float least_reflection = 0.0F;  ///< Polished glass is sampled to reflect at least this often.
 };
 
 /// All that a scene of diffuse materials needs.
@@ -62,7 +63,8 @@ class Principled {
   [[nodiscard]] ScatterSample sample(const ShadingFrame& frame, const Vec2<Float>& u, Float choice) const;
   /// Whether it scatters any light other than as a mirror or clear glass does.
   [[nodiscard]] Mask has_wide_lobe() const {
-    return (diffuse_probability_ > 0.0F) | ~base_.is_mirror() | ((coat_probability_ > 0.0F) & ~coat_.is_mirror());
+    return (diffuse_probability_ > 0.0F) | ~base_.is_mirror() |
+           ((coat_probability_ > 0.0F) & ~coat_.is_mirror());
   }
   /// The share that goes through a polished surface, or 0 for a rough one.
   [[nodiscard]] Float3 clear_transmittance() const;
@@ -81,6 +83,7 @@ class Principled {
   Ggx coat_;
   Float eta_;
   Float faces_;  ///< 1, or 2 for a pane.
+  Float least_reflection_;
   Float coat_eta_;
   Float coat_weight_;
   Float3 metal_color_;

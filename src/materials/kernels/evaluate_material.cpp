@@ -48,7 +48,8 @@ void evaluate_material(const MaterialTable& table, Word surfaces, Mask chosen, c
     const Float3 tint = select(same, point.mix.tint, splat<Float>(1.0F));
     material.color = material.color * min(tint, splat(1.0F));
     material.emission = material.emission * tint;
-    if (surface->copies > 0) material.transmission_color = material.transmission_color * min(tint, splat(1.0F));
+    if (surface->copies > 0)
+      material.transmission_color = material.transmission_color * min(tint, splat(1.0F));
   });
 }
 

@@ -40,7 +40,8 @@ Float3 triplanar(const LinearImage& image, const Float3& p, const Float3& normal
 }
 
 /// An image that fits only once does not blend with its opposite edge.
-Float3 wrapped_image(const LinearImage& image, float repeats, const Surface& surface, const TexturePoint& point) {
+Float3 wrapped_image(const LinearImage& image, float repeats, const Surface& surface,
+                     const TexturePoint& point) {
   const auto wrap_if = [](bool tiles) { return tiles ? WrapMode::repeat : WrapMode::clamp; };
   if (surface.mapping == Mapping::triplanar) {
     return triplanar(image, point.position * repeats, point.normal / largest(abs(point.normal)),
@@ -55,12 +56,13 @@ Float3 wrapped_image(const LinearImage& image, float repeats, const Surface& sur
 TexturePoint on_wearer(const Surface& surface, TexturePoint point) {
   for (const auto& [map, mirrors] : surface.to_pattern) {
     point.position = map.point(point.position);
-    point.lift = map.vector(point.lift);
-    point.normal = map.normal(point.normal / largest(abs(point.normal)));
+    const Float3 normal = point.normal / largest(abs(point.normal));
+    point.normal = map.normal(normal);
+    point.depth = point.depth * largest(abs(map.vector(normal)));
     for (int axis = 0; axis < 3; ++axis) {
       if (!component(mirrors, axis)) continue;
       const Float side = component(point.position, axis);
-      for (Float3* vector : {&point.position, &point.lift, &point.normal})
+      for (Float3* vector : {&point.position, &point.normal})
         component(*vector, axis) = times_sign(component(*vector, axis), side);
     }
   }
@@ -69,7 +71,8 @@ TexturePoint on_wearer(const Surface& surface, TexturePoint point) {
 
 }  // namespace
 
-OCTARAY_INLINE_ALL Rgba<Float> read_image(const LinearImage& image, Float u, Float v, const Vec2<WrapMode>& wrap) {
+OCTARAY_INLINE_ALL Rgba<Float> read_image(const LinearImage& image, Float u, Float v,
+                                          const Vec2<WrapMode>& wrap) {
   const Mipmap& pixels = *image.pixels;
   ImageSampler<Float, Word, const std::uint32_t*> sampler{
       .format = pixels.format(),
@@ -94,7 +97,7 @@ Float3 evaluate_texture(const TextureBinding& binding, const Surface& surface, c
       Overloaded{
           [&](const texture::Checker& checker) {
             // A floor often lies exactly between two layers of cubes: look just below it.
-            const Float3 below = p - worn.lift;
+            const Float3 below = p - worn.normal / largest(abs(worn.normal)) * worn.depth;
             const Float3 cube =
                 each(below * static_cast<float>(1 / checker.size), [](Float x) { return floor(x); });
             return ramp(2.0F * fraction(0.5F * sum(cube)));

@@ -53,22 +53,20 @@ WorldTracer::WorldTracer(const World& world)
       sorter_(world.view) {}
 
 void WorldTracer::intersect(std::span<RayPacket> rays, std::span<Hit> hits, RayKind kind, int bounce,
-                            std::span<Float> steps) {
+                            std::span<Float> steps, Layers meets) {
   if (kind == RayKind::camera && setback_ > 0) start_at_camera_if_blocked(rays);
   for (Hit& hit : hits) hit = {no_instance, 0U};
-  Query query{.rays = rays, .hits = hits, .steps = steps, .meets = layers::opaque};
+  Query query{.rays = rays, .hits = hits, .steps = steps, .meets = meets};
+  if (meets == layers::see_through) return trace(query, kind, bounce);
+  query.meets = layers::opaque;
   if (traits_.has_sheets && traits_.is_marched) {
     query.marched_far = room_for(rays.size(), marched_far_);
     std::ranges::fill(query.marched_far, unlimited);
   }
   trace(query, kind, bounce);
-  if (!precedences_.empty())
-    add_see_through_hits({.rays = rays, .hits = hits, .steps = steps, .meets = layers::see_through}, kind, bounce);
-}
-
-void WorldTracer::intersect_see_through(std::span<RayPacket> rays, std::span<Hit> hits, int bounce) {
-  for (Hit& hit : hits) hit = {no_instance, 0U};
-  trace({.rays = rays, .hits = hits, .meets = layers::see_through}, RayKind::scattered, bounce);
+  if (!precedences_.empty() && meets == layers::all)
+    add_see_through_hits({.rays = rays, .hits = hits, .steps = steps, .meets = layers::see_through}, kind,
+                         bounce);
 }
 
 /// The eye is ahead of all that a few rays could see. Whatever else is behind it is found from the camera.
@@ -82,7 +80,8 @@ void WorldTracer::start_at_camera_if_blocked(std::span<RayPacket> rays) {
     ray.origin = ray.at(select(backwards[i++].far > 0.0F, 0.0F, -way_back(ray)));
 }
 
-/// Where a see-through face touches an opaque one, that is met instead, or the ray would go on from beyond both.
+/// Where a see-through face touches an opaque one, that is met instead, or the ray would go on from beyond
+/// both.
 void WorldTracer::add_see_through_hits(const Query& query, RayKind kind, int bounce) {
   const std::size_t packets = query.rays.size();
   other_rays_.assign(query.rays.begin(), query.rays.end());
@@ -151,7 +150,8 @@ void WorldTracer::find_points(std::span<RayPacket> rays, std::span<SurfacePoint>
   describe(rays, hits, points);
 }
 
-std::span<const Float3> WorldTracer::transmittance(std::span<RayPacket> rays, RayKind kind, int bounce, Layers meets) {
+std::span<const Float3> WorldTracer::transmittance(std::span<RayPacket> rays, RayKind kind, int bounce,
+                                                   Layers meets) {
   const bool sorts = kind == RayKind::coherent && traits_.wants_sorting;
   trace({.rays = sorts ? sorter_.sort(rays) : rays, .hits = {}, .meets = meets}, kind, bounce);
   if (sorts) sorter_.mark_blocked(rays);

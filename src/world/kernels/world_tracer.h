@@ -26,7 +26,7 @@ class WorldTracer {
 
   /// Ends each ray at its nearest hit. Adds to any `steps` those that it marched.
   void intersect(std::span<RayPacket> rays, std::span<Hit> hits, RayKind kind, int bounce,
-                 std::span<Float> steps = {});
+                 std::span<Float> steps = {}, Layers meets = layers::all);
   /// The hits of scattered rays may be regrouped first. Others must be described before more are traced.
   void describe(std::span<const RayPacket> rays, std::span<const Hit> hits, std::span<SurfacePoint> points);
   /// Both of those.
@@ -34,15 +34,16 @@ class WorldTracer {
                    std::span<Float> steps = {});
 
   /// The share of light that gets from each ray's end to its origin, or 0 in an idle lane. Glass blocks it,
-  /// since what gets through is bent: see `ManifoldSolver`. It uses up the rays, and the result lasts until the next call.
-  std::span<const Float3> transmittance(std::span<RayPacket> rays, RayKind kind, int bounce, Layers meets = layers::all);
+  /// since what gets through is bent: see `ManifoldSolver`. It uses up the rays, and the result lasts until
+  /// the next call.
+  std::span<const Float3> transmittance(std::span<RayPacket> rays, RayKind kind, int bounce,
+                                        Layers meets = layers::all);
 
-  /// As `intersect` for scattered rays, as if nothing opaque were there.
-  void intersect_see_through(std::span<RayPacket> rays, std::span<Hit> hits, int bounce);
   /// The see-through solids that points are in. An idle lane is `nowhere`. It lasts until the next call.
   std::span<const Occupant> occupants_at(std::span<const Float3> points);
   /// The same, just beyond each hit on a see-through solid.
-  std::span<const Occupant> occupants_beyond(std::span<const RayPacket> rays, std::span<const SurfacePoint> points);
+  std::span<const Occupant> occupants_beyond(std::span<const RayPacket> rays,
+                                             std::span<const SurfacePoint> points);
 
   /// On the side that the ray came from.
   [[nodiscard]] Float3 shading_normal(const RayPacket& rays, const SurfacePoint& point) const {

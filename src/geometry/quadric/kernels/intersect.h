@@ -32,7 +32,9 @@ inline Contact touch(const RayPacket& rays, const Flat& flat) {
 
 inline Mask holds(const Flat& plane, const Float3& p) { return dot(p - plane.center, plane.normal) < 0.0F; }
 
-inline Mask holds(const Ball& ball, const Float3& p) { return length_squared(p - ball.center) < square(ball.radius); }
+inline Mask holds(const Ball& ball, const Float3& p) {
+  return length_squared(p - ball.center) < square(ball.radius);
+}
 
 inline Mask holds(const Clipped& solid, const Float3& p) {
   const Float3 local = solid.to_local.vector(p - solid.center);

@@ -31,7 +31,8 @@ TexturePoint texture_point(const QuadricSet::Object& object, const RayPacket& ra
   Vec2<Float> around = any(is_round) ? latitude_longitude({p.x, p.y, -p.z}) : Vec2<Float>{};
   if (object.layout == UvLayout::cylinder) around.y = 0.5F - 0.5F * p.y;
   const float half = object.layout == UvLayout::endless ? 0 : 0.5F;
-  point.uv = {select(is_round, around.x, half + (1 - half) * p.x), select(is_round, around.y, half + (1 - half) * p.z)};
+  point.uv = {select(is_round, around.x, half + (1 - half) * p.x),
+              select(is_round, around.y, half + (1 - half) * p.z)};
   const Float3 along_u = select(is_round, Float3{p.z, 0.0F, -p.x}, Float3{1.0F, 0.0F, 0.0F});
   point.tangent = tangent_along(object.from_unit.vector(along_u), contact.normal);
   return point;
@@ -78,6 +79,7 @@ OCTARAY_INLINE_ALL void Tracer::meet(const Query& query, std::size_t first, std:
       RayPacket rays = query.rays[packet].from_eye_at(eye_);
       if (query.wants_hits())
         rays.far = rays.far + select(query.hits[packet].found(), tie_window(query.rays[packet]), 0.0F);
+      if (object.is_pane) rays.far = unlimited;
       Crossing crossing = cross(rays, form);
       if (none(crossing.found)) continue;
       if constexpr (std::is_same_v<decltype(form), const Flat&>) {
@@ -100,15 +102,15 @@ void Tracer::lift(const Query& query, std::size_t packet, const Flat& sheet, boo
   const Float height = sheet_lift_.at(from_eye) + (is_pane ? welds_before_pane * weld_.at(from_eye) : 0.0F);
   const Float early = crossing.t - height / abs(dot(rays.direction, sheet.normal));
   if (is_pane) {
-    crossing = {crossing.found & (early > 0.0F), early};
+    crossing = {crossing.found & (early > 0.0F) & (early < rays.far), early};
   } else {
     Float& limit = query.marched_far[packet];
     limit = select(crossing.found, min(limit, early), limit);
   }
 }
 
-/// Of two faces in one place, the same is seen whichever was met first. Against another geometry's it is ours,
-/// since loose objects, the larger ones, come first. The ray ends before both.
+/// Of two faces in one place, the same is seen whichever was met first. Against another geometry's it is
+/// ours, since loose objects, the larger ones, come first. The ray ends before both.
 void Tracer::break_ties(const Query& query, std::size_t packet, const QuadricSet::Object& object,
                         Crossing& crossing) const {
   RayPacket& rays = query.rays[packet];
@@ -134,11 +136,13 @@ void Tracer::enclose(const Enclosure& enclosure) {
         return enclosure.offer(packet, among, object.surface, size);
       }
       if (object.is_open) return;
-      const Mask inside = std::visit([&](const auto& form) { return holds(form, points); }, object.analytic->form);
+      const Mask inside =
+          std::visit([&](const auto& form) { return holds(form, points); }, object.analytic->form);
       enclosure.offer(packet, among & inside, object.surface, object.size);
     };
     if (set_.tree().empty()) {
-      for (std::uint32_t object = 0; object < set_.objects().size(); ++object) offer(entry_of(object), Mask(true));
+      for (std::uint32_t object = 0; object < set_.objects().size(); ++object)
+        offer(entry_of(object), Mask(true));
       continue;
     }
     for_each_lane(is_within(points, set_.bounds()), [&](int point) {
@@ -258,7 +262,8 @@ void Tracer::describe(const Description& description, std::size_t packet, Mask o
         // New rays must start clear of a field that it lies on, too.
         if (sees_fields_ && object.is_sheet && !object.is_pane) {
           const RayPacket& own_rays = description.rays[packet];
-          contact.clearance = contact.clearance + 0.5F * sheet_lift_.at(largest(abs(own_rays.at(own_rays.far))));
+          contact.clearance =
+              contact.clearance + 0.5F * sheet_lift_.at(largest(abs(own_rays.at(own_rays.far))));
         }
         copy_lanes(same, contact, static_cast<Contact&>(point));
       });

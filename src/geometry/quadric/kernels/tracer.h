@@ -11,7 +11,13 @@ std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const 
 /// A hit's primitive is its place among the entries of the tree's leaves or, with no tree, its object.
 class Tracer final : public GeometryTracer {
  public:
-  Tracer(const QuadricSet& set, const Eye& eye) : set_(set), eye_(eye.position), sees_fields_(eye.sees_fields), sheet_lift_(eye.limits.sheet_lift()), weld_(eye.limits.weld()), walk_(set.tree()) {}
+  Tracer(const QuadricSet& set, const Eye& eye)
+      : set_(set),
+        eye_(eye.position),
+        sees_fields_(eye.sees_fields),
+        sheet_lift_(eye.limits.sheet_lift()),
+        weld_(eye.limits.weld()),
+        walk_(set.tree()) {}
 
   void intersect(const Query& query) override;
   void describe(const Description& description) override;
@@ -22,8 +28,10 @@ class Tracer final : public GeometryTracer {
   [[nodiscard]] std::uint32_t primitive_at(const float* leaf, int slot) const;
   void meet(const Query& query, std::size_t first, std::size_t end, const LeafEntry& entry,
             std::uint32_t primitive) const;
-  void lift(const Query& query, std::size_t packet, const Flat& sheet, bool is_pane, Crossing& crossing) const;
-  void break_ties(const Query& query, std::size_t packet, const QuadricSet::Object& object, Crossing& crossing) const;
+  void lift(const Query& query, std::size_t packet, const Flat& sheet, bool is_pane,
+            Crossing& crossing) const;
+  void break_ties(const Query& query, std::size_t packet, const QuadricSet::Object& object,
+                  Crossing& crossing) const;
   bool trace_together(const Query& blocks, const Sheaf& sheaf, const Cone& hull, unsigned members);
   void trace_alone(const Query& query, std::size_t packet);
   void describe(const Description& description, std::size_t packet, Mask own) const;

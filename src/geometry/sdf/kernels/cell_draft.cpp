@@ -94,7 +94,8 @@ class Drafter {
       const std::span own = std::span(programs).subspan(static_cast<std::size_t>(first));
       const Mask solid = pruner.solid() & first_lanes(8) & Mask(field_.is_see_through());
       pruner.prune_for_each((near & first_lanes(8)) | solid, own);
-      for_each_lane(solid, [&](int child) { own[child] = {.is_solid = true, .surface = own[child].surface}; });
+      for_each_lane(solid,
+                    [&](int child) { own[child] = {.is_solid = true, .surface = own[child].surface}; });
     }
     for (std::size_t number = 0; number < 8; ++number) children[number].program = std::move(programs[number]);
     return children;

@@ -49,7 +49,8 @@ class ChainPacket {
       finished = select(link.starts_chain, min(finished, chain), finished);
       const Float cut = without_skin(max(chain, signed_own) + bulge, chain + signed_own, error,
                                      select(link.bulge.width > 0.0F, -vast, room));
-      chain = select(link.starts_chain, signed_own, select(link.intersects, cut, min(chain, signed_own) - bulge));
+      chain =
+          select(link.starts_chain, signed_own, select(link.intersects, cut, min(chain, signed_own) - bulge));
     }
     return min(finished, chain);
   }

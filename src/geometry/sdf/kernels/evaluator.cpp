@@ -29,7 +29,8 @@ struct Machine {
       for (int i = 0; i < count; ++i) inner[i] = kernel.warp.map(node.to_local.point(outer[i]));
       if constexpr (std::is_same_v<K, Enter<Mirror>>) {
         for (int i = 0; i < count && node.seam != Seam::none; ++i)
-          inner[i] = kernel.warp.off_seams(inner[i], seam_rooms[i] * (1 / (node.scene_units * abs(node.gain))));
+          inner[i] =
+              kernel.warp.off_seams(inner[i], seam_rooms[i] * (1 / (node.scene_units * abs(node.gain))));
       }
     } else {
       if constexpr (role_of<K> == Role::leave) --points;

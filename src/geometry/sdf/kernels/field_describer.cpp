@@ -94,7 +94,8 @@ void FieldDescriber::evaluate(const Description& description, const Program& pro
 
   if (description.wants_texture()) {
     for_each_distinct(point_.surface, chosen, [&](std::uint32_t surface, Mask same) {
-      copy_lanes(same, point_in_object(tree_.field().part_with(surface).to_texture, rays, point_), point_.texture);
+      copy_lanes(same, point_in_object(tree_.field().part_with(surface).to_texture, rays, point_),
+                 point_.texture);
     });
   }
   point_.surface = point_.surface + description.first_surface;

@@ -22,7 +22,8 @@ void FieldInterior::enclose(const Enclosure& enclosure) {
       }
       for_each_distinct(point_.surface, inside, [&](std::uint32_t surface, Mask same) {
         const UnitedField::Part& part = field.part_with(surface);
-        enclosure.offer(packet, same, part.first_surface + part.fillings[surface - part.first_surface], part.size);
+        enclosure.offer(packet, same, part.first_surface + part.fillings[surface - part.first_surface],
+                        part.size);
       });
     });
   }

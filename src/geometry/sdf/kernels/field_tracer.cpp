@@ -25,7 +25,8 @@ std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<flo
       for (int i = 0; i < lanes; ++i) set_lane(packet, i, points[std::min(first + i, end - 1)]);
       *evaluator.points() = as_variable(packet, unit);
       const auto [value, gradient] = *evaluator.run(field.nodes, field.whole, 1);
-      for (int i = 0; i < lanes && first + i < end; ++i) samples[first + i] = {lane(value, i), lane(gradient, i) / unit};
+      for (int i = 0; i < lanes && first + i < end; ++i)
+        samples[first + i] = {lane(value, i), lane(gradient, i) / unit};
     }
   });
   return samples;
@@ -54,7 +55,8 @@ void FieldTracer::intersect(const Query& query) {
     own_far_[i] = std::exchange(query.rays[i].far, min(query.rays[i].far, query.marched_far[i]));
   march(query);
   for (std::size_t i = 0; i < query.rays.size(); ++i)
-    query.rays[i].far = select(equal(query.hits[i].instance, query.first_instance), query.rays[i].far, own_far_[i]);
+    query.rays[i].far =
+        select(equal(query.hits[i].instance, query.first_instance), query.rays[i].far, own_far_[i]);
 }
 
 void FieldTracer::march(const Query& query) {

@@ -31,9 +31,10 @@ struct FieldView {
     const double farthest = (ending.empty() ? 0 : length(ending.reach())) + length(eye);
     bounds = cast<float>(field.bounds.grown(
         field.slack * room_for_tolerance(error(field.whole) + limits.tolerance.at(farthest))));
+    longest_ray = min(max_distance, 2 * (length(bounds.reach()) + length(eye)));
     if (max_distance < unlimited || field.bounds.finite()) return;
     const double core_reach = field.core.empty() ? 0 : length(field.core.reach()) + length(eye);
-    max_distance =
+    longest_ray = max_distance =
         static_cast<float>(min(endless_reach * limits.scene_scale + 2 * core_reach, double{unlimited}));
   }
 
@@ -54,6 +55,7 @@ struct FieldView {
   MarchLimits limits;
   Vec3<float> eye;
   float max_distance;
+  float longest_ray;  ///< Of those that matter.
   Bounds<float> bounds;
 
  private:

@@ -20,10 +20,9 @@ constexpr float longest_guess = 6.25F;
 /// The same where no guess can fail. It only keeps a ray that runs parallel to a surface at a finite
 /// distance.
 constexpr float longest_safe_stretch = 1000;
-/// Over the second half of its steps, a ray's least stride grows from the first to the second share of the way
-/// that it has come.
-constexpr float first_hurried_share = 1e-5F;
-constexpr float last_hurried_share = 0.1F;
+/// Of its steps, a ray takes this share with care, and keeps the last so many for closing in on a surface.
+constexpr float careful_share = 0.5F;
+constexpr float reserved_share = 0.125F;
 
 }  // namespace
 
@@ -50,16 +49,23 @@ constexpr float last_hurried_share = 0.1F;
   const Float travelled = w.t - w.last_t;
   const Float gained = w.last_gap - gap;
   Mask sound = packet.stepping & ((w.t <= w.safe_t) | (w.t - gap - aim_share * band <= w.safe_t));
-  if (traits.has_glsl) {
-    // Its bound is only sampled. A ray that finds itself through the surface goes half way back.
-    const Mask is_through = packet.stepping & (gap < -band) & (travelled > band);
-    w.safe_t = select(is_through, min(w.safe_t, w.last_t + 0.5F * travelled), w.safe_t);
-    sound = sound & ~is_through;
+  const float patience = careful_share * view_.limits.max_steps;
+  const Mask hurries = packet.stepping & (w.steps >= patience);
+  const bool any_hurries = any(hurries);
+  if (traits.has_glsl || any_hurries) {
+    // The bound of GLSL is only sampled, and a ray in a hurry heeds none. Either believes what it sees: if it
+    // finds itself through the surface, it goes half way back.
+    const Mask is_through =
+        packet.stepping & (Mask(traits.has_glsl) | hurries) & (gap < -band) & (travelled > band);
+    const Float half_way = w.last_t + 0.5F * travelled;
+    w.safe_t = select(is_through, select(hurries, half_way, min(w.safe_t, half_way)), w.safe_t);
+    w.end = select(is_through & hurries, w.t, w.end);
+    sound = (sound | hurries) & ~is_through;
   }
   // A ray that sets out within the tolerance of a surface does not hit it on the way out.
   const Float noise = noise_share * (2 * rounding_error * from_eye + error);
-  const Mask approaching =
-      (is_first & (w.t > 0.0F)) | (~is_first & ((w.last_gap >= band) | (gained > noise)));
+  const Mask approaching = (is_first & (w.t > 0.0F)) |
+                           (~is_first & ((w.last_gap >= band) | (gained > noise) | (value * side < 0.0F)));
   const Mask arrived = sound & approaching & (gap < band);
 
   const Mask convex = Mask(traits.convex) & (side > 0.0F);
@@ -68,18 +74,13 @@ constexpr float last_hurried_share = 0.1F;
       travelled / max(select(convex, gained + noise, (gained + travelled) * (1 / boldness)),
                       max(travelled * select(convex, 1 / longest_safe_stretch, 1 / longest_guess), tiny));
   Float guess = w.t + stride * max(stretch, 1.0F);
-  const Float safe_t = select(convex, guess, w.t + stride);
-  const float patience = view_.limits.max_steps / 2;
-  const Mask hurries = packet.stepping & ~arrived & (w.steps >= patience);
-  if (any(hurries)) [[unlikely]] {
-    // It may pass over something small, but believes only what it sees. Once it has seen a surface, it has
-    // the time to find it.
-    const Float share = first_hurried_share * pow(last_hurried_share / first_hurried_share, w.steps / patience - 1.0F);
-    sound = sound | (hurries & (gap > band));
-    guess = select(hurries, max(guess, w.t * (1.0F + share)), guess);
-    w.steps = select(hurries & ~sound & (gap < 0.0F), patience / 2, w.steps);
+  w.safe_t = select(sound, select(convex, guess, w.t + stride), w.safe_t);
+  if (any_hurries) [[unlikely]] {
+    // Each stride is the same share of the way so far, such that the last ends the ray.
+    const Float strides = max((1 - reserved_share) * view_.limits.max_steps - w.steps, 1.0F);
+    const Float growth = pow(min(w.far, view_.longest_ray) / max(w.t, band), 1.0F / strides);
+    guess = select(hurries, max(guess, w.t * growth), guess);
   }
-  w.safe_t = select(sound, safe_t, w.safe_t);
   w.last_t = select(sound, w.t, w.last_t);
   w.last_gap = select(sound, gap, w.last_gap);
   w.side = side;
@@ -87,7 +88,8 @@ constexpr float last_hurried_share = 0.1F;
 
   const Mask goes_on = packet.stepping & ~arrived & (w.safe_t < w.end);
   // Steps run out even if each one ends its stretch.
-  const Mask spent = hurries & (w.steps >= view_.limits.max_steps) & (min(w.safe_t, w.end) < w.far);
+  const Mask spent =
+      packet.stepping & ~arrived & (w.steps >= view_.limits.max_steps) & (min(w.safe_t, w.end) < w.far);
   w.far = select(spent, 0.0F, w.far);
   packet.landed = packet.landed | arrived;
   packet.stepping = goes_on & ~spent;
@@ -105,7 +107,8 @@ int Stepper::step(std::span<const Node> nodes, const Program& program, std::span
     points[issued] = packet.stepped.position();
     issued += any(packet.stepping) ? 1 : 0;
   }
-  for (int i = 0; i < issued && program.has_seams; ++i) distances_.seam_rooms()[i] = view_.seam_room(points[i]);
+  for (int i = 0; i < issued && program.has_seams; ++i)
+    distances_.seam_rooms()[i] = view_.seam_room(points[i]);
   const Float* values = distances_.run(nodes, program, issued);
   int stepping = 0;
   for (int i = 0; i < issued; ++i) stepping += advance(*live[i], points[i], values[i], program);

@@ -12,8 +12,8 @@ class SurfaceMixer {
  public:
   explicit SurfaceMixer(std::size_t depth) : tape_(depth), shares_(depth) {}
 
-  /// Sets `point.surface` to the one with the greatest share, and `point.mix`. Returns a bound on the rounding
-  /// error of the shapes that have a share.
+  /// Sets `point.surface` to the one with the greatest share, and `point.mix`. Returns a bound on the
+  /// rounding error of the shapes that have a share.
   Float mix(std::span<const Node> nodes, const Program& program, const Float3& points, Float seam_room,
             SurfacePoint& point);
 

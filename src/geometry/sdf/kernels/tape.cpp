@@ -77,7 +77,8 @@ OCTARAY_INLINE_ALL Interval Tape::range_of(const K& kernel, const Node& node, st
     }
     return combined(kernel, first, second);
   } else if constexpr (std::is_same_v<K, Remeasure>) {
-    const auto [least, most] = around(kernel.least_distance(node.to_local.point(center)), radius * node.local_slope);
+    const auto [least, most] =
+        around(kernel.least_distance(node.to_local.point(center)), radius * node.local_slope);
     const auto [low, high] = ranges_[position - 1];
     return {Remeasure::raised(low, select(low > 0.0F, least, most)),
             Remeasure::raised(high, select(high > 0.0F, most, least))};

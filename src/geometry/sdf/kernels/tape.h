@@ -27,7 +27,8 @@ class Tape {
   Interval record(std::span<const Node> nodes, const Program& program, const Float3& center, Float radius);
 
   /// The regions are points, and each range is the value that a ray sees there.
-  void record_points(std::span<const Node> nodes, const Program& program, const Float3& points, Float seam_room);
+  void record_points(std::span<const Node> nodes, const Program& program, const Float3& points,
+                     Float seam_room);
 
   /// The region is everything more than `margin` outside the field's core.
   void record_beyond_core(std::span<const Node> nodes, const Program& program, float margin);

@@ -1,0 +1,49 @@
+#include "integrators/kernels/path_state.h"
+
+namespace octaray {
+namespace {
+
+/// Each step has this many pairs for `FacetDraws`, after all the others.
+constexpr std::uint32_t facet_draws = 64;
+constexpr std::uint32_t first_facet_dimension = 1U << 16;
+
+}  // namespace
+
+Leg GlassPath::leg_from(const Scatterer& at, int step, Mask crosses) const {
+  const Boundary& boundary = *at.boundary;
+  Leg fresh{};
+  fresh.origin = at.start_if(crosses);
+  fresh.medium = medium;
+  copy_lanes(crosses, boundary.beyond, fresh.medium);
+  // Within a medium, light from below the horizon may well be bent to above it.
+  const Mask has_horizon = boundary.is_see_through | equal(medium.substance, 0.0F);
+  fresh.horizon = at.frame.z * select(has_horizon, select(crosses, -1.0F, 1.0F), 0.0F);
+  // The next face of rough glass samples lights well enough itself.
+  fresh.facets = {sampler.skipped(first_facet_dimension + static_cast<std::uint32_t>(step) * facet_draws),
+                  select(boundary.is_see_through, 0.0F, FacetDraws::usual_most_alpha)};
+  return fresh;
+}
+
+void GlassPath::leave(const Scatterer& at, int step, Mask crosses, Lobes earlier, RayPacket& next) {
+  const Boundary& boundary = *at.boundary;
+  // A tilted facet may send the ray to the wrong side of the surface.
+  const Float3 side = facing_normal(at.ray, at.point) * select(crosses, -1.0F, 1.0F);
+  next.direction = select(boundary.is_see_through & (dot(next.direction, side) < 0.0F),
+                          reflect(next.direction, side), next.direction);
+
+  const Mask is_mirrored = pdf >= vast;
+  leg.glass_faces = leg.glass_faces + select(boundary.is_see_through, 1.0F, 0.0F);
+  leg.reflections = leg.reflections + select(crosses, 0.0F, 1.0F);
+  // Light that meets only glass on its way to a surface is still direct.
+  copy_lanes(boundary.is_absent | (is_mirrored & boundary.is_see_through & leg.is_caustic()), earlier, lobes);
+  if (any(~is_mirrored)) {
+    Leg fresh = leg_from(at, step, crosses);
+    fresh.direction = next.direction;
+    fresh.pdf = pdf;
+    copy_lanes(~is_mirrored, fresh, leg);
+    copy_lanes(~is_mirrored, fresh.facets, facets);
+  }
+  copy_lanes(crosses, boundary.beyond, medium);
+}
+
+}  // namespace octaray
