@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from final_frames import TARGETS, compare_shots
 from renderers import Bench, NotInstalled, Run
 from shadertoy import compare_folder
 from workloads import Floats, Workload, blend, cloud, mandelbulb, marbles, two_spheres
@@ -111,14 +112,18 @@ def main() -> int:
     parser.add_argument("--repeat", type=int, default=15, help="take the best of this many runs")
     parser.add_argument("--shaders", type=Path, help="in place of the rows, every .glsl file here", metavar="FOLDER")
     parser.add_argument("--time", type=float, default=0, help="iTime for those shaders")
-    parser.add_argument("--isa", help="the instruction set for those shaders")
+    parser.add_argument("--isa", help="the instruction set for those shaders, or for the shots")
+    parser.add_argument("--shots", action="store_true", help="in place of the rows, final frames beside Cycles")
     arguments = parser.parse_args()
     known = {row.name: row for row in rows(arguments.seed)}
-    if not set(arguments.names) <= set(known):
-        parser.error(f"the rows are {', '.join(known)}")
+    names = list(TARGETS) if arguments.shots else list(known)
+    if not set(arguments.names) <= set(names):
+        parser.error(f"the rows are {', '.join(names)}")
 
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(arguments.programs, arguments.peers, Path(folder), arguments.threads, arguments.repeat)
+        if arguments.shots:
+            return 0 if compare_shots(bench, arguments.names, arguments.seed, arguments.isa or "avx2") else 1
         if arguments.shaders:
             options = ["--isa", arguments.isa] if arguments.isa else []
             brief = replace(bench, repeat=min(bench.repeat, 2), patience=20)

@@ -21,9 +21,9 @@ objects:
   - {name: table, type: plane, rotate: [0, 30, 0], material: table}
   - {name: wall, type: rectangle, size: [30, 9], center: [0, 4, -7], normal: [0, 0, 1], material: wall}
   - {name: tower, type: hyperboloid, radius: 0.72, waist_radius: 0.3, height: 2.3, center: [-0.9, 1.15, -1.1], material: copper}
-  - {name: ball, type: sphere, radius: 0.8, center: [0.35, 0.801, 0.5], material: crystal}
+  - {name: ball, type: sphere, radius: 0.8, center: [0.35, 0.8, 0.5], material: crystal}
   - {name: cone, type: cone, radius: 0.62, height: 1.9, center: [1.75, 0.95, -0.9], material: gold}
-  - {name: column, type: cylinder, radius: 0.48, height: 1.3, center: [-2.2, 0.651, 0.1], material: sea_glass}
-  - {name: egg, type: ellipsoid, radii: [0.52, 0.34, 0.34], rotate: [0, -25, 0], translate: [-1.05, 0.341, 1.6], material: amber}
+  - {name: column, type: cylinder, radius: 0.48, height: 1.3, center: [-2.2, 0.65, 0.1], material: sea_glass}
+  - {name: egg, type: ellipsoid, radii: [0.52, 0.34, 0.34], rotate: [0, -25, 0], translate: [-1.05, 0.34, 1.6], material: amber}
   - {name: dome, type: paraboloid, radius: 0.55, height: 0.75, rotate: [180, 0, 0], translate: [2.35, 0.375, 0.8], material: lacquer}
   - {name: bead, type: sphere, radius: 0.24, center: [1.3, 0.24, 1.9], material: chrome}

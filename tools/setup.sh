@@ -29,18 +29,20 @@ need_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# need_conda_packages PREFIX PACKAGE...: installs those that are missing from conda-forge. Fails without micromamba.
+# need_conda_packages PREFIX PACKAGE...: installs those that are missing from conda-forge. Fails without
+# micromamba or conda.
 need_conda_packages() {
-  local prefix=$1 package missing=() action=install
+  local prefix=$1 package missing=() action=install manager
   shift
   for package in "$@"; do
     compgen -G "$prefix/conda-meta/$package-[0-9]*" >/dev/null || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
-  command -v micromamba >/dev/null || { echo "octaray: there is no micromamba to install ${missing[*]} with" >&2; return 1; }
+  manager=$(type -P micromamba mamba conda | head -1) || true
+  [ -n "$manager" ] || { echo "octaray: there is no micromamba or conda to install ${missing[*]} with" >&2; return 1; }
   echo "octaray: installing ${missing[*]} from conda-forge in $prefix" >&2
   [ -d "$prefix/conda-meta" ] || action=create
-  micromamba "$action" -y -q -p "$prefix" -c conda-forge "${missing[@]}" >&2
+  "$manager" "$action" -y -q -p "$prefix" --override-channels -c conda-forge "${missing[@]}" >&2
 }
 
 # configure PRESET [-DNAME=VALUE]...

@@ -124,5 +124,16 @@ objects:
                 testing::AllOf(testing::Ge(0), testing::Lt(0.1)));
 }
 
+TEST(SmoothJoins, AreNotGrainyWhenPathTraced) {
+  const std::string yaml = R"(
+image: {size: [31, 9], samples: 1}
+camera: {type: orthographic, position: [0, 0, 5], height: 0.2}
+integrator: {max_bounces: 1}
+background: 1
+materials: {red: {color: [1, 0, 0]}, blue: {color: [0, 0, 1]}}
+objects: [{type: sdf, shape: {type: union, smooth: 3, of: [{type: sphere, center: [-0.4, 0, 0], material: red}, {type: sphere, center: [0.4, 0, 0], material: blue}]}}])";
+  EXPECT_EQ(share_differing(draw(yaml), draw(yaml, {{"integrator.type", "flat"}}), 1e-4), 0);
+}
+
 }  // namespace
 }  // namespace octaray::test

@@ -143,12 +143,12 @@ class PathIntegrator final : public WaveIntegrator {
     LaneUse& use = context_.tracer.counts().shading_lanes[tracked(step_)];
     use.busy += static_cast<std::uint64_t>(count(active));
     use.issued += lanes;
-    const bool blends = mixes_surfaces_ && any(point.mix.weights[0] + point.mix.weights[1] > 0.0F);
+    const bool blends = mixes_surfaces_ && any(active & (point.mix.weights[0] + point.mix.weights[1] > 0.0F));
     const auto [survival, blend] = blends || step_ >= first_roulette_bounce
                                        ? draw(path.sampler, Draw::survival_and_surface)
                                        : Vec2<Float>{0.0F, 0.0F};
-    evaluate_material(world_.materials, blends ? pick_surface(point, blend) : point.surface, active, point,
-                      material_);
+    blends ? pick_blended_material(world_.materials, active, point, blend, material_)
+           : evaluate_material(world_.materials, point.surface, active, point, material_);
     Float3 normal = context_.tracer.shading_normal(ray, point);
     std::optional<Boundary> boundary;
     if constexpr (has_glass) {

@@ -72,4 +72,33 @@ void evaluate_blended_material(const MaterialTable& table, Mask chosen, const Su
   }
 }
 
+void pick_blended_material(const MaterialTable& table, Mask chosen, const SurfacePoint& point, Float u,
+                           MaterialValues<Float>& material) {
+  const auto [second, third] = point.mix.weights;
+  const std::array shares{1.0F - second - third, second, third};
+  const std::array surfaces{point.surface, point.mix.surfaces[0], point.mix.surfaces[1]};
+  std::array<MaterialValues<Float>, shares.size()> all{};
+  for (std::size_t i = 0; i < all.size(); ++i)
+    evaluate_material(table, surfaces[i], chosen & (shares[i] > 0.0F), point, all[i]);
+  material = all[0];
+  copy_lanes(u < second + third, all[2], material);
+  copy_lanes(u < second, all[1], material);
+
+  Float3 color = splat<Float>(0.0F);
+  Float alike = 0.0F;
+  Float brightest = 0.0F;
+  material.emission = color;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Float likeness = (1.0F - abs(all[i].metalness - material.metalness)) *
+                           (1.0F - abs(all[i].transmission - material.transmission));
+    color = color + all[i].color * (shares[i] * likeness);
+    alike = alike + shares[i] * likeness;
+    const Float3 emission = all[i].emission * shares[i];
+    material.emission = material.emission + emission;
+    material.light_group = select(sum(emission) > brightest, all[i].light_group, material.light_group);
+    brightest = max(brightest, sum(emission));
+  }
+  material.color = color / max(alike, tiny);
+}
+
 }  // namespace octaray

@@ -14,11 +14,9 @@ void evaluate_material(const MaterialTable& table, Word surfaces, Mask chosen, c
 void evaluate_blended_material(const MaterialTable& table, Mask chosen, const SurfacePoint& point,
                                MaterialValues<Float>& material);
 
-/// One of the point's surfaces, each as often as its share.
-inline Word pick_surface(const SurfacePoint& point, Float u) {
-  const SurfaceMix& mix = point.mix;
-  return select(u < mix.weights[0], mix.surfaces[0],
-                select(u < mix.weights[0] + mix.weights[1], mix.surfaces[1], point.surface));
-}
+/// For a path. Lobes do not average, so it takes those of one of the surfaces, each as often as its share. It
+/// takes the colour from all that are alike, and the emission from all, which leaves no grain.
+void pick_blended_material(const MaterialTable& table, Mask chosen, const SurfacePoint& point, Float u,
+                           MaterialValues<Float>& material);
 
 }  // namespace octaray
