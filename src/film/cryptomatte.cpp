@@ -32,7 +32,7 @@ std::uint32_t cryptomatte_id(std::string_view name) {
 }
 
 MatteNames matte_names(const Surface& surface, std::uint32_t copy) {
-  return {surface.copies == 0 ? surface.name : surface.name + "/" + std::to_string(copy + 1),
+  return {surface.copies == 0 ? surface.name : surface.name + "/" + std::to_string(copy % surface.copies + 1),
           surface.material.empty() ? "default" : surface.material};
 }
 

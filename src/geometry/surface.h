@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "geometry/layers.h"
-#include "math/affine.h"
+#include "geometry/surface_samples.h"
 #include "octaray/objects.h"
 
 namespace octaray {
@@ -27,12 +27,12 @@ struct PatternStep {
 
 /// Where a surface is, for aiming rays at it if it gives off light.
 struct Outline {
-  enum class Shape { sphere, disk, rectangle, other };
+  enum class Shape { sphere, disk, rectangle, box, other };
 
   Bounds<double> bounds{};
   Shape shape = Shape::other;
-  /// To the scene, from the unit sphere, or from a disk or a square that spans -1 to 1 in X and Z.
-  Transform frame{};
+  /// To the scene, from the cube that spans -1 to 1 and holds it. A flat one lies in X and Z.
+  Transform frame = translation(bounds.center()) * scaling(bounds.size() * 0.5);
   Vec3<float> tint{1, 1, 1};
 };
 
@@ -56,7 +56,13 @@ struct Surface {
   bool is_open = false;         ///< Whether it has no inside, as a rectangle or a tube.
   bool is_tinted = false;    ///< Whether its points have colours of their own, which multiply the material's.
   std::uint32_t copies = 0;  ///< How many there are, if it is in `copies`.
-  std::function<Outline(std::uint32_t copy)> outline_of_copy{};  ///< Then `outline` is around them all.
+  /// Its copies, or its particles, or those of each copy. Then `outline` is around them all.
+  std::uint64_t parts = 0;
+  std::function<Outline(std::uint32_t part)> outline_of_part{};
+  /// If it can be sampled: up to about so many samples, relative to the middle of its bounds, and a digest of
+  /// all that they depend on.
+  std::function<std::vector<SurfaceSample>(std::size_t most)> sample{};
+  std::uint64_t digest = 0;
 
   [[nodiscard]] Layers layer() const { return layer_of(visibility, is_see_through); }
 };

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
-#include <span>
 
+#include "lights/emitters.h"
 #include "lights/light_groups.h"
 #include "math/overloaded.h"
 #include "scene/integrator_traits.h"
@@ -71,51 +70,6 @@ float share_on_axis(const Data& lamp, double distance) {
   return static_cast<float>(total / rings * square(lit_radius / lamp.radius) * nearness);
 }
 
-/// Nothing if the surface is endless, and so is left for scattered rays to find.
-std::optional<Data> emitter_light(const Outline& outline, const MaterialData& material, const Vector& eye) {
-  using Shape = Outline::Shape;
-  if (!outline.bounds.finite()) return std::nullopt;
-  const Vec3<float> radiance = material.constants.emission * outline.tint;
-  if (outline.shape == Shape::other || !material.emits_evenly())
-    return ball_around(LightKind::bounded_emitter, radiance, outline.bounds.center() - eye,
-                       length(outline.bounds.size()) / 2);
-  const Vector center = outline.frame.offset - eye;
-  const Vector u = outline.frame.vector(Vector{1, 0, 0});
-  const Vector v = outline.frame.vector(Vector{0, 0, 1});
-  if (outline.shape == Shape::sphere) return ball_around(LightKind::ball, radiance, center, length(u));
-  Data light = ball_around(outline.shape == Shape::disk ? LightKind::disk : LightKind::rectangle, radiance,
-                           center, length(u + v));
-  light.axis = cast<float>(normalize(cross(v, u)));
-  light.u = cast<float>(u);
-  light.v = cast<float>(v);
-  return light;
-}
-
-/// About the light's intensity, averaged over the directions that it shines in.
-float power_of(const Data& light) {
-  const float strength = mean(light.strength);
-  if (is(light, LightKind::lamp))
-    return strength * std::max(min(light.one_minus_cos / 2, 1.0F), least_beam_share);
-  if (is(light, LightKind::ball)) return strength * pi * square(light.radius);
-  if (is(light, LightKind::bounded_emitter)) return strength * square(light.radius);
-  return strength * 2 * length(cross(light.u, light.v));
-}
-
-/// Orders lights so that each run of `size` lies close together.
-void sort_by_place(std::span<Data> lights, std::size_t size) {
-  if (lights.size() <= size) return;
-  Bounds<float> bounds;
-  for (const Data& light : lights) bounds.include(light.position);
-  int axis = 0;
-  while (component(bounds.size(), axis) < largest(bounds.size())) ++axis;
-  std::stable_sort(lights.begin(), lights.end(), [&](const Data& a, const Data& b) {
-    return component(a.position, axis) < component(b.position, axis);
-  });
-  const std::size_t half = (lights.size() + size - 1) / size / 2 * size;
-  sort_by_place(lights.first(half), size);
-  sort_by_place(lights.subspan(half), size);
-}
-
 }  // namespace
 
 LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
@@ -136,8 +90,8 @@ LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
                 setting);
     background = to_floats(scene.background.value_or(default_sky));
   }
-  if (integrator.scatters_rays && materials.any_emits()) add_emitters(surfaces, materials, setting.eye);
-  form_clusters();
+  if (integrator.scatters_rays && materials.any_emits()) add_emitters(surfaces, materials, setting, *this);
+  tree = LightTree(lights);
 }
 
 void LightTable::add_light(const Light& light, float group, bool fades, const Setting& setting) {
@@ -186,80 +140,11 @@ void LightTable::add_light(const Light& light, float group, bool fades, const Se
   if (is(made, LightKind::lamp) && !light.intensity)
     made.strength = made.strength /
                     share_on_axis(made, length(cast<double>(made.position) + setting.eye - setting.subject));
-  if (largest(made.strength) > 0) lights.push_back(made);
-}
-
-void LightTable::add_emitters(const std::vector<Surface>& surfaces, const MaterialTable& materials,
-                              const Vector& eye) {
-  for (std::uint32_t number = 0; number < surfaces.size(); ++number) {
-    const Surface& surface = surfaces[number];
-    const MaterialData& material = *materials[number].data;
-    const bool is_divided =
-        material.emits() && surface.copies > 0 && lights.size() + surface.copies <= most_emitting_copies;
-    first_emitters.push_back(static_cast<float>(light_of_emitter.size()));
-    for (std::uint32_t copy = 0; copy < (is_divided ? surface.copies : 1); ++copy) {
-      auto light =
-          material.emits()
-              ? emitter_light(is_divided ? surface.outline_of_copy(copy) : surface.outline, material, eye)
-              : std::nullopt;
-      if (light) {
-        light->light_group = material.constants.light_group;
-        light->number = static_cast<float>(light_of_emitter.size());
-        lights.push_back(*light);
-      }
-      light_of_emitter.push_back(no_light);
-    }
-  }
-  first_emitters.push_back(static_cast<float>(light_of_emitter.size()));
-}
-
-void LightTable::form_clusters() {
-  const auto is_far = [](const Data& light) {
-    return is(light, LightKind::distant) || is(light, LightKind::environment) || light.unfaded > 0;
-  };
-  // Near and far lights are clustered apart, which can leave two clusters short.
-  cluster_size = static_cast<std::uint32_t>(lights.size() / (most_clusters - 1) + 1);
-  const auto padded = [&](std::size_t count) {
-    return (count + cluster_size - 1) / cluster_size * cluster_size;
-  };
-  const Data dark = make(LightKind::lamp, {});
-  const auto near_count = static_cast<std::size_t>(
-      std::stable_partition(lights.begin(), lights.end(), std::not_fn(is_far)) - lights.begin());
-  sort_by_place(std::span(lights).first(near_count), cluster_size);
-  lights.insert(lights.begin() + static_cast<std::ptrdiff_t>(near_count), padded(near_count) - near_count,
-                dark);
-  lights.resize(padded(lights.size()), dark);
-
-  for (std::size_t first = 0; first < lights.size(); first += cluster_size) {
-    const std::span members(&lights[first], cluster_size);
-    const bool far = is_far(members.front());
-    const auto weight_of = [&](const Data& light) { return far ? mean(light.strength) : power_of(light); };
-    Bounds<float> bounds;
-    double total = tiny;
-    for (const Data& light : members) {
-      total += weight_of(light);
-      if (&light == members.data() || weight_of(light) > 0)
-        bounds.include(Bounds<float>::around(light.position, splat(light.radius)));
-    }
-    double running = 0;
-    for (Data& light : members) {
-      const auto index = static_cast<std::uint32_t>(&light - lights.data());
-      cluster_cdfs.push_back(static_cast<float>(running / total));
-      running += weight_of(light);
-      light.pmf_in_cluster = static_cast<float>(weight_of(light) / total);
-      light.cluster = static_cast<float>(clusters.size());
-      if (light.kind >= code_of(LightKind::ball))
-        light_of_emitter[static_cast<std::size_t>(light.number)] = index;
-      if (is(light, LightKind::environment) || (is(light, LightKind::distant) && light.one_minus_cos > 0))
-        sky_lights.push_back(index);
-    }
-    cluster_cdfs.push_back(1);
-    const auto strength = static_cast<float>(total);
-    // The mean squared distance from the centre of a box is a twelfth of its squared diagonal.
-    constexpr float least_radius_squared = 1e-20F;
-    clusters.push_back({bounds.center(), length_squared(bounds.size()) / 12 + least_radius_squared,
-                        far ? 0 : strength, far ? strength : 0});
-  }
+  made.power = mean(made.strength) * clamp(made.one_minus_cos / 2, least_beam_share, 1.0F);
+  if (!(largest(made.strength) > 0)) return;
+  if (is(made, LightKind::environment) || (is(made, LightKind::distant) && made.one_minus_cos > 0))
+    sky_lights.push_back(static_cast<std::uint32_t>(lights.size()));
+  lights.push_back(made);
 }
 
 }  // namespace octaray

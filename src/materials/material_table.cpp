@@ -186,6 +186,8 @@ void MaterialTable::add_media(const std::vector<Surface>& surfaces) {
     const MaterialData& data = *surfaces_[number].data;
     precedences_.push_back(
         {surfaces[number].is_see_through ? data.priority : -infinity, data.constants.substance});
+    any_hidden_glass_ |= surfaces[number].is_see_through && surfaces[number].visibility == Visibility::hidden;
+    any_glowing_glass_ |= surfaces[number].is_see_through && data.emits();
   }
   // Any surface may border on any medium.
   std::set<float> of_media{1};

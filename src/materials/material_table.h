@@ -52,6 +52,8 @@ class MaterialTable {
   /// Those of `index_steps` that need albedo tables, by table number.
   [[nodiscard]] const std::vector<int>& index_steps() const { return index_steps_; }
   [[nodiscard]] bool any_see_through() const { return !precedences_.empty(); }
+  [[nodiscard]] bool any_hidden_glass() const { return any_hidden_glass_; }
+  [[nodiscard]] bool any_glowing_glass() const { return any_glowing_glass_; }
   /// For each surface, if any is see-through. An opaque object's have a priority of minus infinity.
   [[nodiscard]] const std::vector<Precedence>& precedences() const { return precedences_; }
 
@@ -63,6 +65,8 @@ class MaterialTable {
   std::vector<int> index_steps_;
   std::vector<Precedence> precedences_;
   bool any_emits_ = false;
+  bool any_hidden_glass_ = false;
+  bool any_glowing_glass_ = false;
   std::vector<std::uint8_t> is_textured_;
 };
 

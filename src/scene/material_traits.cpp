@@ -18,9 +18,14 @@ struct PatternFinder : KeyVisitor {
 }  // namespace
 
 bool is_see_through(const Scene& scene, const std::string& material) {
-  if (material.empty() || !IntegratorTraits(scene).is_physical) return false;
+  if (material.empty() || !IntegratorTraits(scene).scatters_rays) return false;
   const auto* principled = std::get_if<material::Principled>(&scene.materials.at(material).form);
   return principled != nullptr && principled->transmission_weight > 0 && principled->base_metalness < 1;
+}
+
+bool glows(const Scene& scene, const std::string& material) {
+  return !material.empty() && std::visit([](const auto& form) { return form.emission_luminance > 0; },
+                                         scene.materials.at(material).form);
 }
 
 bool has_pattern(const Scene& scene, const std::string& material) {

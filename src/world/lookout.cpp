@@ -10,6 +10,8 @@ constexpr Layers seen_layers = layers::all & ~layers::hidden_from_camera;
 /// Lines across each side of the picture.
 constexpr int lines_across = 32;
 constexpr int sky_lines = 128;
+/// A camera that sees less of the sky is in a room, and stays there.
+constexpr double indoor_open_share = 0.05;
 /// A floor that is seen at a tenth of a degree is left behind after about this many.
 constexpr int most_doublings = 10;
 /// A step ahead must bring the subject this many times nearer, to be worth a second ray for what lies behind.
@@ -69,6 +71,7 @@ double Lookout::depth_behind_objects() const {
 double Lookout::step_back() const {
   const Camera& camera = prepared_.scene.camera;
   if (camera.type != Projection::orthographic || camera.section || !cuts_at(0, true)) return 0;
+  if (open_share() < indoor_open_share) return 0;
   const double first_stride = view.half_extent_at(0).y / 8;
   const double behind = depth_behind_objects();
   // A floor that is seen edge-on is cut wherever the camera stands.

@@ -135,5 +135,24 @@ objects:
   EXPECT_NEAR(mean_color(picture).x, 1, 0.005);
 }
 
+TEST_P(CoincidentFaces, AnInlayIsSeenInEitherOrder) {
+  const std::string slab = "{type: box, size: [4, 1, 4], center: [0, -0.5, 0], material: red}";
+  Random random(47);
+  for (const std::string inlay :
+       {"{type: box, center: [0, -0.5, 0], material: green}",
+        "{type: cylinder, height: 0.1, translate: [0, -0.05, 0], material: green}"}) {
+    for (const auto& [a, b] : {std::pair(slab, inlay), std::pair(inlay, slab)}) {
+      for (const std::string& objects :
+           {fmt::format("{}, {}", a, b),
+            fmt::format("{{type: sdf, shape: {{type: union, of: [{}, {}]}}}}", a, b),
+            fmt::format("{{type: sdf, shape: {}}}, {{type: sdf, shape: {}}}", a, b)}) {
+        const double scale = std::pow(10.0, random.below(7) - 3);
+        EXPECT_EQ(mean_color(draw(from_above(random, objects, scale))), (Vector{0, 1, 0}))
+            << objects << scale;
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace octaray::test

@@ -111,6 +111,10 @@ TEST_P(TheSurface, LiesAsFarOutAsAnOffsetSays) {
     EXPECT_NEAR(reach(offset + ", of: " + ring, 1), 0.725, 0.01);
     EXPECT_NEAR(reach(offset + ", of: " + ring, 2), 0.205, 0.01);
   }
+  EXPECT_NEAR(reach("type: round, radius: 0.1, of: {type: repeat, scale: [1, 0.2, 1], spacing: [1, 0, 1], "
+                    "count: [51, 1, 3], of: {type: sphere, radius: 0.15}}",
+                    1),
+              1.25, 0.01);
   // A smooth join leaves alone what is farther apart than its width.
   EXPECT_NEAR(
       reach("type: union, smooth: 0.3, of: [" + ring + ", {type: sphere, radius: 0.2, center: [1.8, 0, 0]}]",
@@ -151,6 +155,9 @@ TEST(AnOrthographicCamera, StepsBackOnlyIfItsPlaneCutsSomething) {
     EXPECT_GT(share_differing(from("height: 5, position: [1, 1, 1], section: true", objects), whole, 0.01),
               0.03);
   }
+  // In a room it stays, though the walls are cut.
+  EXPECT_NEAR(from("height: 5, position: [2, 2, 2]", "{type: box, size: 6}, {type: sphere}").at(32, 32, 4),
+              sqrt(12.0) - 1, 0.01);
   // It stays under a roof, and before a wall, also if a floor is seen edge-on.
   EXPECT_NEAR(
       from("height: 1, position: [0, 1, 0]", "{type: plane}, {type: box, center: [0, 3, 0]}").at(9, 9, 4), 1,
@@ -159,6 +166,20 @@ TEST(AnOrthographicCamera, StepsBackOnlyIfItsPlaneCutsSomething) {
       from("height: 1, position: [0, 0, 3]", "{type: plane}, {type: box}, {type: box, center: [0, 0, 5]}")
           .at(9, 9, 4),
       2.5, 1e-5);
+}
+
+TEST(AnOffset, OverAnUnevenScaleHasSmoothNormals) {
+  // An offset surface has the normal of the nearest point below it: here of an ellipse, at each angle.
+  const Picture picture = draw(fmt::format(
+      "{}camera: {{type: orthographic, height: 0.3, position: [0.5, 0, 5], look_at: [0.5, 0, 0]}}\n"
+      "objects: [{{type: sdf, shape: {{type: round, radius: 0.1, of: {{type: cylinder, radius: 0.5, scale: "
+      "[2, 0.5, 1]}}}}}}]",
+      normals_image));
+  for (int x = 0; x < 64; ++x) {
+    const Vector normal = color_at(picture, x, 32);
+    const double place = normal.x / length(normal.x, 0.5 * normal.z) + 0.1 * normal.x;
+    EXPECT_NEAR(place, 0.5 + 0.3 * (x - 31.5) / 64, 0.006) << x;
+  }
 }
 
 }  // namespace

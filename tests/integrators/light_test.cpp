@@ -47,7 +47,7 @@ TEST_P(PathTracing, EachBounceInAGlowingRoomAddsATermOfTheSeries) {
 /// The irradiance at the origin of a white floor.
 double irradiance(const std::string& lights, const std::string& objects) {
   return std::numbers::pi *
-         mean_color(draw("image: {size: [8, 8], samples: 256}\ncamera: {position: [0, 0.01, 0.01], fov: "
+         mean_color(draw("image: {size: [8, 8], samples: 2048}\ncamera: {position: [0, 0.01, 0.01], fov: "
                          "0.1}\nintegrator: {max_bounces: 1}\n"
                          "materials: {white: {color: 1}, glow: {color: 0, emission_luminance: 5},\n"
                          "  patchy: {color: 0, emission_luminance: 5, emission_color: {type: noise, colors: "
@@ -200,6 +200,39 @@ TEST(AdaptiveSampling, SpendsWhereTheNoiseIs) {
   EXPECT_GT(adaptive.at(32, 42, 4), 128);
   EXPECT_LT(adaptive.stats.samples, full.stats.samples / 4);
   EXPECT_LT(share_differing(full, adaptive, 0.04), 0.002);
+}
+
+TEST(AdaptiveSampling, LosesNoStarAndSkipsTheSkyBetween) {
+  Random random(51);
+  std::string stars;
+  for (int i = 0; i < 12; ++i)
+    stars += fmt::format("{{type: sphere, radius: 0.012, material: star, center: {}}}, ",
+                         text(random.in_cube(9) * Vector{1, 1, 0}));
+  const std::string yaml =
+      "image: {size: [96, 96], samples: 2048}\ncamera: {position: [0, 0, 30]}\n"
+      "materials: {star: {color: 0, emission_luminance: 200}}\nobjects: [" +
+      stars + "]";
+  const Picture full = draw(yaml);
+  const Picture adaptive = draw(yaml, {{"image.noise_threshold", "0.01"}});
+  EXPECT_NEAR(mean_color(adaptive).x, mean_color(full).x, 0.03 * mean_color(full).x);
+  EXPECT_LT(adaptive.stats.samples, full.stats.samples / 3);
+}
+
+TEST(AdaptiveSampling, HeedsAlphaShadowsAndOcclusion) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"transparent: true, passes: samples",
+       "{type: plane, camera: shadow_catcher}, {type: sphere, center: [0, 2, 0], camera: hidden}"},
+      {"passes: [samples, ao], ao_distance: 9",
+       "{type: plane, material: black}, {type: sphere, center: [0, 2, 0], material: black}"},
+      {"transparent: true, passes: samples", "{type: disk, radius: 0.03, material: black}"}};
+  for (const auto& [image, objects] : cases) {
+    const Picture picture =
+        draw(fmt::format("image: {{size: [8, 8], samples: 128, noise_threshold: 0.001, {}}}\ncamera: "
+                         "{{position: [0, 1, 6], fov: 1}}\n"
+                         "background: 1\nmaterials: {{black: {{color: 0}}}}\nobjects: [{}]",
+                         image, objects));
+    EXPECT_EQ(picture.stats.samples, 8 * 8 * 128) << objects;
+  }
 }
 
 TEST(Lights, ClampingDimsOnlyIndirectLightAndNothingOverflows) {

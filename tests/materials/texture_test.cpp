@@ -101,7 +101,7 @@ objects: [{{type: sdf, {2}}}])",
   }
 }
 
-TEST(Images, AreNeitherStreakedNorBled) {
+TEST(ImageTextures, AreNeitherStreakedNorBled) {
   const Scratch folder;
   write_image(folder / "flag.exr", 2, {1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 0});
   const auto picture_of = [&](const std::string& object, const std::string& position) {

@@ -99,7 +99,7 @@ TEST(ABall, FocusesAsALensDoes) {
   // Near the axis, a ball of index 1.5 has its focus 1.5 radii from its middle, and a ray's height falls
   // evenly from the middle to there.
   for (const std::string ball : {"type: sphere", "type: sdf, shape: {type: sphere}"}) {
-    for (const double height : {1.1, 4.0}) {
+    for (const double height : {2.0, 4.0}) {
       const Picture picture =
           floor_under("{type: directional, direction: [0, -1, 0], intensity: 1}",
                       fmt::format("{{{}, material: glass, translate: [0, {}, 0]}}", ball, height));
@@ -147,6 +147,61 @@ lights: [{type: point, position: [0, 0, 0], intensity: 5}]
 objects: [{type: sphere, material: shade}])"));
   EXPECT_LT(color.y, 1.01e-5 * color.x);
   EXPECT_GT(color.y, 0.5e-5 * color.x);
+}
+
+TEST(APane, PassesALowSunWithAllItsInnerReflections) {
+  const double cosine = std::sin(radians(10));
+  expect_even(floor_under(fmt::format("{{type: sun, intensity: 1, direction: [{}, {}, 0]}}",
+                                      std::cos(radians(10)), -cosine),
+                          "{type: box, size: [60, 0.05, 60], center: [0, 1, 0], material: glass}"),
+              cosine * (1 - fresnel(cosine, 1.5)) / (1 + fresnel(cosine, 1.5)), "");
+}
+
+TEST(AGlowingBall, GivesAsMuchLightFromWithinGlass) {
+  for (const double radius : {0.02, 0.2, 0.35}) {
+    for (const std::string ball :
+         {"type: sphere, radius: {}", "type: sdf, shape: {{type: sphere, radius: {}}}"}) {
+      for (const std::string globe :
+           {"type: sphere, radius: 0.6",
+            "type: sdf, shape: {type: shell, thickness: 0.02, of: {type: sphere, radius: 0.6}}"}) {
+        const std::string objects = fmt::format(
+            "{{type: group, translate: [1, 1, 0], of: [{{material: glow, {}}}, {{material: glass, {}}}]}}",
+            fmt::format(fmt::runtime(ball), radius), globe);
+        // The lamp is black, and takes back what the glass reflects. A tiny one is nearly a point, which does
+        // not.
+        const double passed = globe.starts_with("type: sphere") ? 0.96 : 0.96 / 1.04;
+        const double share =
+            mean_color(floor_under("", objects, 256)).y / (1000 * pi * square(radius) / sqrt(8.0));
+        EXPECT_GT(share, passed - 0.04) << objects;
+        EXPECT_LT(share, (radius < 0.1 ? 1 : passed) + 0.04) << objects;
+      }
+    }
+  }
+}
+
+TEST(GlowingGlass, IsAsBrightFromAfarAsFromNear) {
+  const auto radiance_from = [](double height) {
+    const std::string yaml = fmt::format(
+        "image: {{size: [16, 16], samples: 256}}\ncamera: {{position: [0, 0.01, 0], fov: 1}}\nmaterials: "
+        "{{floor: {{color: 0.01}}, "
+        "m: {{type: principled, transmission_weight: 1, specular_roughness: 0, emission_luminance: 1}}}}\n"
+        "objects: [{{type: plane, material: floor}}, {{type: sphere, center: [0, {}, 0], material: m}}]",
+        height);
+    return mean_color(draw(yaml)).y * 100 * square(height);
+  };
+  // Its outside gives 1. What its inside gives all gets out, and is thinned by the square of the index.
+  for (const double height : {1.2, 5.0})
+    EXPECT_NEAR(radiance_from(height), 1 + 1 / square(1.5), 0.04) << height;
+}
+
+TEST(HiddenWater, StillColoursTheLightOnItsBed) {
+  const Picture picture =
+      draw(fmt::format("image: {{size: [4, 4], samples: 16}}\ncamera: {{position: [0, 5, 0], fov: 1}}{}"
+                       "lights: [{{type: sun, direction: [0, -1, 0], intensity: 1}}]\n"
+                       "objects: [{{type: plane, material: floor}}, {{type: plane, point: [0, 2, 0], "
+                       "material: water, camera: hidden}}]",
+                       glass_materials));
+  EXPECT_NEAR(mean_color(picture).y * 100 * pi, (1 - fresnel(1, 1.33)) * 0.25 / square(1.33), 0.003);
 }
 
 }  // namespace

@@ -265,5 +265,27 @@ objects:
   EXPECT_LT(length(drink(0.62) - drink(0.625)), 0.015);
 }
 
+TEST(Substances, StayApartWithinOneShape) {
+  const std::string dyes = "red: " + dye({1, 0.5, 0.5}) + ", blue: " + dye({0.5, 0.5, 1});
+  const std::vector<std::pair<std::string, Vec2<double>>> shapes_and_lengths{
+      {"type: union, of: [{type: box, size: 3, material: red}, {type: box, size: 2, material: blue}, {type: "
+       "box, size: 1.5, material: red}]",
+       {2.5, 0.5}},
+      {"type: shell, thickness: 0.25, of: [{type: box, center: [0, 0, 1], material: red}, {type: box, "
+       "center: [0, 0, -1], material: blue}]",
+       {0.5, 0.5}},
+      {"type: glsl, materials: {1: red, 2: blue}, code: 'vec2 map(vec3 p) { return vec2(length(vec3(p.xy, "
+       "abs(p.z) - 1.)) - .5, p.z > 0. ? 1 : 2); }'",
+       {1, 1}},
+      // A cutter with no material leaves no lining.
+      {"type: difference, of: [{type: box, size: 3, material: red}, {type: box}]", {2, 0}}};
+  for (const auto& [shape, lengths] : shapes_and_lengths) {
+    const auto [red, blue] = lengths;
+    const Vector expected{std::exp2(-blue), std::exp2(-red - blue), std::exp2(-red)};
+    EXPECT_LT(length(seen_through(dyes, "{type: sdf, shape: {" + shape + "}}", 9, 1) - expected), 0.005)
+        << shape;
+  }
+}
+
 }  // namespace
 }  // namespace octaray::test

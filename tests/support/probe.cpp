@@ -176,7 +176,7 @@ std::vector<Direction> sample_lights(const World& world, const std::vector<Point
   LightData<Float> light{};
   return map_packets(inputs, [&](auto load) {
     const Float3 u = triples(load);
-    const Float pmf = sample_light_source(world.lights, {}, u.z, Mask(true), light);
+    const Float pmf = sample_light_source(world.lights, {}, Receiver::matte({}), u.z, Mask(true), light);
     const LightSample sample = sample_light(world.lights, light, {}, {u.x, u.y});
     return lanes_of(sample.direction, sample.weight / pmf, sample.pdf * pmf);
   });
@@ -192,16 +192,17 @@ std::vector<float> light_pdf(const World& world, const std::vector<Point>& direc
     tracer.find_points({&ray, 1}, {&hit, 1}, RayKind::scattered, 0);
     Float pdf = 0.0F;
     if (any(hit.found())) {
-      load_lights(table, gather(table.light_of_emitter.data(), emitter_at(table, hit, hit.found())),
-                  hit.found(), light);
-      const Float pmf = light_pmf(table, {}, light.cluster, light.pmf_in_cluster);
+      load_lights(table, light_at(table, ray, hit, hit.found()), hit.found(), light);
+      const Float pmf = light_pmf(table, {}, Receiver::matte({}), light.cluster, light.trail, hit.found());
       pdf = select(hit.found(), pmf * emitter_pdf(light, {}, ray.direction, ray.far), 0.0F);
     }
     for (const std::uint32_t number : table.sky_lights) {
       const LightData<float>& sky = table.lights[number];
       const SkyLight met = meet_sky_light(table, sky, ray.direction);
-      pdf = pdf + select(sum(met.radiance) > 0.0F,
-                         met.pdf * light_pmf(table, {}, sky.cluster, sky.pmf_in_cluster), 0.0F);
+      pdf = pdf +
+            select(sum(met.radiance) > 0.0F,
+                   met.pdf * light_pmf(table, {}, Receiver::matte({}), sky.cluster, sky.trail, Mask(true)),
+                   0.0F);
     }
     return [pdf](int i) { return lane(pdf, i); };
   });

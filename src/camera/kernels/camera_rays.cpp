@@ -7,6 +7,7 @@ namespace {
 
 /// The shutter opens for an instant, at the frame's own moment.
 constexpr float shutter_time = 0;
+constexpr float widest_filter_radius = 1.5F;
 
 }  // namespace
 
@@ -18,8 +19,7 @@ Vec2<Float> filter_offset(Filter filter, const Vec2<Float>& u) {
   }
   // A truncated Gaussian, in pixels, about as sharp as the usual Blackman-Harris of the same radius.
   constexpr float sigma = 0.42F;
-  constexpr float radius = 1.5F;
-  const float share_within = 1 - std::exp(-square(radius / sigma) / 2);
+  const float share_within = 1 - std::exp(-square(widest_filter_radius / sigma) / 2);
   const Float3 offset = about_z(sigma * sqrt_or_zero(-2.0F * log(1.0F - u.x * share_within)), u.y, 0.0F);
   return {offset.x, offset.y};
 }
@@ -49,6 +49,15 @@ RayPacket CameraRays::through(Float x, Float y) const {
   if (projection_ == Projection::orthographic)
     return {on_film, cast<Float>(forward_), unlimited, shutter_time};
   return {setback_ > 0 ? on_film * setback_ : origin, normalize(on_film + forward_), unlimited, shutter_time};
+}
+
+Cone CameraRays::around(float left, float top, float side) const {
+  const RayPacket middle = through(left + side / 2, top + side / 2);
+  const float reach = (side / std::numbers::sqrt2_v<float> + widest_filter_radius) * pixel_size_;
+  const bool is_parallel = projection_ == Projection::orthographic;
+  return {lane(middle.origin, 0), lane(middle.direction, 0),
+          (is_parallel ? reach : reach * setback_) + lens_radius_ * (1 + setback_ / focus_distance_),
+          (is_parallel ? 0 : reach) + lens_radius_ / focus_distance_};
 }
 
 RayPacket CameraRays::sample(Float x, Float y, const Sampler& sampler) const {

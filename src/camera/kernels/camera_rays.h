@@ -1,7 +1,7 @@
 #pragma once
 
 #include "camera/viewpoint.h"
-#include "geometry/kernels/ray.h"
+#include "geometry/kernels/cone.h"
 #include "sampling/kernels/sampler.h"
 
 namespace octaray {
@@ -26,6 +26,8 @@ class CameraRays {
   [[nodiscard]] RayPacket sample(Float x, Float y, const Sampler& sampler) const;
   /// Through a point of the image, in pixels from its top left corner, and through the middle of the lens.
   [[nodiscard]] RayPacket through(Float x, Float y) const;
+  /// Holds every sample of a square of pixels.
+  [[nodiscard]] Cone around(float left, float top, float side) const;
 
  private:
   Projection projection_;

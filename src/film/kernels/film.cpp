@@ -5,9 +5,6 @@
 namespace octaray {
 namespace {
 
-/// Noise in a pixel that is darker than this is judged as if it were this bright.
-constexpr float darkest_judged = 0.01F;
-
 void store_beauty(std::size_t block, std::size_t packet, const BeautySample& sums, int samples,
                   TilePixels& pixels) {
   const auto store_mean = [&](int plane, Float sum) {
@@ -19,11 +16,15 @@ void store_beauty(std::size_t block, std::size_t packet, const BeautySample& sum
   store_mean(3, sums.alpha);
 }
 
+Float shadow_of(const Float* catcher) {
+  return min(catcher[FilmLayout::blocked] / max(catcher[FilmLayout::unshadowed], tiny), 1.0F);
+}
+
 /// A shadow catcher shows what is behind it, darkened by the share of its light that is blocked. Returns
 /// that.
 Float catch_shadow(const FilmLayout& layout, Float* planes, BeautySample& beauty) {
   const Float* catcher = planes + layout.catcher_sums;
-  const Float shadow = min(catcher[FilmLayout::blocked] / max(catcher[FilmLayout::unshadowed], tiny), 1.0F);
+  const Float shadow = shadow_of(catcher);
   if (layout.is_transparent) {
     beauty.alpha = beauty.alpha + shadow * catcher[FilmLayout::coverage];
     return shadow;
@@ -86,15 +87,28 @@ void Film::add_samples(std::size_t block, int samples, const BeautySample* beaut
   total.samples += samples;
 }
 
-void Film::finish_if_smooth(std::size_t block, float threshold) {
+bool Film::is_smooth(const FilmLayout& layout, std::size_t block, float threshold) const {
   const float per_sample = 1 / static_cast<float>(blocks_[block].samples);
-  blocks_[block].is_finished = std::ranges::all_of(blocks_[block].beauty, [&](const BeautySums& sums) {
+  // For the mean of samples that are each 0 or 1.
+  const auto variance_of_share = [](Float share) { return share * (1.0F - share); };
+  for (std::size_t packet = 0; packet < block_packets; ++packet) {
+    const BeautySums& sums = blocks_[block].beauty[packet];
     const Float brightness = mean(sums.color) * per_sample;
-    const Float variance_of_mean = (sums.brightness_squared * per_sample - square(brightness)) * per_sample;
     // The error is measured against the root of the brightness, or above white against the brightness itself.
-    return none(variance_of_mean >
-                square(threshold) * max(max(brightness, square(brightness)), darkest_judged));
-  });
+    Float variance = (sums.brightness_squared * per_sample - square(brightness)) /
+                     max(max(brightness, square(brightness)), darkest_judged);
+    variance = max(variance, variance_of_share(sums.alpha * per_sample));
+    if (layout.occlusion != FilmLayout::absent)
+      variance = max(variance,
+                     variance_of_share(planes_[first_plane(block, packet) + layout.occlusion] * per_sample));
+    if (layout.has_plates) {
+      const Float* catcher = &planes_[first_plane(block, packet) + layout.catcher_sums];
+      variance =
+          max(variance, variance_of_share(shadow_of(catcher)) * catcher[FilmLayout::coverage] * per_sample);
+    }
+    if (any(variance * per_sample > square(threshold))) return false;
+  }
+  return true;
 }
 
 void Film::develop(const FilmLayout& layout, const std::vector<Surface>& surfaces, TilePixels& pixels) const {

@@ -18,6 +18,9 @@ struct BeautySample {
 /// Sums the samples of one tile, block by block, for every pass.
 class Film final : public TileFilm {
  public:
+  /// Noise in a pixel that is darker than this is judged as if it were this bright.
+  static constexpr float darkest_judged = 0.01F;
+
   Film(const FilmLayout& layout, int tile_size);
 
   void clear();
@@ -30,8 +33,10 @@ class Film final : public TileFilm {
   }
   [[nodiscard]] Mattes& mattes(std::size_t block) { return blocks_[block].mattes; }
 
-  /// Finishes the block if every pixel's standard error, as the eye would weigh it, is below `threshold`.
-  void finish_if_smooth(std::size_t block, float threshold);
+  /// Whether every pixel's standard error, as the eye would weigh it, is below `threshold`: in the beauty,
+  /// its alpha, a catcher's shadow and the occlusion.
+  [[nodiscard]] bool is_smooth(const FilmLayout& layout, std::size_t block, float threshold) const;
+  void finish(std::size_t block) { blocks_[block].is_finished = true; }
   [[nodiscard]] bool is_finished(std::size_t block) const { return blocks_[block].is_finished; }
 
   /// Turns the sums into pixels. More samples may be added afterwards.

@@ -61,7 +61,9 @@ class Copies {
       surface.outline = {bounds()};
       surface.is_tinted = surface.is_tinted || !points_.colors.empty();
       surface.copies = std::max(surface.copies, 1U) * static_cast<std::uint32_t>(points_.centers.size());
-      surface.outline_of_copy = [this, &original](std::uint32_t copy) { return outline_of(original, copy); };
+      surface.sample = nullptr;
+      surface.parts = std::max<std::uint64_t>(surface.parts, 1) * points_.centers.size();
+      surface.outline_of_part = [this, &original](std::uint32_t copy) { return outline_of(original, copy); };
     }
   }
 
@@ -127,7 +129,7 @@ class Copies {
   /// The copies of copies count up first through the outer ones.
   [[nodiscard]] Outline outline_of(const Surface& original, std::uint32_t number) const {
     const auto count = static_cast<std::uint32_t>(points_.centers.size());
-    const Outline own = original.copies > 0 ? original.outline_of_copy(number / count) : original.outline;
+    const Outline own = original.parts > 0 ? original.outline_of_part(number / count) : original.outline;
     if (!is_drawn(number % count) || own.bounds.empty()) return {};
     const Transform place = to_scene(number % count);
     const bool keeps_shape = own.shape != Outline::Shape::sphere || uniform_scale(place) > 0;
@@ -161,7 +163,7 @@ class Copies {
     for (const Object& object : form_.of) inputs.add(context_.digests.of(object));
     for (const Surface& surface : original_.surfaces)
       inputs.add(surface.visibility, digest(surface.material), surface.is_see_through,
-                 has_pattern(scene, surface.material));
+                 has_pattern(scene, surface.material), glows(scene, surface.material));
     const MarchLimits limits(scene, {}, 0);
     return inputs.add(limits.stated, limits.max_steps, limits.prune, limits.has_scattered_rays).value();
   }

@@ -23,7 +23,7 @@ struct SurfaceMix {
   std::array<Float, 2> weights;
   Float orbit;  ///< How near a fractal's orbit came to the origin.
   Float3 tint;  ///< The colour of a particle, a copy or a GLSL function.
-  Word copy;
+  Word copy;    ///< Which part of its surface it is: see `Surface::parts`.
 
   static SurfaceMix plain() { return {{0U, 0U}, {0.0F, 0.0F}, 0.0F, splat<Float>(1.0F), 0U}; }
 };

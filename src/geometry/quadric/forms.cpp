@@ -1,5 +1,7 @@
 #include "geometry/quadric/forms.h"
 
+#include <algorithm>
+
 #include "geometry/limits.h"
 #include "math/overloaded.h"
 
@@ -157,10 +159,44 @@ Outline outline_of(const object::Form& form, const Transform& to_scene) {
   const Analytic analytic = *to_analytic(form, translation(-frame.offset) * to_scene);
   Outline outline{transformed(translation(frame.offset), cast<double>(analytic.bounds)),
                   Outline::Shape::other, frame};
+  if (std::holds_alternative<object::Box>(form)) outline.shape = Outline::Shape::box;
   if (std::holds_alternative<Ball>(analytic.form)) outline.shape = Outline::Shape::sphere;
   if (const auto* sheet = std::get_if<Flat>(&analytic.form); sheet != nullptr && analytic.bounds.finite())
     outline.shape = sheet->outline == Flat::Outline::round ? Outline::Shape::disk : Outline::Shape::rectangle;
   return outline;
+}
+
+std::vector<SurfaceSample> sample_form(const object::Form& form, const Transform& to_scene,
+                                       std::size_t most) {
+  const Analytic unit = *to_analytic(form, inverse(unit_frame(form)));
+  const Clipped solid = std::get<Clipped>(std::holds_alternative<Clipped>(unit.form)
+                                              ? unit.form
+                                              : clipped({}, splat(side_room), {}, -1, false).form);
+  const auto& [x, y, z, offset] = solid.half_gradient;
+  const float steepest = 2 * length(Vec3{sum(abs(x)), sum(abs(y)), sum(abs(z))} + abs(offset)) + tiny;
+  const auto at = [&](const Vec3<float>& p) {
+    const float value = solid.value_at(p) / steepest;
+    const float sign = solid.capped ? 1 : std::copysign(1.0F, value);
+    FieldSample farthest{sign * value, solid.half_gradient.point(p) * (2 * sign / steepest)};
+    for (int axis = 0; axis < 3; ++axis) {
+      const float beyond = abs(component(p, axis)) - component(solid.half_size, axis);
+      if (beyond <= farthest.value) continue;
+      farthest = {beyond, {}};
+      component(farthest.gradient, axis) = std::copysign(1.0F, component(p, axis));
+    }
+    return farthest;
+  };
+  const auto at_each = [&](std::span<const Vec3<float>> points) {
+    std::vector<FieldSample> values(points.size());
+    std::ranges::transform(points, values.begin(), at);
+    return values;
+  };
+  std::vector<SurfaceSample> samples =
+      sample_surface({at_each, Bounds<float>::centered(solid.half_size)}, 0, most);
+  Transform frame = to_scene * unit_frame(form);
+  frame.offset = {};
+  for (SurfaceSample& sample : samples) sample = sample.mapped(cast<float>(frame));
+  return samples;
 }
 
 std::optional<double> solid_size(const object::Form& form, const Transform& to_scene) {

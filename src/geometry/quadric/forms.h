@@ -54,6 +54,9 @@ std::optional<Analytic> to_analytic(const object::Form& form, const Transform& t
 /// Not for particles.
 Outline outline_of(const object::Form& form, const Transform& to_scene);
 
+/// Up to about `most`, relative to the middle of its bounds. Not for particles or flat objects.
+std::vector<SurfaceSample> sample_form(const object::Form& form, const Transform& to_scene, std::size_t most);
+
 /// The side of a cube of its volume, or nothing if it has no inside. Not for particles.
 std::optional<double> solid_size(const object::Form& form, const Transform& to_scene);
 

@@ -26,6 +26,17 @@ Mapping mapping_of(UvLayout layout) {
   return layout == UvLayout::endless ? Mapping::endless : Mapping::around;
 }
 
+void divide_into_particles(const Cloud& cloud, Surface& surface) {
+  surface.parts = cloud.size();
+  surface.outline_of_part = [cloud](std::uint32_t particle) {
+    const auto& colors = cloud.spheres.particles->colors;
+    Outline outline{Bounds<double>::around(cloud.center(particle), splat(cloud.radius(particle))),
+                    Outline::Shape::sphere};
+    if (!colors.empty()) outline.tint = colors[particle];
+    return outline;
+  };
+}
+
 /// The objects of one layer.
 struct Batch {
   /// These are set up about the eye itself, afresh for each.
@@ -79,17 +90,26 @@ class QuadricPlan final : public GeometryPlan {
     const object::Form& form = placed.object->form;
     Surface& surface = surfaces.emplace_back(placed.surface());
     surface.is_see_through = is_see_through(context_.scene, placed.material);
-    Measured measured{{&form, placed.to_scene, static_cast<std::uint32_t>(surfaces.size() - 1),
-                       surface.is_see_through, digest(placed.material)},
-                      {},
-                      Digest().add(context_.digests.of_form(*placed.object), placed.to_scene).value()};
+    Measured measured{
+        {&form, placed.to_scene, static_cast<std::uint32_t>(surfaces.size() - 1), surface.is_see_through,
+         glows(context_.scene, placed.material), digest(placed.material)},
+        {},
+        Digest().add(context_.digests.of_form(*placed.object), placed.to_scene).value()};
     if (const auto* spheres = std::get_if<object::Spheres>(&form)) {
       measured.spread = measure_cloud({*spheres, placed.to_scene}, measured.digest, placed.object->location);
-      surface.outline.bounds = measured.spread.bounds;
+      surface.outline = {measured.spread.bounds};
+      if (measured.item.glows) divide_into_particles({*spheres, placed.to_scene}, surface);
       surface.is_tinted = !spheres->particles->colors.empty();
     } else {
       surface.outline = outline_of(form, placed.to_scene);
-      surface.is_open = surface.is_see_through && !solid_size(form, placed.to_scene);
+      surface.is_open = (surface.is_see_through || measured.item.glows) && !solid_size(form, placed.to_scene);
+      const auto shape = surface.outline.shape;
+      if (measured.item.glows && shape != Outline::Shape::disk && shape != Outline::Shape::rectangle) {
+        surface.sample = [&form, to_scene = placed.to_scene](std::size_t most) {
+          return sample_form(form, to_scene, most);
+        };
+        surface.digest = measured.digest;
+      }
       surface.pattern_reach =
           largest(transformed(unit_frame(form), Bounds<double>::centered(splat(1.0))).reach());
       const Bounds<double>& bounds = surface.outline.bounds;
@@ -128,7 +148,8 @@ class QuadricPlan final : public GeometryPlan {
       const bool is_loose = !one.is_cloud() && (are_few || is_giant || !is_single(one));
       (is_loose ? batch.loose : batch.in_tree).push_back(one.item);
       if (!is_loose)
-        batch.digest.add(one.digest, one.item.surface, one.item.is_see_through, one.item.material);
+        batch.digest.add(one.digest, one.item.surface, one.item.is_see_through, one.item.glows,
+                         one.item.material);
       return is_loose;
     });
     batch.spread = spread_of(all);

@@ -36,6 +36,7 @@ QuadricSet::QuadricSet(std::span<const Item> items, const Vector& anchor, bool h
                         cast<float>(inverse(to_anchor)), cast<float>(inverse(from_unit)),
                         cast<float>(from_unit)});
     Object& object = objects_.back();
+    object.tells_particle = spheres != nullptr && item.glows;
     if (!object.analytic) continue;
     bounds_.include(object.analytic->bounds);
     const std::optional<double> size = solid_size(*item.form, item.to_scene);
@@ -94,11 +95,11 @@ void QuadricSet::build_tree(std::span<const Item> items, const Vector& anchor, i
 }
 
 GeometryTraits QuadricSet::traits() const {
-  const bool has_colors =
-      std::ranges::any_of(objects_, [](const Object& object) { return object.colored != nullptr; });
+  const bool sets_mix = std::ranges::any_of(
+      objects_, [](const Object& object) { return object.colored != nullptr || object.tells_particle; });
   return {.follows_cones = !tree_.empty(),
           .wants_sorting = !tree_.empty(),
-          .mixes_surfaces = has_colors,
+          .mixes_surfaces = sets_mix,
           .has_sheets = std::ranges::any_of(objects_, &Object::is_sheet)};
 }
 

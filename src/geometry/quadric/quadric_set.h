@@ -18,6 +18,7 @@ struct Item {
   Transform to_scene;
   std::uint32_t surface;
   bool is_see_through;
+  bool glows;
   std::uint64_t material;  ///< A digest of its name.
 };
 
@@ -52,8 +53,9 @@ class QuadricSet {
     Affine<float> from_unit{};
     float size = 0;  ///< The side of a cube of its volume; if it is open, the diagonal of its unit box.
     bool is_open = false;
-    bool is_sheet = false;  ///< A disk or a rectangle.
-    bool is_pane = false;   ///< One that is see-through.
+    bool is_sheet = false;        ///< A disk or a rectangle.
+    bool is_pane = false;         ///< One that is see-through.
+    bool tells_particle = false;  ///< Whether a hit says which one it is on, since each is a light.
     std::uint64_t material = 0;
 
     /// Where faces coincide, this one is seen: a sheet before a solid, and else the smaller.

@@ -40,9 +40,9 @@ class Compiler {
  public:
   explicit Compiler(Compilation& compilation) : compilation_(compilation) {}
 
-  CompiledField compile(const PlacedObject& placed, const std::string* substance) {
+  CompiledField compile(const PlacedObject& placed, const Substances::Part* part) {
     Context context = Context().moved(placed.to_scene, placed.least_scale, placed.greatest_scale);
-    context.substance = substance;
+    context.part = part;
     context.surface = field_.surfaces.number_of({placed.material, {}});
     finish(add(std::get<object::Sdf>(placed.object->form).shape, context));
     field_.texture_frame = placed.to_scene;
@@ -78,8 +78,11 @@ class Compiler {
   }
 
   Extent add(const Shape& shape, Context above) {
-    if (above.substance != nullptr && contents_of(shape, above).names.size() == 1) above.substance = nullptr;
+    if (above.part != nullptr && contents_of(shape, above).names.size() == 1) above.part = nullptr;
     if (const std::optional<Shape> even = without_uneven_scale(shape)) return add(*even, above);
+    const bool understates = understatement(shape, above.measure) > 1;
+    if (understates && above.part == nullptr && std::holds_alternative<shape::Repeat>(shape.form))
+      return add(compilation_.scaled_repeats.try_emplace(&shape, scaled_within(shape)).first->second, above);
     Context context = above.placed(shape.placement);
     context.shape = &shape;
     context.wears_material = above.wears_material || !shape.material.empty() || (shape.moves && !above.trims);
@@ -92,7 +95,7 @@ class Compiler {
       context.fail("the scales above this shape multiply to less than 1e-15 or more than 1e15");
     }
     field_.depth = std::max(field_.depth, static_cast<std::size_t>(2 * context.depth + 2));
-    return understatement(shape, above.measure) > 1 ? add_remeasured(above, context) : add_form_of(context);
+    return understates ? add_remeasured(above, context) : add_form_of(context);
   }
 
   Extent add_form_of(const Context& context) {
@@ -104,7 +107,7 @@ class Compiler {
     context.measure = {};
     Compiler alone(compilation_);
     alone.field_.depth = field_.depth;
-    Context unplaced{.substance = context.substance, .depth = context.depth, .shape = &shape};
+    Context unplaced{.part = context.part, .depth = context.depth, .shape = &shape};
     unplaced.surface = alone.field_.surfaces.number_of({field_.surfaces[context.surface].material, {}});
     alone.in_use_ = in_use_;
     alone.finish(alone.add_form_of(unplaced));
@@ -117,8 +120,8 @@ class Compiler {
     if (cell == 0) return extent;
 
     auto& grid = compilation_.grids[{&shape, cell, measure.farthest}];
-    if (!grid || context.substance != nullptr)
-      grid = measure_distances(std::move(alone.field_), scale, measure.farthest, cell, compilation_.sample);
+    if (!grid || context.part != nullptr)
+      grid = measure_distances(std::move(alone.field_), scale, measure, cell, compilation_.sample);
     Context in_grid = above.moved(
         to_transform(shape.placement) * translation(bounds.center()) * scaling(splat(1.0) / scale), 1, 1);
     in_grid.shape = &shape;
@@ -192,6 +195,7 @@ class Compiler {
       const std::uint32_t surface = surface_for(name);
       materials->push_back({static_cast<float>(number), surface - own});
       field_.surfaces[surface].bounds.include(context.lift({shape.bounds}).bounds);
+      field_.surfaces[surface].has_body |= !context.trims;
     }
     context.surface = own;
     const Extent extent = add_primitive({.kernel = GlslField{shape.functions, Fence(shape.bounds), materials},
@@ -225,10 +229,11 @@ class Compiler {
     node.convex = primitive.convex && context.gain > 0;
     note_in_core(node, extent, context);
     boxes_.push_back({context.to_frame, primitive.bounds});
+    node.size = static_cast<float>(min(std::cbrt(extent.volume), double{unlimited}));
     if (!context.trims)
       field_.surfaces.include(context.surface, context.frame, context.to_frame, primitive.bounds);
     if (context.is_warped()) return extent;
-    field_.surfaces[context.surface].bounds.include(extent.bounds);
+    field_.surfaces[context.surface].bounds.include(extent.below(context.measure.farthest));
     pieces_.push_back(extent.bounds);
     return extent;
   }
@@ -281,18 +286,27 @@ class Compiler {
   }
 
   Extent fold(Boolean operation, const shape::Operator& parent, double smooth, double chamfer,
-              const Context& context) {
-    const std::string* const substance = context.substance;
+              Context context) {
+    const Substances::Part* const part = context.part;
     const Shape* body = nullptr;
-    if (substance != nullptr && operation != Boolean::unite)
+    if (operation != Boolean::unite && compilation_.has_glass)
       body = &parent.of[*contents_of(*context.shape, context).body];
     std::vector<const Shape*> operands;
     for (const Shape& operand : parent.of) {
-      if (substance == nullptr || body != nullptr || contents_of(operand, context).names.contains(*substance))
+      if (part == nullptr || body != nullptr || contents_of(operand, context).holds(*part))
         operands.push_back(&operand);
     }
+    Measure joined = context.measure;
+    joined.add(smooth + chamfer, /*is_offset=*/false);
+    const auto needs_grid = [&](const Shape* operand) { return understatement(*operand, joined) > 1; };
+    context.measure.grids *= max(static_cast<double>(std::ranges::count_if(operands, needs_grid)), 1.0);
     return fold(operation, smooth, chamfer, operands.size(), context, [&](std::size_t index, Context inner) {
-      if (body != nullptr && operands[index] != body) inner.substance = nullptr;
+      if (body != nullptr && operands[index] != body) {
+        inner.part = nullptr;
+        // A cut in glass is glass, unless the scene says what else.
+        if (field_.surfaces[inner.surface].material.empty())
+          inner.surface = refine(inner, *contents_of(*body, context).names.rbegin(), {});
+      }
       return add(*operands[index], inner);
     });
   }
@@ -427,7 +441,7 @@ class Compiler {
     for (const std::uint32_t number : inside.code) {
       const Node& node = emit(number, context);
       if (!context.is_warped() && node.role == Role::primitive)
-        field_.surfaces[node.surface].bounds.include(extent.bounds);
+        field_.surfaces[node.surface].bounds.include(extent.below(context.measure.farthest));
     }
     Node& leave =
         emit(define(
@@ -520,8 +534,8 @@ void Compilation::count(const CompiledField& field, const Location& location) {
   refuse_past_limit(instructions += field.whole.code.size(), location);
 }
 
-CompiledField compile(const PlacedObject& placed, Compilation& compilation, const std::string* substance) {
-  return Compiler(compilation).compile(placed, substance);
+CompiledField compile(const PlacedObject& placed, Compilation& compilation, const Substances::Part* part) {
+  return Compiler(compilation).compile(placed, part);
 }
 
 }  // namespace octaray::sdf

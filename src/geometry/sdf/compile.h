@@ -45,16 +45,18 @@ struct Compilation {
   SampleField sample;
   std::map<const shape::Glsl*, GlslShape> glsl{};
   std::map<std::tuple<const Shape*, double, double>, std::shared_ptr<const DistanceGrid>> grids{};
+  std::map<const Shape*, Shape> scaled_repeats{};
   Substances substances{scene};
   std::size_t instructions = 0;
+  bool has_glass = false;  ///< Whether the object at hand is known to, from a first compilation.
 
   /// Adds a field's instructions, and throws `SceneError` if they are too many.
   void count(const CompiledField& field, const Location& location);
 };
 
-/// For an `sdf` object: all of it, or the parts that are of one `substance`. Throws `SceneError`.
+/// For an `sdf` object: all of it, or one `part`. Throws `SceneError`.
 CompiledField compile(const PlacedObject& placed, Compilation& compilation,
-                      const std::string* substance = nullptr);
+                      const Substances::Part* part = nullptr);
 
 }  // namespace sdf
 }  // namespace octaray

@@ -5,6 +5,7 @@
 
 #include "geometry/sdf/extent.h"
 #include "geometry/sdf/field_surfaces.h"
+#include "geometry/sdf/substances.h"
 #include "octaray/error.h"
 
 namespace octaray::sdf {
@@ -14,11 +15,14 @@ struct Measure {
   double finest = infinity;  ///< The least of their widths.
   double farthest = 0;
   bool is_for_offset = false;
+  double grids = 1;  ///< About how many shapes need one.
 
-  [[nodiscard]] Measure over(double scale) const { return {finest / scale, farthest / scale, is_for_offset}; }
+  [[nodiscard]] Measure over(double scale) const {
+    return {finest / scale, farthest / scale, is_for_offset, grids};
+  }
   void add(double width, bool is_offset) {
     if (width == 0) return;
-    *this = {min(finest, width), farthest + width, is_for_offset || is_offset};
+    *this = {min(finest, width), farthest + width, is_for_offset || is_offset, grids};
   }
 };
 
@@ -33,7 +37,7 @@ struct Context {
   bool trims = false;       ///< Whether it only takes away from another shape.
   /// If it is cut from a body by a hard difference, the range of that body's boxes.
   std::pair<std::size_t, std::size_t> body{};
-  const std::string* substance = nullptr;  ///< If set, parts of any other are left out.
+  const Substances::Part* part = nullptr;  ///< If set, all others are left out.
   std::uint32_t surface = 0;
   bool wears_material = true;  ///< Whether it is all that there is of the shape that names the material.
   std::uint32_t frame = PatternSpace::scene;

@@ -1,41 +1,41 @@
 #include "geometry/sdf/distance_grid.h"
 
-#include <numbers>
+#include "parallel/parallel.h"
 
 namespace octaray::sdf {
 namespace {
 
-/// The search for the surface stops before it has more cubes than this.
-constexpr std::size_t most_cubes = 600'000;
-constexpr float radius_over_side = std::numbers::sqrt3_v<float> / 2;
+constexpr std::size_t most_surface_samples = 400'000;
+constexpr std::size_t nodes_per_task = 4096;
+constexpr int descent_steps = 10;
 
-struct SurfaceSamples {
-  std::vector<Vec3<float>> points;  ///< In the grid's space.
-  float widest_gap;
+/// A point in the grid's space, and the nearest of the surface's that is known.
+struct Nearest {
+  Vec3<float> from;
+  Vec3<float>* point;
+  float step;
 };
 
-Vec3<float> corner_number(unsigned number) {
-  return cast<float>(Vec3{number & 1U, number >> 1 & 1U, number >> 2});
-}
-
-/// Splits the cubes that the surface may pass through, and takes a step of Newton's method from each.
-SurfaceSamples sample_surface(const DistanceGrid::Source& source, float spacing) {
-  std::vector<Vec3<float>> centers{source.bounds.center()};
-  for (float side = room_for_rounding * largest(source.bounds.size());; side /= 2) {
-    const std::vector<FieldSample> samples = source.sample(centers);
-    const float radius = radius_over_side * side;
-    std::vector<Vec3<float>> children;
-    SurfaceSamples found{{}, radius * largest(source.scale)};
-    for (std::size_t i = 0; i < centers.size(); ++i) {
-      const auto& [value, gradient] = samples[i];
-      if (!(abs(value) <= source.lipschitz * radius)) continue;
-      for (unsigned child = 0; child < 8; ++child)
-        children.push_back(centers[i] + (corner_number(child) - splat(0.5F)) * (side / 2));
-      const Vec3<float> step = gradient * (value / max(length_squared(gradient), tiny));
-      if (length(step) < 2 * radius) found.points.push_back((centers[i] - step) * source.scale);
+/// Slides each point along the surface to where it is truly nearest, by projected gradient descent.
+void slide_nearer(const ImplicitSurface& source, const Vec3<float>& scale, std::span<Nearest> all) {
+  std::vector<Vec3<float>> tried(all.size());
+  std::vector<float> last_moves(all.size());
+  for (int turn = 0; turn < descent_steps && !all.empty(); ++turn) {
+    for (std::size_t i = 0; const auto& [from, point, step] : all)
+      tried[i++] = *point / scale + (from - *point) * scale * step;
+    for (int projection = 0; projection < 2; ++projection) {
+      for (std::size_t i = 0; const auto& [value, gradient, surface] : source.sample(tried)) {
+        tried[i] = tried[i] - gradient * (value / length_squared(gradient));
+        last_moves[i++] = abs(value) / length(gradient) * largest(scale);
+      }
     }
-    if (side * largest(source.scale) < spacing || children.size() > most_cubes) return found;
-    centers = std::move(children);
+    for (std::size_t i = 0; auto& [from, point, step] : all) {
+      const float distance = length(from - *point);
+      const bool is_better = length(from - tried[i] * scale) < distance && last_moves[i] < 0.1F * distance;
+      if (is_better) *point = tried[i] * scale;
+      step *= is_better ? 1.5F : 0.4F;
+      ++i;
+    }
   }
 }
 
@@ -45,11 +45,11 @@ Vec3<float> DistanceGrid::place_of(std::uint32_t node) const {
   return corner_ + cast<float>(Vec3{node % nodes_.x, node / nodes_.x % nodes_.y, node / strides().z}) * cell_;
 }
 
-DistanceGrid::DistanceGrid(const Source& source, float margin, float cell)
+DistanceGrid::DistanceGrid(const ImplicitSurface& source, const Vec3<float>& scale, float margin, float cell,
+                           bool is_smooth)
     : cell_(cell),
-      corner_(source.bounds.low * source.scale - splat(margin + 2 * cell)),
-      nodes_(cast<std::uint32_t>((source.bounds.size() * source.scale + splat(2 * margin)) / cell) +
-             splat(6U)),
+      corner_(source.bounds.low * scale - splat(margin + 2 * cell)),
+      nodes_(cast<std::uint32_t>((source.bounds.size() * scale + splat(2 * margin)) / cell) + splat(6U)),
       values_(std::size_t{strides().z} * nodes_.z, vast) {
   const auto count = static_cast<std::uint32_t>(values_.size());
   std::vector<Vec3<float>> nearest(count, splat(infinity));
@@ -59,11 +59,15 @@ DistanceGrid::DistanceGrid(const Source& source, float margin, float cell)
     values_[node] = squared;
     nearest[node] = point;
   };
-  const auto [points, widest_gap] = sample_surface(source, cell);
-  for (const Vec3<float>& point : points) {
+  const std::vector<SurfaceSample> samples =
+      sample_surface(source, cell / largest(scale), most_surface_samples);
+  for (const SurfaceSample& sample : samples) {
+    const Vec3<float> point = sample.position * scale;
     const Vec3<float> below = clamp((point - corner_) / cell, splat(0.0F), cast<float>(nodes_) - splat(2.0F));
     for (unsigned corner = 0; corner < 8; ++corner)
-      offer(dot(cast<std::uint32_t>(below + corner_number(corner)), strides()), point);
+      offer(dot(cast<std::uint32_t>(below + cast<float>(Vec3{corner & 1U, corner >> 1 & 1U, corner >> 2})),
+                strides()),
+            point);
   }
   // Each node offers its nearest point to its neighbours, in sweeps there and back (Danielsson, 1980).
   for (int round = 0; round < 2; ++round) {
@@ -72,10 +76,20 @@ DistanceGrid::DistanceGrid(const Source& source, float margin, float cell)
       for (std::uint32_t node = count - stride; node-- > 0;) offer(node, nearest[node + stride]);
     }
   }
+  parallel_chunks(is_smooth ? count : 0, nodes_per_task, [&](std::size_t begin, std::size_t end) {
+    std::vector<Nearest> read;
+    for (auto node = static_cast<std::uint32_t>(begin); node < end; ++node) {
+      if (values_[node] < square(margin + 3 * cell))
+        read.push_back({place_of(node), &nearest[node], 1 / (largest(scale) * smallest(scale))});
+    }
+    slide_nearer(source, scale, read);
+    for (const auto& [from, point, step] : read)
+      values_[static_cast<std::size_t>(point - nearest.data())] = length_squared(from - *point);
+  });
   // On the surface itself, the nodes that the spline reads average no more than this.
-  const float blur = length(cell, widest_gap);
+  const float blur = length(cell, samples.empty() ? 0 : 2 * length(samples.front().u) * largest(scale));
   for (float& value : values_)
-    value = points.empty() ? 0 : min(sqrt(value), lipschitz * (sqrt(value) - blur));
+    value = samples.empty() ? 0 : min(sqrt(value), lipschitz * (sqrt(value) - blur));
 }
 
 }  // namespace octaray::sdf

@@ -2,18 +2,11 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
-#include <span>
 #include <vector>
 
-#include "math/bounds.h"
+#include "geometry/surface_samples.h"
 
 namespace octaray::sdf {
-
-struct FieldSample {
-  float value;
-  Vec3<float> gradient;
-};
 
 /// True distances to the surface of a field whose own values fall far short of them, as under an uneven
 /// scale or around a fractal. It has no sign, and within a cell or so of the surface it is not positive.
@@ -22,14 +15,10 @@ class DistanceGrid {
   /// It catches up with the true distance by rising this steeply, which takes about four cells.
   static constexpr float lipschitz = 1.5F;
 
-  struct Source {
-    std::function<std::vector<FieldSample>(std::span<const Vec3<float>> points)> sample;
-    Bounds<float> bounds;
-    float lipschitz;
-    Vec3<float> scale;  ///< From the field's space to the grid's.
-  };
-  /// It reaches `margin` beyond the scaled bounds.
-  DistanceGrid(const Source& source, float margin, float cell);
+  /// `scale` leads from the surface's space to the grid's, and the grid reaches `margin` beyond it.
+  /// Without `is_smooth`, its slope is off by a few percent, which only the normals of an offset would show.
+  DistanceGrid(const ImplicitSurface& source, const Vec3<float>& scale, float margin, float cell,
+               bool is_smooth);
 
   /// By a quadratic B-spline, so that normals are continuous.
   template <class F>

@@ -62,7 +62,7 @@ class FieldPlan final : public GeometryPlan {
       fields_.push_back({{{all, &compiled}, static_cast<std::uint32_t>(surfaces.size())},
                          inputs.add(compiled.nodes.size()).value(),
                          layer_of(placed.visibility, !compiled.fillings.empty())});
-      add_surfaces(placed, compiled);
+      add_surfaces(placed, fields_.back());
       subject.include(compiled.bounds.finite() ? compiled.bounds : compiled.core);
       const bool is_endless_all_round =
           largest(compiled.bounds.low) == -infinity && smallest(compiled.bounds.high) == infinity;
@@ -70,17 +70,29 @@ class FieldPlan final : public GeometryPlan {
     }
   }
 
-  void add_surfaces(const PlacedObject& placed, const CompiledField& compiled) {
-    for (const FieldSurface& own : compiled.surfaces.all()) {
-      const bool is_trimmed = compiled.bounds.finite() && !own.bounds.empty() && !own.bounds.finite();
+  void add_surfaces(const PlacedObject& placed, const Field& field) {
+    const CompiledField& compiled = *field.object.compiled;
+    for (std::uint32_t number = 0; const FieldSurface& own : compiled.surfaces.all()) {
+      const Bounds<double> bounds = own.bounds.overlap(compiled.bounds);
+      const auto sample = [object = FieldObject{field.object.compiled, 0}, bounds, number,
+                           sample_field = kernels_.sample](std::size_t most) {
+        const UnitedField united({&object, 1}, bounds.center());
+        ImplicitSurface surface = united.as_surface(sample_field);
+        surface.bounds = Bounds<float>::centered(cast<float>(bounds.size() * 0.5));
+        std::vector<SurfaceSample> samples = sample_surface(surface, 0, most);
+        std::erase_if(samples, [&](const SurfaceSample& one) { return one.surface != number; });
+        return samples;
+      };
       surfaces.push_back({.material = own.material,
                           .name = own.name.empty() ? placed.name : own.name,
                           .visibility = placed.visibility,
-                          .outline = {is_trimmed ? compiled.bounds : own.bounds},
+                          .outline = {bounds},
                           .to_pattern = compiled.surfaces.steps_to(own, compiled.texture_frame),
                           .pattern_reach = largest(own.pattern_bounds.reach()),
                           .is_see_through = !compiled.fillings.empty(),
-                          .is_tinted = own.is_tinted});
+                          .is_tinted = own.is_tinted,
+                          .sample = sample,
+                          .digest = Digest().add(field.digest, number++).value()});
     }
   }
 

@@ -20,6 +20,7 @@ std::uint32_t FieldSurfaces::add_space(const PatternSpace& space) {
 void FieldSurfaces::include(std::uint32_t surface, std::uint32_t frame, const Transform& to_frame,
                             const Bounds<double>& own) {
   FieldSurface& grown = surfaces_[surface];
+  grown.has_body = true;
   if (grown.pattern_space == PatternSpace::scene) return;
   const PatternSpace& space = spaces_[grown.pattern_space];
   grown.pattern_bounds.include(space.parent == frame ? transformed(inverse(space.to_parent) * to_frame, own)

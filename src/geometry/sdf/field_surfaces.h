@@ -26,6 +26,7 @@ struct FieldSurface {
   std::uint32_t pattern_space = PatternSpace::scene;
   Bounds<double> bounds{};
   Bounds<double> pattern_bounds{};  ///< The same, in its pattern's space.
+  bool has_body = false;            ///< Whether it is on more than what trims other shapes.
 };
 
 /// The surfaces of one field, each listed once.

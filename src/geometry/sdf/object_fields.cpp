@@ -7,8 +7,8 @@
 namespace octaray::sdf {
 namespace {
 
-/// Each surface borders on the field's substance. Only those of a field with several show their own.
-void fill(CompiledField& field, const std::string& substance, bool has_several, const Scene& scene) {
+/// A see-through body is filled with its own material. Any other surface borders on the field's substance.
+void fill(CompiledField& field, const std::string& substance, const Scene& scene) {
   if (substance.empty()) return;
   const std::vector<FieldSurface>& surfaces = field.surfaces.all();
   const auto is_of_substance = [&](const FieldSurface& surface) {
@@ -18,7 +18,7 @@ void fill(CompiledField& field, const std::string& substance, bool has_several, 
       static_cast<std::uint32_t>(std::ranges::find_if(surfaces, is_of_substance) - surfaces.begin());
   for (std::uint32_t number = 0; number < surfaces.size(); ++number) {
     const bool shows_own = is_of_substance(surfaces[number]) ||
-                           (has_several && is_see_through(scene, surfaces[number].material));
+                           (surfaces[number].has_body && is_see_through(scene, surfaces[number].material));
     field.fillings.push_back(shows_own ? number : usual);
   }
 }
@@ -26,6 +26,7 @@ void fill(CompiledField& field, const std::string& substance, bool has_several, 
 }  // namespace
 
 std::vector<CompiledField> fields_of(const PlacedObject& placed, Compilation& compilation) {
+  compilation.has_glass = false;
   std::vector<CompiledField> fields;
   fields.push_back(compile(placed, compilation));
   const auto lets_light_in = [&](const FieldSurface& own) {
@@ -33,16 +34,17 @@ std::vector<CompiledField> fields_of(const PlacedObject& placed, Compilation& co
   };
   if (std::ranges::none_of(fields.front().surfaces.all(), lets_light_in)) return fields;
 
+  compilation.has_glass = true;
+  fields.clear();
   const Substances::Contents& contents =
       compilation.substances.of(std::get<object::Sdf>(placed.object->form).shape, placed.material);
-  fill(fields.front(), *contents.names.rbegin(), contents.names.size() > 1, compilation.scene);
+  const auto add = [&](const Substances::Part* part, const std::string& substance) {
+    fill(fields.emplace_back(compile(placed, compilation, part)), substance, compilation.scene);
+  };
+  // The whole is larger than its parts, so beside them it counts only in the fillets.
+  if (contents.names.size() == 1 || contents.has_fillets) add(nullptr, *contents.names.rbegin());
   if (contents.names.size() == 1) return fields;
-  // The whole is the largest of them, so it counts only in the fillets, where none of its parts is.
-  if (!contents.has_fillets) fields.clear();
-  for (const std::string& substance : contents.names) {
-    fields.push_back(compile(placed, compilation, &substance));
-    fill(fields.back(), substance, false, compilation.scene);
-  }
+  for (const Substances::Part& part : contents.separate_parts()) add(&part, part.substance);
   return fields;
 }
 

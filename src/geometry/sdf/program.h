@@ -68,6 +68,7 @@ struct Node {
   float error = 0;
   float scene_units = 1;            ///< In one unit of its value. They differ under a warp.
   float coarsest_tolerance = vast;  ///< With any more, rays would stop in the gaps of a repeat.
+  float size = 0;                   ///< Of a primitive: the side of a cube of its volume, in its frame.
   std::uint32_t surface = 0;
   std::uint16_t cost = 0;
   Role role = Role::primitive;

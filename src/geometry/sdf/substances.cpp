@@ -1,5 +1,7 @@
 #include "geometry/sdf/substances.h"
 
+#include <algorithm>
+
 #include "scene/material_traits.h"
 
 namespace octaray::sdf {
@@ -7,10 +9,27 @@ namespace {
 
 using Contents = Substances::Contents;
 
+/// With more, the parts of each substance share a field, and are ranked by their volume together.
+constexpr std::size_t most_separate_parts = 32;
+
 /// For what cannot be taken apart. It is see-through if any of it is.
 Contents as_one(const Contents& contents) { return {{*contents.names.rbegin()}}; }
 
 }  // namespace
+
+bool Contents::holds(const Part& part) const {
+  return part.shape == nullptr ? names.contains(part.substance) : std::ranges::count(parts, part) > 0;
+}
+
+std::vector<Substances::Part> Contents::separate_parts() const {
+  // One part of a substance may be inside another, with a second substance between them.
+  const bool can_nest = names.size() - names.count("") > 1 && parts.size() <= most_separate_parts;
+  std::vector<Part> separate = can_nest ? parts : std::vector<Part>();
+  for (const std::string& name : names) {
+    if (!can_nest || name.empty()) separate.push_back({name});
+  }
+  return separate;
+}
 
 std::string Substances::substance_of(const std::string& material) const {
   return is_see_through(scene_, material) ? material : "";
@@ -20,6 +39,8 @@ const Contents& Substances::of(const Shape& shape, const std::string& material) 
   const std::pair key(&shape, shape.material.empty() ? material : shape.material);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
   Contents contents = of_form(shape.form, key.second);
+  if (contents.names.size() == 1 && !contents.is_opaque())
+    contents.parts = {{*contents.names.begin(), &shape}};
   return known_[key] = std::move(contents);
 }
 
@@ -28,6 +49,9 @@ Contents Substances::of_all(const shape::Operator& parent, const std::string& ma
   for (const Shape& operand : parent.of) {
     const Contents& own = of(operand, material);
     all.names.insert(own.names.begin(), own.names.end());
+    for (const Part& part : own.parts) {
+      if (all.parts.size() <= most_separate_parts && !all.holds(part)) all.parts.push_back(part);
+    }
     all.has_fillets = all.has_fillets || own.has_fillets;
   }
   return all;
@@ -51,7 +75,7 @@ Contents Substances::of_form(const shape::Form& form, const std::string& materia
         } else if constexpr (std::is_same_v<Form, shape::Difference>) {
           // A see-through cutter leaves a window in an opaque body.
           const Contents contents = of_trimmed(own, material);
-          return contents.body == 0 ? contents : as_one(contents);
+          return contents.body == 0 ? contents : Contents{.names = as_one(contents).names, .body = 0};
         } else if constexpr (std::is_same_v<Form, shape::Morph>) {
           const bool is_at_end = own.amount == 0 || own.amount == 1;
           return is_at_end ? of(own.of[own.amount == 0 ? 0 : 1], material) : as_one(of_all(own, material));

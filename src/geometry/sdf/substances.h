@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "octaray/scene.h"
 
@@ -15,13 +16,24 @@ namespace octaray::sdf {
 /// The shapes must have been compiled once, which finds those that use themselves.
 class Substances {
  public:
+  struct Part {
+    std::string substance;
+    const Shape* shape = nullptr;  ///< Or all that is of the substance.
+
+    bool operator==(const Part&) const = default;
+  };
   struct Contents {
     std::set<std::string> names;
+    /// The largest shapes that are each of one see-through substance. The list is cut if it gets long.
+    std::vector<Part> parts{};
     bool has_fillets = false;  ///< Whether a smooth join between them adds to their union.
     /// Of an intersection or a difference: the operand that it is made of. The others only trim that.
     std::optional<std::size_t> body{};
 
     [[nodiscard]] bool is_opaque() const { return names.rbegin()->empty(); }
+    [[nodiscard]] bool holds(const Part& part) const;
+    /// Those that need a field each.
+    [[nodiscard]] std::vector<Part> separate_parts() const;
   };
 
   explicit Substances(const Scene& scene) : scene_(scene) {}

@@ -29,6 +29,11 @@ struct UnitedField : FieldCode {
   UnitedField(std::span<const FieldObject> objects, const Vector& anchor, bool has_rays_inside = false);
 
   [[nodiscard]] const Part& part_with(std::uint32_t surface) const;
+  /// It points to the field.
+  [[nodiscard]] ImplicitSurface as_surface(SampleField sample) const {
+    return {[this, sample](std::span<const Vec3<float>> points) { return sample(*this, points); },
+            cast<float>(bounds), 1 / whole.inverse_slope};
+  }
   [[nodiscard]] bool is_see_through() const { return !parts.front().fillings.empty(); }
 
   std::vector<Part> parts;

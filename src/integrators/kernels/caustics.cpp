@@ -10,11 +10,25 @@ constexpr float least_solved_pdf = 1;
 /// open.
 constexpr float widened_share_at_one_sample = 1.5F;
 constexpr float widest_solid_angle = 1;
+/// A light that covers a larger solid angle from the last face is too near it to be taken for a point.
+constexpr float widest_from_glass = 0.1F;
 /// With more lights, a ray is tried against only one of them.
 constexpr std::size_t most_tried_lights = 8;
 constexpr std::size_t fewest_worth_solving = 2048;
 /// In radians. The solver's direction is this uncertain where light is focused most.
 constexpr float same_way = 0.03F;
+/// A light sample that sees an emitter at a graze may be turned to see it this many times better, and no
+/// more, or it would be a firefly.
+constexpr float most_foreshortening = 4;
+
+/// To the end of the leg's last ray.
+Connection connection_to(const Leg& leg, const RayPacket& last) {
+  const Mask is_distant = last.far >= unlimited;
+  const Float3 to_source = last.at(last.far) - leg.origin;
+  const Float3 straight = select(is_distant, last.direction, normalize(to_source));
+  return {leg.origin, straight,   straight,  {}, select(is_distant, unlimited, length(to_source)),
+          last.time,  leg.medium, leg.facets};
+}
 
 Mask is_tried(const Float3& horizon, const Float3& straight) { return dot(horizon, straight) >= 0.0F; }
 
@@ -24,6 +38,20 @@ Float3 from_source(const Medium& medium, Float distance) {
 }
 
 }  // namespace
+
+LightOdds LightOdds::of_emitter(const LightData<Float>& light, Float pmf, const Float3& origin,
+                                const RayPacket& last) {
+  const Float3 point = last.at(last.far);
+  const Float distance = length(point - origin);
+  const Float3 straight = (point - origin) / distance;
+  const Float3 normal = emitter_normal(light, point, origin);
+  const Float cosine = -dot(normal, straight);
+  const Float last_cosine = -dot(normal, last.direction);
+  const Mask counts = (last.far > 0.0F) & (last_cosine > 0.0F) & (last_cosine < most_foreshortening * cosine);
+  return {pmf, emitter_pdf(light, origin, straight, distance),
+          emitter_pdf(light, last.origin, last.direction, last.far),
+          select(counts, last_cosine / cosine * square(distance / last.far), 0.0F)};
+}
 
 Caustics::Caustics(const IntegratorContext& context, Deliveries& deliveries)
     : context_(context),
@@ -35,33 +63,36 @@ Caustics::Caustics(const IntegratorContext& context, Deliveries& deliveries)
       tries_every_light_(lights_.lights.size() <= most_tried_lights) {}
 
 /// It is 1 over the solid angle that a light would have to be widened to, for a ray to meet it as often.
-Float Caustics::widened_pdf(const LightOdds& odds) const {
-  return tries_every_light_ ? odds.pdf : odds.pdf * odds.pmf;
-}
+Float Caustics::widened_pdf(Float pmf, Float pdf) const { return tries_every_light_ ? pdf : pdf * pmf; }
 
-Mask Caustics::is_solved_for(const LightOdds& odds) const { return widened_pdf(odds) > least_solved_pdf; }
+Mask Caustics::is_small(Float pmf, Float pdf) const { return widened_pdf(pmf, pdf) > least_solved_pdf; }
 
 Mask Caustics::is_widened(const LightOdds& odds, Float scattering_pdf) const {
-  return is_solved_for(odds) & (widened_pdf(odds) * widened_share_ > scattering_pdf);
+  return is_small(odds.pmf, min(odds.pdf, odds.last_pdf * widest_from_glass)) &
+         (widened_pdf(odds.pmf, odds.pdf) * widened_share_ > scattering_pdf);
 }
 
 void Caustics::sample_light(const LightRequest& request, const Delivery& straight, Mask chosen) {
   if (any(chosen)) pending_.push_back({request, straight, chosen});
 }
 
-void Caustics::meet_light(const Leg& leg, const RayPacket& ray, Float distance, const LightOdds& odds,
+void Caustics::meet_light(const Leg& leg, const RayPacket& ray, const LightOdds& odds,
                           const Delivery& delivery, Mask chosen) {
-  deliveries_.deliver(delivery, chosen & ~is_solved_for(odds));
+  chosen = chosen & ~is_widened(odds, leg.pdf) & (largest(delivery.light) > 0.0F);
+  const Mask is_sampled = is_small(odds.pmf, odds.pdf) & (odds.growth > 0.0F);
+  deliveries_.deliver(delivery, chosen & ~is_sampled);
   // The light is already known to be in sight.
   const RayPacket arrived{ray.origin, ray.direction, 0.0F, ray.time};
-  claim(leg, ray, distance, {leg.direction, odds.pmf * odds.pdf / leg.pdf, arrived, 0.0F, 0.0F, delivery},
-        chosen & is_solved_for(odds) & ~is_widened(odds, leg.pdf) & (largest(delivery.light) > 0.0F));
+  claim(leg, connection_to(leg, ray),
+        {leg.direction, odds.pmf * odds.pdf / (leg.pdf * odds.growth), arrived, 0.0F, 0.0F, delivery},
+        chosen & is_sampled);
 }
 
 void Caustics::meet_widened_light(const Leg& leg, const RayPacket& ray, const Medium& medium,
                                   const Vec2<Float>& u, Float choice, const Delivery& delivery, Mask chosen) {
   if (!tries_every_light_) {
-    const Float pmf = sample_light_source(lights_, leg.origin, choice, chosen, light_);
+    const Float pmf = sample_light_source(lights_, leg.origin, leg.receiver, choice, chosen, light_);
+    chosen = chosen & (pmf > 0.0F);
     return meet_widened(leg, ray, medium, u, pmf, delivery, chosen);
   }
   for (const LightData<float>& light : lights_.lights) {
@@ -78,37 +109,30 @@ void Caustics::meet_widened(const Leg& leg, const RayPacket& ray, const Medium& 
   const Float solid_angle = min(min(widened_share_ / leg.pdf, widest_solid_angle) * nearness, pi);
   chosen = chosen & in_cone(ray.direction, sample.direction, solid_angle / (2 * pi));
   if (none(chosen)) return;
-  Float pdf = sample.pdf;
-  if (const Mask on_emitter = light_.kind >= code_of(LightKind::ball); any(chosen & on_emitter)) {
-    const Float3 straight = ray.origin + sample.direction * sample.distance - leg.origin;
-    pdf = select(on_emitter, emitter_pdf(light_, leg.origin, normalize(straight), length(straight)), pdf);
-  }
+  const RayPacket to_light{ray.origin, sample.direction, sample.distance, ray.time};
+  LightOdds odds = LightOdds::of_sky(pmf, sample.pdf);
+  if (any(chosen & is_emitter(light_)))
+    copy_lanes(is_emitter(light_), LightOdds::of_emitter(light_, pmf, leg.origin, to_light), odds);
   const Float projected = solid_angle * (1.0F - solid_angle / (4 * pi));
   const Float3 light =
       delivery.light * sample.weight * from_source(medium, sample.distance) / (pmf * projected);
-  claim(leg, ray, sample.distance,
-        {leg.direction,
-         infinity,
-         {ray.origin, sample.direction, sample.distance, ray.time},
-         light_.kind,
-         light_.number,
-         {delivery.sample, delivery.lobes, light_.light_group, light}},
-        chosen & is_widened({pmf, pdf}, leg.pdf) & (largest(light) > 0.0F));
+  chosen = chosen & is_widened(odds, leg.pdf) & (largest(light) > 0.0F);
+  const Claim widened{leg.direction, infinity,
+                      to_light,      light_.kind,
+                      light_.number, {delivery.sample, delivery.lobes, light_.light_group, light}};
+
+  // The solver should be as likely to find this way as it is to find its like to the true light. So it starts
+  // as far from the answer: towards that, turned by what flat faces would make of the widening.
+  Connection connection = connection_to(leg, {ray.origin, ray.direction, sample.distance, ray.time});
+  const Float3 truly = connection_to(leg, to_light).straight;
+  connection.guess = normalize(truly + (connection.straight - truly) * (medium.ior / leg.medium.ior));
+  connection.fallback = truly;
+  claim(leg, connection, widened, chosen);
 }
 
-/// The source is taken to be `distance` along the leg's last ray.
-void Caustics::claim(const Leg& leg, const RayPacket& ray, Float distance, const Claim& claim, Mask chosen) {
+void Caustics::claim(const Leg& leg, const Connection& connection, const Claim& claim, Mask chosen) {
   if (none(chosen)) return;
-  const Mask is_distant = distance >= unlimited;
-  const Float3 to_source = ray.at(distance) - leg.origin;
-  const Connection connection{leg.origin,
-                              select(is_distant, ray.direction, normalize(to_source)),
-                              select(is_distant, unlimited, length(to_source)),
-                              ray.time,
-                              leg.medium,
-                              leg.facets};
-  const Mask may_be_solved =
-      chosen & equal(leg.reflections, 0.0F) & is_tried(leg.horizon, connection.straight);
+  const Mask may_be_solved = chosen & equal(leg.reflections, 0.0F) & is_tried(leg.horizon, connection.guess);
   grant(claim, chosen & ~may_be_solved);
   claims_.append(claim, may_be_solved);
   claimed_connections_.append(connection, may_be_solved);
@@ -120,6 +144,7 @@ void Caustics::grant(const Claim& claim, Mask chosen) {
   LightData<Float> light;
   light.kind = claim.kind;
   light.number = claim.emitter;
+  light.radius = unlimited;
   deliveries_.deliver_from(light, claim.ray, claim.delivery, chosen & (claim.ray.far > 0.0F),
                            /*is_clear=*/false);
 }
@@ -129,16 +154,35 @@ void Caustics::deliver_refracted(const LightRequest& request, const RefractedPat
   if (none(found)) return;
   const Float3 wi = request.frame.to_local(path.first_direction);
   const Scattering scattering = request.bsdf.evaluate(wi);
+  const Connection& connection = request.connection;
+  // What a lamp or a sky gives is known from anywhere. Of an emitter, the point that was sampled must be
+  // kept.
   const LightSample sample = octaray::sample_light(lights_, request.light, path.last_point, request.u);
+  RayPacket last{path.last_point, sample.direction, sample.distance, connection.time};
+  LightOdds odds = LightOdds::of_sky(request.pmf, request.pdf);
+  Float3 weight = sample.weight;
+  if (const Mask on_emitter = is_emitter(request.light); any(found & on_emitter)) {
+    const Float3 to_point = connection.origin - path.last_point + connection.straight * connection.distance;
+    const RayPacket to_sampled{last.origin, normalize(to_point), length(to_point), last.time};
+    copy_lanes(on_emitter, LightOdds::of_emitter(request.light, request.pmf, connection.origin, to_sampled),
+               odds);
+    // A tiny one is taken whole, as it looks from the last direction: no scattered ray will meet the rest.
+    const Float3 as_far = to_sampled.at(to_sampled.far - connection.distance);
+    const Float3 whole = octaray::sample_light(lights_, request.light, as_far, request.u).weight *
+                         square(connection.distance / to_sampled.far);
+    const Mask is_tiny = is_widened(odds, scattering.pdf);
+    weight = select(on_emitter, select(is_tiny, whole, request.weight * odds.growth), weight);
+    copy_lanes(on_emitter & ~is_tiny, to_sampled, last);
+  }
   const Float share =
-      select(is_widened(request.odds, scattering.pdf), 1.0F,
-             power_heuristic(request.odds.pmf * request.odds.pdf, scattering.pdf * path.focusing));
+      select(is_widened(odds, scattering.pdf), 1.0F,
+             power_heuristic(request.pmf * request.pdf, scattering.pdf * path.focusing * odds.growth));
   const Delivery& before = request.delivery;
   const Float3 light = before.light * scattering.value * path.passed *
-                       from_source(path.last_medium, sample.distance) * sample.weight *
-                       (path.focusing * share / request.odds.pmf);
+                       from_source(path.last_medium, last.far) * weight *
+                       (path.focusing * share / request.pmf);
   deliveries_.deliver_from(
-      request.light, {path.last_point, sample.direction, sample.distance, request.connection.time},
+      request.light, last,
       {before.sample, before.lobes.then(Lobes::of(scattering.diffuse, scattering.value, wi.z < 0.0F)),
        before.group, light},
       found, /*is_clear=*/true);
@@ -148,8 +192,8 @@ void Caustics::sort_light_samples(int bounce) {
   straight_rays_.clear();
   for (const auto& [request, straight, chosen] : pending_) {
     const Connection& to_light = request.connection;
-    const Mask is_wanted = (largest(straight.light) > 0.0F) |
-                           (is_solved_for(request.odds) & is_tried(request.horizon, to_light.straight));
+    const Mask is_wanted = (largest(straight.light) > 0.0F) | (is_small(request.pmf, request.pdf) &
+                                                               is_tried(request.horizon, to_light.straight));
     straight_rays_.push_back({to_light.origin, to_light.straight,
                               select(chosen & is_wanted, to_light.distance, 0.0F), to_light.time});
   }
@@ -159,12 +203,11 @@ void Caustics::sort_light_samples(int bounce) {
     const Connection& to_light = request.connection;
     const Mask is_clear = passed[i++].x > 0.0F;
     straight.light = straight.light * from_source(to_light.medium, to_light.distance);
-    // A probe may meet its emitter before the glass.
     deliveries_.deliver_from(request.light,
                              {to_light.origin, to_light.straight, to_light.distance, to_light.time}, straight,
-                             chosen & (is_clear | needs_probe(request.light)), /*is_clear=*/true);
-    const Mask is_refracted =
-        chosen & ~is_clear & is_solved_for(request.odds) & is_tried(request.horizon, to_light.straight);
+                             chosen & is_clear, /*is_clear=*/true);
+    const Mask is_refracted = chosen & ~is_clear & is_small(request.pmf, request.pdf) &
+                              is_tried(request.horizon, to_light.straight);
     requests_.append(request, is_refracted);
     connections_.append(to_light, is_refracted);
   }

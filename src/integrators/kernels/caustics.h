@@ -11,6 +11,7 @@ namespace octaray {
 /// since.
 struct Leg {
   Float3 origin;
+  Receiver receiver;
   Float3 horizon;  ///< Lights behind this normal were not tried from there. It is 0 if all were.
   Float3 direction;
   Float pdf;  ///< Of that direction; `vast` if the path has had no such scattering.
@@ -18,15 +19,25 @@ struct Leg {
   FacetDraws facets;
   /// Counts, since then.
   Float glass_faces;
-  Float reflections;
+  Float reflections;   ///< But for pairs within a slab, which the solver sums.
+  Float3 slab_normal;  ///< Of the face by which it has entered the glass that it is in, pointing inwards.
 
   [[nodiscard]] Mask is_caustic() const { return (pdf < vast) & (glass_faces > 0.0F); }
 };
 
-/// With which a light sample chooses a light, and then a direction towards it.
+/// How a point of a light is sampled, for a leg that ends there.
 struct LightOdds {
-  Float pmf;
-  Float pdf;  ///< `vast` for a point.
+  Float pmf;       ///< Of the light, at the leg's origin.
+  Float pdf;       ///< Of the straight direction from there; `vast` for a point.
+  Float last_pdf;  ///< The same from the start of the leg's last ray.
+  /// Of the point's solid angle, from the one place to the other. 0 if it is not sampled well enough to
+  /// count.
+  Float growth;
+
+  static LightOdds of_sky(Float pmf, Float pdf) { return {pmf, pdf, pdf, 1.0F}; }
+  /// The last ray ends on the shape that the emitter is sampled by.
+  static LightOdds of_emitter(const LightData<Float>& light, Float pmf, const Float3& origin,
+                              const RayPacket& last);
 };
 
 /// Light that gets to a surface by way of polished glass. A scattered ray finds a small source that way too
@@ -49,17 +60,18 @@ class Caustics {
     ShadingFrame frame;
     LightData<Float> light;
     Vec2<Float> u;
-    LightOdds odds;
-    Delivery
-        delivery;  ///< Its light is the path's throughput, and its lobes are those before this scattering.
+    Float pmf;
+    Float pdf;
+    Float3 weight;
+    /// Its light is the path's throughput, and its lobes are those before this scattering.
+    Delivery delivery;
   };
   /// Delivers `straight` if nothing is in its way, or else what glass refracts.
   void sample_light(const LightRequest& request, const Delivery& straight, Mask chosen);
 
-  /// For a scattered ray that has met a light, `distance` along it. `odds` are those of the same
-  /// point from the leg's origin.
-  void meet_light(const Leg& leg, const RayPacket& ray, Float distance, const LightOdds& odds,
-                  const Delivery& delivery, Mask chosen);
+  /// For a scattered ray that has met a light. It ends where `odds` are of.
+  void meet_light(const Leg& leg, const RayPacket& ray, const LightOdds& odds, const Delivery& delivery,
+                  Mask chosen);
 
   /// For a scattered ray as it sets out in `medium`. The delivery's light is its throughput.
   void meet_widened_light(const Leg& leg, const RayPacket& ray, const Medium& medium, const Vec2<Float>& u,
@@ -78,19 +90,19 @@ class Caustics {
   /// Light that is delivered, if its ray gets through, wholly unless the solver finds the same way.
   struct Claim {
     Float3 first_direction;
-    Float pdf_ratio;  ///< Of a light sample, over that of the scattered ray.
+    Float pdf_ratio;  ///< Of a light sample, over that of the scattered ray, before any focusing.
     RayPacket ray;
     Float kind;
     Float emitter;
     Delivery delivery;
   };
 
-  [[nodiscard]] Float widened_pdf(const LightOdds& odds) const;
-  [[nodiscard]] Mask is_solved_for(const LightOdds& odds) const;
+  [[nodiscard]] Float widened_pdf(Float pmf, Float pdf) const;
+  [[nodiscard]] Mask is_small(Float pmf, Float pdf) const;
   [[nodiscard]] Mask is_widened(const LightOdds& odds, Float scattering_pdf) const;
   void meet_widened(const Leg& leg, const RayPacket& ray, const Medium& medium, const Vec2<Float>& u,
                     Float pmf, const Delivery& delivery, Mask chosen);
-  void claim(const Leg& leg, const RayPacket& ray, Float distance, const Claim& claim, Mask chosen);
+  void claim(const Leg& leg, const Connection& connection, const Claim& claim, Mask chosen);
   void grant(const Claim& claim, Mask chosen);
   void sort_light_samples(int bounce);
   void deliver_refracted(const LightRequest& request, const RefractedPath& path);

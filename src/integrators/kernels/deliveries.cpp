@@ -23,7 +23,8 @@ void Deliveries::deliver(const Delivery& delivery, Mask chosen) {
 void Deliveries::deliver_from(const LightData<Float>& light, const RayPacket& ray, const Delivery& delivery,
                               Mask chosen, bool is_clear) {
   deliver_if_unblocked(ray, delivery, chosen & ~needs_probe(light), is_clear);
-  probes_.append({ray.origin, ray.direction, unlimited, ray.time}, {delivery, to_word(light.number)},
+  probes_.append({ray.origin, ray.direction, min(ray.far + 2.0F * light.radius, unlimited), ray.time},
+                 {delivery, to_word(light.number)},
                  chosen & needs_probe(light) & (largest(delivery.light) > 0.0F));
 }
 
@@ -42,9 +43,10 @@ void Deliveries::flush(int bounce) {
   const std::span<SurfacePoint> points = room_for(rays.size(), wave_->points);
   context_.tracer.find_points(rays, points, RayKind::scattered, bounce);
   for (std::size_t i = 0; const Probe& probe : probes_.payloads.packets()) {
-    const SurfacePoint& point = points[i++];
+    const SurfacePoint& point = points[i];
     const Mask reached =
-        point.found() & equal(emitter_at(context_.world.lights, point, point.found()), probe.emitter);
+        equal(light_at(context_.world.lights, rays[i++], point, point.found()), probe.light_number) &
+        point.found();
     evaluate_blended_material(context_.world.materials, reached, point, material_);
     deliver({probe.sample, probe.lobes, probe.group, probe.light * material_.emission}, reached);
   }

@@ -25,7 +25,7 @@ class Deliveries {
   void deliver_if_unblocked(const RayPacket& ray, const Delivery& delivery, Mask chosen, bool is_clear) {
     shadows_[is_clear ? 1 : 0].append(ray, delivery, chosen & (largest(delivery.light) > 0.0F));
   }
-  /// The same for a ray towards a light. That to a bounded emitter must hit it, and takes its radiance.
+  /// The same for a ray towards a light. That to a piece must hit it, and takes its radiance.
   void deliver_from(const LightData<Float>& light, const RayPacket& ray, const Delivery& delivery,
                     Mask chosen, bool is_clear);
   /// Traces the rays. It overwrites the wave's points.
@@ -33,7 +33,7 @@ class Deliveries {
 
  private:
   struct Probe : Delivery {
-    Word emitter;
+    Word light_number;
   };
 
   IntegratorContext context_;

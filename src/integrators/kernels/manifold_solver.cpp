@@ -52,9 +52,8 @@ std::span<const RefractedPath> ManifoldSolver::solve(PacketQueue<Connection>& co
   paths_.assign(connections.packets().size(), {});
   next_attempts_.clear();
   for (std::uint32_t i = 0; const Connection& connection : connections.packets()) {
-    next_attempts_.append(
-        {connection, lane_numbers() + i * std::uint32_t{lanes}, connection.straight, {}, 0.0F},
-        connections.filled(i));
+    next_attempts_.append({connection, lane_numbers() + i * std::uint32_t{lanes}, connection.guess, 0.0F},
+                          connections.filled(i));
     ++i;
   }
   for (int turn = 0; turn < most_tries && !next_attempts_.empty(); ++turn) {
@@ -83,6 +82,7 @@ void ManifoldSolver::walk_all(std::span<const Attempt> attempts) {
                  attempt.direction,
                  attempt.direction,
                  {},
+                 0.0F,
                  0.0F,
                  Mask(false),
                  attempts_.filled(i),
@@ -167,11 +167,18 @@ void ManifoldSolver::cross_face(Walk& walk, std::size_t packet, const Occupant& 
   const Float cosine = -dot(ray.direction, facet);
   const Principled bsdf(material_, *world.albedos, {sqrt_or_zero(1.0F - square(cosine)), 0.0F, cosine},
                         boundary.sides);
-  const Float3 passed = bsdf.clear_transmittance() * walk.medium.transmittance(ray.far);
 
   const Mask bends = crosses & ~boundary.sides.is_pane & ~equal(material_.ior, 1.0F);
   const Float eta = select(bends, material_.ior, 1.0F);
   const Float cosine_beyond = refracted_cosine(cosine, eta);
+  const Float3 absorbed = walk.medium.transmittance(ray.far);
+  const Float reflectance = select(bends, dielectric_reflectance(cosine, eta), 0.0F);
+  // Light that goes back and forth in a slab comes out parallel to the rest, and not far from it.
+  const Mask leaves_slab = (walk.medium.substance > 0.0F) & (dot(facet, walk.last_normal) > parallel_cosine);
+  const Float3 echo = absorbed * absorbed * select(leaves_slab, walk.entry_reflectance * reflectance, 0.0F);
+  const Float3 passed =
+      bsdf.clear_transmittance() * absorbed / max(splat<Float>(1.0F) - echo, splat<Float>(tiny));
+  walk.entry_reflectance = select(bends, reflectance, walk.entry_reflectance);
   const Float3 direction = select(bends, refract(-ray.direction, facet, eta), ray.direction);
   for (std::size_t which = 0; which < 2; ++which) {
     Float3& change = walk.differentials[which].direction;
@@ -215,8 +222,13 @@ void ManifoldSolver::judge(const Attempt& attempt, std::size_t packet, Mask fill
   const Mask is_through = filled & walk.is_through & (walk.faces > 0.0F);
   const Mask is_solved = is_through & (length(miss) < solved_miss);
 
+  const ShadingFrame frame = ShadingFrame::around(attempt.direction);
+  Float3 change = (frame.x * area(miss, slopes[1]) + frame.y * area(slopes[0], miss)) / determinant;
+  change = change * min(longest_turn / length(change), 1.0F);
+
   const Mask is_found = is_solved & (focusing < most_focusing);
-  const RefractedPath path{attempt.direction, walk.ray.origin, walk.medium, walk.passed, focusing};
+  const RefractedPath path{normalize(attempt.direction + change), walk.ray.origin, walk.medium, walk.passed,
+                           focusing};
   for_each_lane(is_found, [&](int from) {
     const std::uint32_t number = lane(attempt.number, from);
     copy_lane(path, from, paths_[number / lanes], static_cast<int>(number % lanes));
@@ -225,19 +237,16 @@ void ManifoldSolver::judge(const Attempt& attempt, std::size_t packet, Mask fill
     shadows_.append(segments_[i], attempt.number, is_found & (segments_[i].far > 0.0F));
   }
 
-  const ShadingFrame frame = ShadingFrame::around(attempt.direction);
-  Float3 change = (frame.x * area(miss, slopes[1]) + frame.y * area(slopes[0], miss)) / determinant;
-  change = change * min(longest_turn / length(change), 1.0F);
   // A step that has lost the way is halved. One that only misses by more is kept, since it may be over a
   // fold.
-  const Mask can_go_back = length_squared(attempt.last_through) > 0.0F;
+  const Mask has_remedy = length_squared(walk.remedy) > 0.0F;
+  const Mask can_go_back = (length_squared(attempt.fallback) > 0.0F) & ~(Mask(turn == 0) & has_remedy);
   Attempt next = attempt;
-  next.direction =
-      normalize(select(is_through, turned(attempt.direction, change, walk.first_normal),
-                       attempt.direction + select(can_go_back, attempt.last_through, walk.remedy)));
-  next.last_through = select(is_through, attempt.direction, attempt.last_through);
+  next.direction = normalize(select(is_through, turned(attempt.direction, change, walk.first_normal),
+                                    attempt.direction + select(can_go_back, attempt.fallback, walk.remedy)));
+  next.fallback = select(is_through, attempt.direction, attempt.fallback * select(can_go_back, 1.0F, 0.0F));
   next.crossings = attempt.crossings + max(walk.faces, 1.0F);
-  const Mask has_lead = (is_through | can_go_back | (length_squared(walk.remedy) > 0.0F)) &
+  const Mask has_lead = (is_through | can_go_back | has_remedy) &
                         (Mask(turn + 1 < fewest_tries) | (next.crossings < most_crossings));
   next_attempts_.append(next, filled & ~is_solved & has_lead & is_finite(sum(next.direction)));
 }

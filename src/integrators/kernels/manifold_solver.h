@@ -8,10 +8,15 @@
 
 namespace octaray {
 
+/// Faces whose normals have this cosine are those of a slab.
+inline constexpr float parallel_cosine = 1 - 1e-5F;
+
 /// A point that wants light from a source behind glass.
 struct Connection {
   Float3 origin;
   Float3 straight;  ///< The direction of the source.
+  Float3 guess;     ///< The first that is tried.
+  Float3 fallback;  ///< To turn towards if a try loses the way: the last direction that got through, or 0.
   Float distance;   ///< Or `unlimited`.
   Float time;
   Medium medium;
@@ -33,7 +38,8 @@ struct RefractedPath {
 /// glass, with two differentials that give the Jacobian and, in the end, the focusing. One flat face or a
 /// pane takes two tries.
 ///
-/// It finds at most one way, and none with a reflection. `Caustics` covers the rest.
+/// It finds at most one way, and none with a reflection but for those between the faces of a slab. `Caustics`
+/// covers the rest.
 class ManifoldSolver {
  public:
   explicit ManifoldSolver(const IntegratorContext& context) : context_(context) {}
@@ -46,7 +52,6 @@ class ManifoldSolver {
   struct Attempt : Connection {
     Word number;
     Float3 direction;
-    Float3 last_through;  ///< The last direction that got through the glass, or 0.
     Float crossings;
   };
   /// How a ray changes as its first direction turns by a radian.
@@ -62,7 +67,8 @@ class ManifoldSolver {
     Float3 passed;
     Float3 first_normal;  ///< These two are of faces that bend the ray.
     Float3 last_normal;
-    Float3 remedy;  ///< If a face has reflected it wholly: what to add to its first direction.
+    Float3 remedy;            ///< If a face has reflected it wholly: what to add to its first direction.
+    Float entry_reflectance;  ///< Of the last face.
     Float faces;
     Mask is_bent;
     Mask is_walking;

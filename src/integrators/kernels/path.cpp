@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "camera/kernels/camera_rays.h"
 #include "integrators/kernels/path_state.h"
 #include "materials/kernels/evaluate_material.h"
@@ -82,6 +84,14 @@ class PathIntegrator final : public WaveIntegrator {
     camera_media_.clear();
     for (const Occupant& occupant : context_.tracer.occupants_at(origins))
       camera_media_.push_back(Medium::of(world_.materials, occupant));
+
+    first_media_.clear();
+    if (!world_.materials.any_hidden_glass()) return;
+    origins.clear();
+    for (std::size_t i = 0; const SurfacePoint& point : wave_->points | std::views::take(wave_->rays.size()))
+      origins.push_back(select(point.found(), point_before(wave_->rays[i++], point), splat<Float>(nowhere)));
+    for (const Occupant& occupant : context_.tracer.occupants_at(origins))
+      first_media_.push_back(Medium::of(world_.materials, occupant));
   }
 
   [[nodiscard]] State start_path(std::size_t packet) const {
@@ -90,13 +100,16 @@ class PathIntegrator final : public WaveIntegrator {
                                 lane_numbers() + static_cast<std::uint32_t>(packet * lanes),
                                 {Lobes::unscattered},
                                 splat<Float>(1.0F),
-                                vast};
+                                vast,
+                                {}};
     if constexpr (has_glass) {
       path.medium = camera_media_[std::min(packet, camera_media_.size() - 1)];
       path.leg.pdf = vast;
       const Float skipped = dot(wave_->rays[packet].origin, cast<float>(world_.view.forward)) +
                             static_cast<float>(world_.view.setback);
-      path.throughput = path.medium.transmittance(max(skipped, 0.0F)) / path.medium.source_weight();
+      path.throughput = path.medium.transmittance(max(skipped, 0.0F) + wave_->rays[packet].far) /
+                        path.medium.source_weight();
+      if (!first_media_.empty()) path.medium = first_media_[packet];
     }
     return path;
   }
@@ -152,7 +165,7 @@ class PathIntegrator final : public WaveIntegrator {
     Float3 normal = context_.tracer.shading_normal(ray, point);
     std::optional<Boundary> boundary;
     if constexpr (has_glass) {
-      path.throughput = path.throughput * path.medium.transmittance(ray.far);
+      if (step_ > 0) path.throughput = path.throughput * path.medium.transmittance(ray.far);
       boundary.emplace(world_.materials, *world_.albedos, ray, point, path.medium, *beyond, material_);
       normal = path.facets.polish(*boundary, ray.direction, normal, material_);
       if (!lights_.lights.empty()) {
@@ -181,6 +194,7 @@ class PathIntegrator final : public WaveIntegrator {
     const bool needs_choice = !is_lambert || lights_.lights.size() > 1;
     const auto [light_choice, lobe_choice] =
         needs_choice ? draw(path.sampler, Draw::light_and_lobe) : Vec2<Float>{0.0F, 0.0F};
+    if (lights_.lights.size() > 1) path.receiver = receiver_at(vertex, path);
     if (!lights_.lights.empty()) sample_direct_light(vertex, path, light_choice, active);
     if (step_ == 0 && sky_ray_share_ > 0) queue_sky_ray(vertex, path, active);
 
@@ -215,12 +229,21 @@ class PathIntegrator final : public WaveIntegrator {
     return path.lobes.then(sorts ? Lobes::of(scattering.diffuse, scattering.value, crosses) : Lobes{0U});
   }
 
+  [[nodiscard]] static Receiver receiver_at(const Vertex& vertex, const State& path) {
+    Float has_horizon = 1.0F;
+    if constexpr (has_glass)
+      has_horizon = select(vertex.boundary->is_see_through | (path.medium.substance > 0.0F), 0.0F, 1.0F);
+    const auto [share, alpha] = vertex.bsdf.gloss();
+    return Receiver::of(vertex.frame.z * has_horizon, -vertex.ray.direction, share * has_horizon, alpha);
+  }
+
   void sample_direct_light(const Vertex& vertex, const State& path, Float choice, Mask active) {
     if constexpr (has_glass) {
       active = active & vertex.bsdf.has_wide_lobe();
       if (none(active)) return;
     }
-    const Float pmf = sample_light_source(lights_, vertex.before, choice, active, light_);
+    const Float pmf = sample_light_source(lights_, vertex.before, path.receiver, choice, active, light_);
+    active = active & (pmf > 0.0F);
     const Vec2<Float> u = draw(path.sampler, Draw::light_position);
     LightSample sample = sample_light(lights_, light_, vertex.before, u);
     const Mask through =
@@ -235,16 +258,24 @@ class PathIntegrator final : public WaveIntegrator {
     straight.lobes = lobes_after(path, scattering, through);
     if constexpr (has_glass) {
       const Leg leg = path.leg_from(vertex, step_, through);
-      caustics_.sample_light(
-          {{start, sample.direction, sample.distance, vertex.ray.time, leg.medium, leg.facets},
-           leg.horizon,
-           vertex.bsdf,
-           vertex.frame,
-           light_,
-           u,
-           {pmf, sample.pdf},
-           path.carrying(splat<Float>(1.0F), light_.light_group)},
-          straight, active);
+      caustics_.sample_light({{start,
+                               sample.direction,
+                               sample.direction,
+                               {},
+                               sample.distance,
+                               vertex.ray.time,
+                               leg.medium,
+                               leg.facets},
+                              leg.horizon,
+                              vertex.bsdf,
+                              vertex.frame,
+                              light_,
+                              u,
+                              pmf,
+                              sample.pdf,
+                              sample.weight,
+                              path.carrying(splat<Float>(1.0F), light_.light_group)},
+                             straight, active);
     } else {
       deliveries_.deliver_from(light_, {start, sample.direction, sample.distance, vertex.ray.time}, straight,
                                active,
@@ -268,27 +299,24 @@ class PathIntegrator final : public WaveIntegrator {
   void add_emission(const RayPacket& ray, const SurfacePoint& point, const State& path, Mask emits) {
     if (none(emits)) return;
     Delivery delivery = path.carrying(material_.emission, material_.light_group);
-    const Word number = light_at(lights_, point, emits);
+    const Word number = light_at(lights_, ray, point, emits);
     const Mask is_light = ~equal(number, LightTable::no_light);
-    const auto odds_from = [&](const Float3& origin, const Float3& direction, Float distance) {
-      return LightOdds{light_pmf(lights_, origin, light_.cluster, light_.pmf_in_cluster),
-                       emitter_pdf(light_, origin, direction, distance)};
+    const auto pmf_from = [&](const Float3& origin, const Receiver& receiver, Mask chosen) {
+      load_lights(lights_, number, chosen, light_);
+      return light_pmf(lights_, origin, receiver, light_.cluster, light_.trail, chosen);
     };
     if (const Mask also_sampled = is_light & (path.pdf < vast); any(also_sampled)) {
-      load_lights(lights_, number, also_sampled, light_);
-      const auto [pmf, pdf] = odds_from(ray.origin, ray.direction, ray.far);
+      const Float pmf = pmf_from(ray.origin, path.receiver, also_sampled);
+      const Float pdf = emitter_pdf(light_, ray.origin, ray.direction, ray.far);
       delivery.light = delivery.light * select(also_sampled, power_heuristic(path.pdf, pmf * pdf), 1.0F);
     }
     if constexpr (has_glass) {
       delivery.light = delivery.light * path.medium.source_weight();
       if (const Mask is_caustic = is_light & path.leg.is_caustic(); any(is_caustic)) {
-        load_lights(lights_, number, is_caustic, light_);
-        const Float3 straight = ray.at(ray.far) - path.leg.origin;
-        const Float distance =
-            select(needs_probe(light_), max(dot(light_.position - ray.origin, ray.direction), tiny), ray.far);
-        caustics_.meet_light(path.leg, ray, distance,
-                             odds_from(path.leg.origin, normalize(straight), length(straight)), delivery,
-                             is_caustic);
+        const Float pmf = pmf_from(path.leg.origin, path.leg.receiver, is_caustic);
+        const RayPacket last{ray.origin, ray.direction, emitter_entry(lights_, light_, ray), ray.time};
+        caustics_.meet_light(path.leg, last, LightOdds::of_emitter(light_, pmf, path.leg.origin, last),
+                             delivery, is_caustic);
         emits = emits & ~is_caustic;
       }
     }
@@ -343,17 +371,18 @@ class PathIntegrator final : public WaveIntegrator {
       const LightData<float>& light = lights_.lights[number];
       const SkyLight met = meet_sky_light(lights_, light, ray.direction);
       if (none(left & (largest(met.radiance) > 0.0F))) continue;
-      const auto pmf_from = [&](const Float3& origin) {
-        return light_pmf(lights_, origin, light.cluster, light.pmf_in_cluster);
+      const auto pmf_from = [&](const Float3& origin, const Receiver& receiver) {
+        return light_pmf(lights_, origin, receiver, light.cluster, light.trail, left);
       };
-      const Delivery delivery =
-          path.carrying(passed * met.radiance * power_heuristic(path.pdf, pmf_from(ray.origin) * met.pdf),
-                        light.light_group);
+      const Delivery delivery = path.carrying(
+          passed * met.radiance * power_heuristic(path.pdf, pmf_from(ray.origin, path.receiver) * met.pdf),
+          light.light_group);
       deliveries_.deliver(delivery, left & ~is_caustic);
       if constexpr (has_glass) {
         if (any(is_caustic))
-          caustics_.meet_light(path.leg, ray, unlimited, {pmf_from(path.leg.origin), met.pdf}, delivery,
-                               is_caustic);
+          caustics_.meet_light(path.leg, ray,
+                               LightOdds::of_sky(pmf_from(path.leg.origin, path.leg.receiver), met.pdf),
+                               delivery, is_caustic);
       }
     }
   }
@@ -374,6 +403,8 @@ class PathIntegrator final : public WaveIntegrator {
   MaterialValues<Float> material_{};
   LightData<Float> light_{};
   std::vector<Medium> camera_media_;
+  std::vector<Medium>
+      first_media_;  ///< At the camera's hits, if its rays may have passed through hidden glass.
   std::vector<std::uint32_t> next_samples_;
   std::vector<Hit> hits_;
   /// The paths that have hit something. Only once they are packed are their hits described.

@@ -13,6 +13,7 @@ Leg GlassPath::leg_from(const Scatterer& at, int step, Mask crosses) const {
   const Boundary& boundary = *at.boundary;
   Leg fresh{};
   fresh.origin = at.start_if(crosses);
+  fresh.receiver = receiver;
   fresh.medium = medium;
   copy_lanes(crosses, boundary.beyond, fresh.medium);
   // Within a medium, light from below the horizon may well be bent to above it.
@@ -33,7 +34,13 @@ void GlassPath::leave(const Scatterer& at, int step, Mask crosses, Lobes earlier
 
   const Mask is_mirrored = pdf >= vast;
   leg.glass_faces = leg.glass_faces + select(boundary.is_see_through, 1.0F, 0.0F);
-  leg.reflections = leg.reflections + select(crosses, 0.0F, 1.0F);
+  const Float3 onwards = at.frame.z * select(crosses, -1.0F, 1.0F);
+  const Float along_slab = select(boundary.is_see_through, dot(onwards, leg.slab_normal), 0.0F);
+  leg.reflections =
+      leg.reflections + select(crosses, 0.0F, select(along_slab > parallel_cosine, -1.0F, 1.0F));
+  const Mask enters = crosses & ~boundary.is_absent & (boundary.beyond.substance > 0.0F);
+  const Mask stays = boundary.is_absent | (~crosses & (abs(along_slab) > parallel_cosine));
+  leg.slab_normal = select(stays, leg.slab_normal, onwards * select(enters, 1.0F, 0.0F));
   // Light that meets only glass on its way to a surface is still direct.
   copy_lanes(boundary.is_absent | (is_mirrored & boundary.is_see_through & leg.is_caustic()), earlier, lobes);
   if (any(~is_mirrored)) {

@@ -23,7 +23,8 @@ struct Path {
   Word sample;  ///< Its number in the wave.
   Lobes lobes;
   Float3 throughput;
-  Float pdf;  ///< With which the last scattering chose the ray.
+  Float pdf;          ///< With which the last scattering chose the ray.
+  Receiver receiver;  ///< What that scattering was to the choice of a light.
 
   [[nodiscard]] Delivery carrying(const Float3& light, Float group) const {
     return {sample, lobes, group, throughput * light};

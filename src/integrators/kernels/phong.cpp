@@ -10,8 +10,6 @@ namespace {
 /// With more glowing objects than this, each ray picks one of them, and there are as many rays as for these.
 constexpr int most_listed_emitters = 8;
 
-bool is_emitter(const LightData<float>& light) { return light.kind >= code_of(LightKind::ball); }
-
 /// Ambient, diffuse and specular terms with shadows and mirrors. Rays stay in their pixels' lanes, so
 /// that a block's shadow and mirror rays can still travel together.
 class PhongIntegrator final : public WaveIntegrator {
@@ -84,7 +82,7 @@ class PhongIntegrator final : public WaveIntegrator {
     Float3 diffuse;
     Float3 specular;
     Float group;
-    /// If the ray has to hit something that glows, whose radiance it then takes: that emitter, or any that
+    /// If the ray has to hit something that glows, whose radiance it then takes: that light, or any that
     /// light samples cannot find from here.
     Word emitter = no_emitter;
   };
@@ -92,7 +90,8 @@ class PhongIntegrator final : public WaveIntegrator {
   static constexpr std::uint32_t any_emitter = no_emitter - 1;
 
   /// Adds the mean over `rays` tries of what `gain_at(point, u)` brings, wherever nothing is in its way.
-  void gather(Wave& wave, int rays, bool can_be_blocked, RayKind kind, LightPath diffuse_path, auto gain_at) {
+  void gather(Wave& wave, int rays, Layers blockers, RayKind kind, LightPath diffuse_path, auto gain_at) {
+    const bool can_be_blocked = blockers != 0;
     const std::uint32_t dimension = dimension_++;
     for (int ray = 0; ray < rays; ++ray) {
       context_.stop_if_cancelled();
@@ -112,8 +111,9 @@ class PhongIntegrator final : public WaveIntegrator {
             wave.rays[i].time};
       }
       if (world_.materials.any_emits()) follow_probes(wave, rays);
-      const auto passed = can_be_blocked ? context_.tracer.transmittance(shadow_rays_, kind, bounce_ + 1)
-                                         : std::span<const Float3>();
+      const auto passed = can_be_blocked
+                              ? context_.tracer.transmittance(shadow_rays_, kind, bounce_ + 1, blockers)
+                              : std::span<const Float3>();
       for (std::size_t i = 0; i < points_.size(); ++i) {
         const Float3 share =
             (can_be_blocked ? passed[i] : splat<Float>(1.0F)) * (1 / static_cast<float>(rays));
@@ -136,18 +136,18 @@ class PhongIntegrator final : public WaveIntegrator {
       any_probe = any_probe || any(is_probe);
     }
     if (!any_probe) return;
-    context_.tracer.find_points(probes_, wave.points, RayKind::scattered, bounce_ + 1);
+    context_.tracer.find_points(probes_, wave.points, RayKind::scattered, bounce_ + 1, {},
+                                world_.materials.any_glowing_glass() ? layers::all : layers::opaque);
     for (std::size_t i = 0; i < points_.size(); ++i) {
       const SurfacePoint& hit = wave.points[i];
       if (none(hit.found())) continue;
-      const Word number = light_at(world_.lights, hit, hit.found());
+      const Word number = light_at(world_.lights, probes_[i], hit, hit.found());
       const Mask is_light = ~equal(number, LightTable::no_light);
       load_lights(world_.lights, number, is_light, light_);
       const Mask is_sampled =
           is_light & (emitter_pdf(light_, probes_[i].origin, probes_[i].direction, probes_[i].far) > 0.0F);
-      const Mask counts =
-          hit.found() & (equal(gains_[i].emitter, emitter_at(world_.lights, hit, hit.found())) |
-                         (equal(gains_[i].emitter, any_emitter) & ~is_sampled));
+      const Mask counts = hit.found() & (equal(gains_[i].emitter, number) |
+                                         (equal(gains_[i].emitter, any_emitter) & ~is_sampled));
       evaluate_blended_material(world_.materials, counts, hit, material_);
       const Float3 radiance = material_.emission / static_cast<float>(tries);
       add(wave, i, counts, gains_[i].diffuse * radiance, LightPath::diffuse_direct, material_.light_group);
@@ -163,7 +163,7 @@ class PhongIntegrator final : public WaveIntegrator {
         add(wave, i, points_[i].found, points_[i].diffuse * ambient, LightPath::diffuse_indirect, 0.0F);
       return;
     }
-    gather(wave, soft_rays_, true, RayKind::scattered, LightPath::diffuse_indirect,
+    gather(wave, soft_rays_, layers::all, RayKind::scattered, LightPath::diffuse_indirect,
            [&](const Point& point, auto draw) {
              return Gain{sample_cosine_about(point.normal, draw()), reach, point.diffuse * ambient, {}, 0.0F};
            });
@@ -192,7 +192,7 @@ class PhongIntegrator final : public WaveIntegrator {
     const bool is_lamp = source.kind == code_of(LightKind::lamp);
     const bool is_sky = source.kind == code_of(LightKind::environment);
     const bool is_soft = is_sky || is_emitter(source) || (is_lamp ? source.radius : source.one_minus_cos) > 0;
-    gather(wave, is_soft ? soft_rays_ : 1, settings_.shadows, is_sky ? RayKind::scattered : RayKind::coherent,
+    gather(wave, is_soft ? soft_rays_ : 1, shadow_casters_, is_sky ? RayKind::scattered : RayKind::coherent,
            LightPath::diffuse_direct, [&](const Point& point, auto draw) {
              return gain_from(light, point, is_soft ? draw() : Vec2<Float>{0.0F, 0.0F}, 1.0F);
            });
@@ -200,22 +200,23 @@ class PhongIntegrator final : public WaveIntegrator {
 
   void add_lights(Wave& wave) {
     const LightTable& table = world_.lights;
-    const bool picks_emitters = std::ranges::count_if(table.lights, is_emitter) > most_listed_emitters;
+    const bool picks_emitters = std::ranges::count_if(table.lights, is_emitter<float>) > most_listed_emitters;
     for (const LightData<float>& light : table.lights) {
       if (!picks_emitters || !is_emitter(light)) add_light(light, wave);
     }
     if (picks_emitters) {
-      gather(wave, most_listed_emitters * soft_rays_, settings_.shadows, RayKind::scattered,
+      gather(wave, most_listed_emitters * soft_rays_, shadow_casters_, RayKind::scattered,
              LightPath::diffuse_direct, [&](const Point& point, auto draw) {
-               const Float pmf = sample_light_source(table, point.position, draw().x, point.found, light_);
+               const Float pmf = sample_light_source(table, point.position, Receiver::matte(point.normal),
+                                                     draw().x, point.found, light_);
                return gain_from(light_, point, draw(1),
-                                select(light_.kind >= code_of(LightKind::ball), 1.0F / pmf, 0.0F));
+                                select(is_emitter(light_) & (pmf > 0.0F), 1.0F / pmf, 0.0F));
              });
       ++dimension_;
     }
     if (!world_.materials.any_emits()) return;
     // What is endless or all around, as a glowing dome is, can only be met by chance.
-    gather(wave, soft_rays_, true, RayKind::scattered, LightPath::diffuse_direct,
+    gather(wave, soft_rays_, layers::opaque, RayKind::scattered, LightPath::diffuse_direct,
            [&](const Point& point, auto draw) {
              return Gain{
                  sample_cosine_about(point.normal, draw()), unlimited, point.diffuse, {}, 0.0F, any_emitter};
@@ -248,6 +249,9 @@ class PhongIntegrator final : public WaveIntegrator {
   const World& world_;
   const Integrator& settings_;
   int soft_rays_;
+  /// Light goes straight through glass, so that a lamp in a globe or the sun at a window lights a preview
+  /// too.
+  Layers shadow_casters_ = settings_.shadows ? layers::opaque : 0;
   int bounce_ = 0;
   std::uint32_t dimension_ = 0;
   MaterialValues<Float> material_{};

@@ -45,11 +45,11 @@ void ShadowCatcher::measure(const Wave& wave, std::span<const Mask> caught) {
   }
   if (!lights_.lights.empty()) {
     weigh(wave, caught, [&](const Float3& point, const Float3& normal, const Sampler& sampler, Mask chosen) {
-      const Float pmf =
-          sample_light_source(lights_, point, sampler.pair(pass_dimension + 1).x, chosen, light_);
+      const Float pmf = sample_light_source(lights_, point, Receiver::matte(normal),
+                                            sampler.pair(pass_dimension + 1).x, chosen, light_);
       const LightSample sample = sample_light(lights_, light_, point, sampler.pair(pass_dimension + 2));
-      // The rays that find bounded emitters are not shadow rays.
-      const Float gain = select(needs_probe(light_), 0.0F, mean(sample.weight) / pmf);
+      // The rays that find pieces of emitters are not shadow rays.
+      const Float gain = select(needs_probe(light_) | equal(pmf, 0.0F), 0.0F, mean(sample.weight) / pmf);
       return std::pair(RayPacket{point, sample.direction, sample.distance, {}},
                        gain * dot(sample.direction, normal));
     });

@@ -68,11 +68,9 @@ LightSample sample_ball(const Data& ball, const Float3& from, const Vec2<Float>&
   // A ball that is a little too large keeps a grazing shadow ray clear of the real one.
   const Float margin = margin_at(view.distance, ball, geometry_error);
   const Float distance = view.distance * local.z - sqrt_or_zero(square(ball.radius + margin) - miss_squared);
-  const Mask is_bounded = is(ball, LightKind::bounded_emitter);
   const Float solid_angle = select(view.from_outside, 2 * pi * view.one_minus_cos, 0.0F);
-  return {ShadingFrame::around(view.axis).to_world(local),
-          select(is_bounded, view.distance, max(distance, tiny)),
-          select(is_bounded, splat<Float>(1.0F), ball.strength) * solid_angle, cone_pdf(view.one_minus_cos)};
+  return {ShadingFrame::around(view.axis).to_world(local), max(distance, tiny), ball.strength * solid_angle,
+          cone_pdf(view.one_minus_cos)};
 }
 
 Float flat_pdf(const Data& flat, const Float3& direction, Float distance) {
@@ -118,9 +116,72 @@ LightSample sample_environment(const Environment& sky, const Vec2<Float>& u) {
           radiance_at(sky, place) / pdf, pdf};
 }
 
-Float light_from(const LightCluster& cluster, const Float3& point) {
-  return cluster.far_light +
-         cluster.power / (length_squared(point - cluster.center) + cluster.radius_squared);
+/// The faces of a piece's box that a point sees: none from inside, or up to one on each axis.
+struct BoxView {
+  Vec3<Float3> sides;    ///< From the centre to each face, on the point's side.
+  Vec3<Float3> normals;  ///< Of those faces, as long as a quarter of their areas.
+  Float volume;          ///< An eighth of it.
+  Float3 to_center;
+  Float3 heights;  ///< Of the point above each face, times the length of its normal.
+  Float3 shares;   ///< With which each is chosen: by about its solid angle.
+
+  BoxView(const Data& box, const Float3& from) : sides{box.u, box.v, box.w}, to_center(box.position - from) {
+    volume = abs(dot(cross(box.u, box.v), box.w));
+    normals = {cross(box.v, box.w), cross(box.w, box.u), cross(box.u, box.v)};
+    for (int axis = 0; axis < 3; ++axis) {
+      Float3& normal = component(normals, axis);
+      Float3& side = component(sides, axis);
+      normal = normal * times_sign(1.0F, -dot(normal, to_center));
+      side = side * times_sign(1.0F, dot(normal, side));
+      const Float height = component(heights, axis) = -dot(normal, to_center) - volume;
+      const Float squared = length_squared(to_center + side) + length(normal);
+      component(shares, axis) = max(height, 0.0F) / (squared * sqrt(squared));
+    }
+    shares = shares / max(sum(shares), tiny);
+  }
+
+  /// Of a direction that meets the face on the chosen axis at `distance`.
+  [[nodiscard]] Float pdf(Mask on_x, Mask on_y, Float distance) const {
+    const auto pick = [&](const Float3& v) { return select(on_x, v.x, select(on_y, v.y, v.z)); };
+    return select(pick(shares) > 0.0F, pick(shares) * square(distance) * distance / (4.0F * pick(heights)),
+                  0.0F);
+  }
+};
+
+LightSample sample_box(const Data& box, const Float3& from, const Vec2<Float>& u) {
+  const BoxView view(box, from);
+  const auto& [x, y, z] = view.shares;
+  const Mask on_x = u.x < x;
+  const Mask on_y = ~on_x & ((u.x < x + y) | equal(z, 0.0F));
+  const Float along = select(on_x, u.x / x, select(on_y, (u.x - x) / y, (u.x - x - y) / z));
+  const Float a = 2.0F * min(along, 1.0F) - 1.0F;
+  const Float b = 2.0F * u.y - 1.0F;
+  const Float3 place = select(on_x, Float3{1.0F, a, b}, select(on_y, Float3{a, 1.0F, b}, Float3{a, b, 1.0F}));
+  const Float3 to_place =
+      view.to_center + view.sides.x * place.x + view.sides.y * place.y + view.sides.z * place.z;
+  const Float distance = length(to_place);
+  const Float pdf = view.pdf(on_x, on_y, distance);
+  const Mask is_seen = pdf > 0.0F;
+  return {select(is_seen, to_place / distance, Float3{0.0F, 1.0F, 0.0F}), select(is_seen, distance, tiny),
+          splat(select(is_seen, 1.0F / pdf, 0.0F)), pdf};
+}
+
+struct BoxEntry {
+  Float distance;
+  Float pdf;  ///< 0 if the ray does not enter.
+};
+
+BoxEntry enter_box(const Data& box, const Float3& from, const Float3& direction) {
+  const BoxView view(box, from);
+  const Float3 speeds =
+      each(view.normals, [&](const Float3& normal) { return finite_reciprocal(-dot(normal, direction)); });
+  const Float3 near = view.heights * speeds;
+  const Float3 far = (view.heights + splat(2.0F * view.volume)) * speeds;
+  const Float3 entries = min(near, far);
+  const Float enter = largest(entries);
+  const Mask on_x = equal(entries.x, enter);
+  return {max(enter, 0.0F), select((enter > 0.0F) & (enter <= smallest(max(near, far))),
+                                   view.pdf(on_x, ~on_x & equal(entries.y, enter), enter), 0.0F)};
 }
 
 }  // namespace
@@ -133,8 +194,8 @@ LightSample sample_light(const LightTable& table, const Data& light, const Float
   };
   for_kind(is(light, LightKind::lamp), [&] { return sample_lamp(light, from, u); });
   for_kind(is(light, LightKind::distant), [&] { return sample_distant(light, u); });
-  for_kind(is(light, LightKind::ball) | is(light, LightKind::bounded_emitter),
-           [&] { return sample_ball(light, from, u, table.geometry_error); });
+  for_kind(is(light, LightKind::piece), [&] { return sample_box(light, from, u); });
+  for_kind(is(light, LightKind::ball), [&] { return sample_ball(light, from, u, table.geometry_error); });
   for_kind(is(light, LightKind::disk) | is(light, LightKind::rectangle),
            [&] { return sample_flat(light, from, u, table.geometry_error); });
   for_each_distinct(to_word(light.number), is(light, LightKind::environment),
@@ -146,10 +207,28 @@ LightSample sample_light(const LightTable& table, const Data& light, const Float
 
 Float emitter_pdf(const Data& light, const Float3& from, const Float3& direction, Float distance) {
   const BallView view(light, from);
-  const Mask aimed_at =
-      view.from_outside & (is(light, LightKind::ball) | in_cone(direction, view.axis, view.one_minus_cos));
-  return select(is(light, LightKind::disk) | is(light, LightKind::rectangle),
-                flat_pdf(light, direction, distance), select(aimed_at, cone_pdf(view.one_minus_cos), 0.0F));
+  const Float pdf =
+      select(is(light, LightKind::ball), select(view.from_outside, cone_pdf(view.one_minus_cos), 0.0F),
+             flat_pdf(light, direction, distance));
+  if (none(needs_probe(light))) return pdf;
+  return select(needs_probe(light), enter_box(light, from, direction).pdf, pdf);
+}
+
+Float emitter_entry(const LightTable& table, const Data& light, const RayPacket& ray) {
+  const Mask is_within = is(light, LightKind::ball) & ~BallView(light, ray.origin).from_outside;
+  const Float before = max(ray.far - margin_at(ray.far, light, table.geometry_error), 0.0F);
+  return select(needs_probe(light), enter_box(light, ray.origin, ray.direction).distance,
+                select(is_within, 0.0F, before));
+}
+
+Float3 emitter_normal(const Data& light, const Float3& point, const Float3& from) {
+  const BoxView view(light, point);
+  const Float nearest = largest(view.heights);
+  const Float3 of_box = select(equal(view.heights.x, nearest), view.normals.x,
+                               select(equal(view.heights.y, nearest), view.normals.y, view.normals.z));
+  const Float3 of_flat = light.axis * times_sign(1.0F, dot(light.axis, from - point));
+  return normalize(
+      select(needs_probe(light), of_box, select(is(light, LightKind::ball), -view.to_center, of_flat)));
 }
 
 SkyLight meet_sky_light(const LightTable& table, const LightData<float>& light, const Float3& direction) {
@@ -177,53 +256,22 @@ Float3 environment_radiance(const Environment& sky, const Float3& direction) {
   return radiance_at(sky, latitude_longitude(sky.to_map.vector(direction)));
 }
 
-void load_lights(const LightTable& table, Word numbers, Mask chosen, Data& light) {
-  for_each_distinct(numbers, chosen,
-                    [&](std::uint32_t number, Mask same) { broadcast(same, table.lights[number], light); });
-}
-
-Float sample_light_source(const LightTable& table, const Float3& point, Float u, Mask chosen, Data& light) {
-  if (table.lights.size() == 1) {
-    broadcast(Mask(true), table.lights.front(), light);
-    return 1.0F;
+Word light_at(const LightTable& table, const RayPacket& rays, const SurfacePoint& point, Mask chosen) {
+  const Word surface = select(chosen, point.surface, Word(0U));
+  const Float first = gather(table.first_emitters.data(), surface);
+  const Float last = gather(table.first_emitters.data(), surface + 1U) - 1.0F;
+  Word node = to_word(clamp(first + to_float(point.mix.copy), first, last));
+  const Float3 p = rays.at(distance_to_surface(rays, point));
+  static_assert(sizeof(PieceSplit) == 3 * sizeof(float));
+  const PieceSplit& splits = table.splits.front();
+  while (true) {
+    const Float axis = gather(&splits.axis, node * 3U);
+    const Word next = gather(&splits.next, node * 3U);
+    const Mask goes_on = chosen & (axis < PieceSplit::is_leaf);
+    if (none(goes_on)) return select(chosen, next, Word(LightTable::no_light));
+    const Float place = select(axis < 0.5F, p.x, select(axis < 1.5F, p.y, p.z));
+    node = select(goes_on, select(place < gather(&splits.offset, node * 3U), next, next + 1U), node);
   }
-  std::array<Float, LightTable::most_clusters> brought;
-  Float total = 0.0F;
-  for (std::size_t i = 0; i < table.clusters.size(); ++i)
-    total = total + (brought[i] = light_from(table.clusters[i], point));
-
-  Float cluster = 0.0F;
-  Float its_light = brought[0];
-  Float left = u * total;
-  Float left_at_cluster = left;
-  for (std::size_t i = 1; i < table.clusters.size(); ++i) {
-    left = left - brought[i - 1];
-    const Mask reached = left >= 0.0F;
-    cluster = select(reached, static_cast<float>(i), cluster);
-    its_light = select(reached, brought[i], its_light);
-    left_at_cluster = select(reached, left, left_at_cluster);
-  }
-  Word number = to_word(cluster) * table.cluster_size;
-  if (table.cluster_size > 1) {
-    const Float within = min(left_at_cluster / its_light, nearly_one);
-    number =
-        number +
-        find_interval(table.cluster_cdfs.data(), number + to_word(cluster), table.cluster_size, within).index;
-  }
-  load_lights(table, number, chosen, light);
-  return its_light / total * light.pmf_in_cluster;
-}
-
-Float light_pmf(const LightTable& table, const Float3& point, Float cluster, Float pmf_in_cluster) {
-  if (table.lights.size() == 1) return 1.0F;
-  Float total = 0.0F;
-  Float its_light = 0.0F;
-  for (std::size_t i = 0; i < table.clusters.size(); ++i) {
-    const Float brought = light_from(table.clusters[i], point);
-    total = total + brought;
-    its_light = select(equal(cluster, static_cast<float>(i)), brought, its_light);
-  }
-  return its_light / total * pmf_in_cluster;
 }
 
 }  // namespace octaray

@@ -20,6 +20,12 @@ struct ScatterSample {
   Scattering weight;
 };
 
+/// The part of a BSDF that is rough but not diffuse, as one lobe.
+struct Gloss {
+  Float share;
+  Float alpha;
+};
+
 /// How a surface that is see-through lies between two media. Its material then has their ratio for its `ior`,
 /// and what one crossing tints for its `transmission_color`.
 struct Sides {
@@ -44,6 +50,7 @@ class Lambert {
     const Float3 wi = sample_cosine(frame, u);
     return {wi, {color_, color_, wi.z * (1 / pi)}};
   }
+  [[nodiscard]] static Gloss gloss() { return {0.0F, 1.0F}; }
 
  private:
   Float3 color_;
@@ -61,6 +68,12 @@ class Principled {
 
   [[nodiscard]] Scattering evaluate(const Float3& wi) const;
   [[nodiscard]] ScatterSample sample(const ShadingFrame& frame, const Vec2<Float>& u, Float choice) const;
+  [[nodiscard]] Gloss gloss() const {
+    const Float base = select(base_.is_mirror(), 0.0F, base_probability_);
+    const Float coat = select(coat_.is_mirror(), 0.0F, coat_probability_);
+    return {(base + coat) / (base + coat + diffuse_probability_ + tiny),
+            select(coat > base, coat_.alpha, base_.alpha)};
+  }
   /// Whether it scatters any light other than as a mirror or clear glass does.
   [[nodiscard]] Mask has_wide_lobe() const {
     return (diffuse_probability_ > 0.0F) | ~base_.is_mirror() |

@@ -5,6 +5,7 @@
 #include "integrators/kernels/image_shader.h"
 #include "integrators/kernels/pass_recorder.h"
 #include "lights/kernels/lights.h"
+#include "lights/kernels/small_lights.h"
 #include "session/kernel_entry.h"
 
 namespace octaray {
@@ -64,8 +65,9 @@ class Worker final : public TileWorker {
       goal = next_goal(taken, image_.samples);
       take_samples(taken, std::min(goal, end_sample));
       if (goal > end_sample) return;
-      for (const std::size_t block : unfinished_)
-        film_->finish_if_smooth(block, static_cast<float>(*image_.noise_threshold));
+      for (const std::size_t block : unfinished_) {
+        if (may_finish(block, goal)) film_->finish(block);
+      }
       std::erase_if(unfinished_, [&](std::size_t block) { return film_->is_finished(block); });
     }
   }
@@ -97,6 +99,16 @@ class Worker final : public TileWorker {
           !film.is_finished(static_cast<std::size_t>(block)))
         unfinished_.push_back(static_cast<std::size_t>(block));
     }
+  }
+
+  [[nodiscard]] bool may_finish(std::size_t block, int taken) const {
+    const auto threshold = static_cast<float>(*image_.noise_threshold);
+    if (!film_->is_smooth(world_.layout, block, threshold)) return false;
+    const auto [left, top] = corner_of(block);
+    const Cone cone = camera_.around(static_cast<float>(left), static_cast<float>(top), block_side);
+    const auto samples = static_cast<float>(taken);
+    return samples_to_find_lights(world_.lights, world_.view, cone, threshold * sqrt(Film::darkest_judged),
+                                  samples + 1) <= samples;
   }
 
   /// A wave has many samples of few blocks, so that its scattered rays set out from one place.

@@ -144,9 +144,9 @@ std::span<const Occupant> WorldTracer::occupants_beyond(std::span<const RayPacke
 }
 
 void WorldTracer::find_points(std::span<RayPacket> rays, std::span<SurfacePoint> points, RayKind kind,
-                              int bounce, std::span<Float> steps) {
+                              int bounce, std::span<Float> steps, Layers meets) {
   const std::span<Hit> hits = room_for(rays.size(), hits_);
-  intersect(rays, hits, kind, bounce, steps);
+  intersect(rays, hits, kind, bounce, steps, meets);
   describe(rays, hits, points);
 }
 

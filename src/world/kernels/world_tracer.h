@@ -31,7 +31,7 @@ class WorldTracer {
   void describe(std::span<const RayPacket> rays, std::span<const Hit> hits, std::span<SurfacePoint> points);
   /// Both of those.
   void find_points(std::span<RayPacket> rays, std::span<SurfacePoint> points, RayKind kind, int bounce,
-                   std::span<Float> steps = {});
+                   std::span<Float> steps = {}, Layers meets = layers::all);
 
   /// The share of light that gets from each ray's end to its origin, or 0 in an idle lane. Glass blocks it,
   /// since what gets through is bent: see `ManifoldSolver`. It uses up the rays, and the result lasts until

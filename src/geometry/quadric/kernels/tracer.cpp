@@ -270,6 +270,8 @@ void Tracer::describe(const Description& description, std::size_t packet, Mask o
     }
     centers = select(same, cast<Float>(ball.center), centers);
     radii = select(same, ball.radius, radii);
+    if (description.wants_mix && object.tells_particle)
+      point.mix.copy = select(same, Word(particle), point.mix.copy);
     if (description.wants_mix && object.colored)
       point.mix.tint = select(same, cast<Float>(object.colored->colors[particle]), point.mix.tint);
   });

@@ -20,13 +20,17 @@ std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<flo
   std::vector<FieldSample> samples(points.size());
   parallel_chunks(points.size(), points_per_task, [&](std::size_t begin, std::size_t end) {
     Evaluator<Dual> evaluator(field.depth);
+    SurfaceMixer mixer(field.depth);
+    SurfacePoint point{};
+    point.surface = field.whole.surface;
     for (std::size_t first = begin; first < end; first += lanes) {
       Float3 packet;
       for (int i = 0; i < lanes; ++i) set_lane(packet, i, points[std::min(first + i, end - 1)]);
       *evaluator.points() = as_variable(packet, unit);
       const auto [value, gradient] = *evaluator.run(field.nodes, field.whole, 1);
+      if (field.whole.mixes_surfaces) mixer.mix(field.nodes, field.whole, packet, 0.0F, point);
       for (int i = 0; i < lanes && first + i < end; ++i)
-        samples[first + i] = {lane(value, i), lane(gradient, i) / unit};
+        samples[first + i] = {lane(value, i), lane(gradient, i) / unit, lane(point.surface, i)};
     }
   });
   return samples;

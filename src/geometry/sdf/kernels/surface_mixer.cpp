@@ -77,10 +77,42 @@ void mix_glsl(const GlslField& field, const Float3& point, std::uint32_t own_sur
 
 }  // namespace
 
+/// Whether two parts of a hard union have a face in one place.
+Mask SurfaceMixer::is_tied(const Node& node, std::size_t position, const Float3& points) const {
+  const auto* join = std::get_if<Join>(&node.kernel);
+  if (join == nullptr || join->intersects || join->width > 0) return Mask(false);
+  const Float gap = tape_.range(tape_.first_operand(position)).low - tape_.range(position - 1).low;
+  return abs(gap) * node.scene_units < 2.0F * node.error_at(points);
+}
+
+/// A tie goes to the smaller part, so an inlay is seen.
+Float SurfaceMixer::share_of_second(const Node& node, std::size_t position, Mask is_tied) const {
+  const auto* join = std::get_if<Join>(&node.kernel);
+  if (join == nullptr) return std::get<Morph>(node.kernel).amount;
+  const std::size_t first = tape_.first_operand(position);
+  const Float share = join->share_of_second(tape_.range(first).low, tape_.range(position - 1).low);
+  if (none(is_tied)) return share;
+  return select(is_tied, select(sizes_[position - 1] < sizes_[first], 1.0F, 0.0F), share);
+}
+
+void SurfaceMixer::find_sizes(std::span<const Node> nodes, const Program& program, const Float3& points) {
+  for (std::size_t position = 0; position < program.code.size(); ++position) {
+    const Node& node = nodes[program.code[position]];
+    Float size =
+        node.role == Role::primitive || sizes_.empty() ? node.size * node.scene_units : sizes_.back();
+    if (node.role == Role::combiner) {
+      size = select(share_of_second(node, position, is_tied(node, position, points)) > 0.5F, size,
+                    sizes_[tape_.first_operand(position)]);
+    }
+    sizes_.push_back(size);
+  }
+}
+
 /// Each combiner divides its share between its operands, from the result back to the leaves.
 Float SurfaceMixer::mix(std::span<const Node> nodes, const Program& program, const Float3& points,
                         Float seam_room, SurfacePoint& point) {
   tape_.record_points(nodes, program, points, seam_room);
+  sizes_.clear();
   Float error = 0.0F;
   Palette palette(program.surface);
   Mean<Float> trap{0.0F};
@@ -100,12 +132,10 @@ Float SurfaceMixer::mix(std::span<const Node> nodes, const Program& program, con
       palette.add(node.surface, share);
       if (node.varies_surface) trap.add(min(tape_.orbit_trap(position), unlimited), share);
     } else if (node.role == Role::combiner) {
-      const Float a = tape_.range(tape_.first_operand(position)).low;
-      const Float b = tape_.range(position - 1).low;
-      const auto* join = std::get_if<Join>(&node.kernel);
-      const Float second =
-          join != nullptr ? join->share_of_second(a, b) : std::get<Morph>(node.kernel).amount;
       const Float share = shares_[pending - 1];
+      const Mask ties = (share > 0.0F) & is_tied(node, position, points);
+      if (any(ties) && sizes_.empty()) find_sizes(nodes, program, points);
+      const Float second = share_of_second(node, position, ties);
       shares_[pending - 1] = share * (1.0F - second);
       shares_[pending++] = share * second;
     }

@@ -18,8 +18,13 @@ class SurfaceMixer {
             SurfacePoint& point);
 
  private:
+  void find_sizes(std::span<const Node> nodes, const Program& program, const Float3& points);
+  [[nodiscard]] Mask is_tied(const Node& node, std::size_t position, const Float3& points) const;
+  [[nodiscard]] Float share_of_second(const Node& node, std::size_t position, Mask is_tied) const;
+
   Tape tape_;
   std::vector<Float> shares_;
+  std::vector<Float> sizes_;  ///< For each position, of the primitive that shows there. Only ties need them.
 };
 
 }  // namespace octaray::sdf

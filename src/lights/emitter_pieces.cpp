@@ -1,0 +1,95 @@
+#include "lights/emitter_pieces.h"
+
+#include <Imath/ImathMatrixAlgo.h>
+
+#include <algorithm>
+#include <queue>
+
+namespace octaray {
+namespace {
+
+using Piece = EmitterPieces::Piece;
+
+constexpr std::size_t fewest_samples_to_split = 32;
+/// Of a sample's size: a flat piece's box has a thickness too.
+constexpr float thickness_share = 0.1F;
+
+/// The principal axes of the positions, as rows.
+Affine<float> principal_axes(std::span<const SurfaceSample> samples) {
+  Vector mean{};
+  for (const SurfaceSample& sample : samples) mean = mean + cast<double>(sample.position);
+  mean = mean / static_cast<double>(samples.size());
+  Imath::M33d covariance(0.0);
+  for (const SurfaceSample& sample : samples) {
+    const auto [x, y, z] = cast<double>(sample.position) - mean;
+    covariance += Imath::outerProduct(Imath::V3d(x, y, z), Imath::V3d(x, y, z));
+  }
+  Imath::V3d values;
+  Imath::M33d vectors;
+  Imath::jacobiEigenSolver(covariance, values, vectors);
+  const auto column = [&](int i) { return cast<float>(Vector{vectors[0][i], vectors[1][i], vectors[2][i]}); };
+  return {column(0), column(1), column(2)};
+}
+
+Piece fit(std::span<const SurfaceSample> samples) {
+  const Affine<float> axes = principal_axes(samples);
+  Bounds<float> box;
+  float area = 0;
+  Vec3<float> normals{};
+  for (const SurfaceSample& sample : samples) {
+    const Vec3<float> u = axes.vector(sample.u);
+    const Vec3<float> v = axes.vector(sample.v);
+    const Vec3<float> reach = each(u * u + v * v, [](float x) { return sqrt(x); });
+    box.include(Bounds<float>::around(axes.vector(sample.position),
+                                      reach + splat(thickness_share * min(length(u), length(v)))));
+    area += length(sample.area_vector());
+    normals = normals + sample.area_vector();
+  }
+  const Vec3<float> half = box.size() * 0.5F;
+  return {axes.transposed(box.center()), axes.x * half.x, axes.y * half.y, axes.z * half.z, area,
+          normals / max(area, tiny)};
+}
+
+}  // namespace
+
+EmitterPieces::EmitterPieces(std::vector<SurfaceSample> samples, std::size_t most_pieces) {
+  if (samples.empty()) return;
+  struct Leaf {
+    std::span<SurfaceSample> samples;
+    std::size_t node;
+    float urgency;
+
+    bool operator<(const Leaf& other) const { return urgency < other.urgency; }
+  };
+  std::priority_queue<Leaf> leaves;
+  const auto add_leaf = [&](std::span<SurfaceSample> own, std::size_t number) {
+    const Piece& piece = pieces[number] = fit(own);
+    splits.push_back({.next = static_cast<std::uint32_t>(number)});
+    const Bounds<float> box{{}, {length(piece.u), length(piece.v), length(piece.w)}};
+    if (own.size() >= fewest_samples_to_split) leaves.push({own, splits.size() - 1, box.half_area()});
+  };
+  pieces.resize(1);
+  add_leaf(samples, 0);
+  while (pieces.size() < most_pieces && !leaves.empty()) {
+    const Leaf leaf = leaves.top();
+    leaves.pop();
+    Bounds<float> bounds;
+    for (const SurfaceSample& sample : leaf.samples) bounds.include(sample.position);
+    int axis = 0;
+    while (component(bounds.size(), axis) < largest(bounds.size())) ++axis;
+    const float middle = component(bounds.center(), axis);
+    const auto is_below = [&](const SurfaceSample& sample) {
+      return component(sample.position, axis) < middle;
+    };
+    const auto below = static_cast<std::size_t>(
+        std::partition(leaf.samples.begin(), leaf.samples.end(), is_below) - leaf.samples.begin());
+    if (below == 0) continue;
+    const std::size_t number = splits[leaf.node].next;
+    splits[leaf.node] = {static_cast<float>(axis), middle, static_cast<std::uint32_t>(splits.size())};
+    pieces.emplace_back();
+    add_leaf(leaf.samples.first(below), number);
+    add_leaf(leaf.samples.subspan(below), pieces.size() - 1);
+  }
+}
+
+}  // namespace octaray

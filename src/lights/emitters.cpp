@@ -1,0 +1,164 @@
+#include "lights/emitters.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "geometry/limits.h"
+#include "math/digest.h"
+#include "parallel/parallel.h"
+
+namespace octaray {
+namespace {
+
+using Shape = Outline::Shape;
+
+/// All emitters together are cut into no more than the first, and one into no more than the second. With
+/// fewer than the third to spare, it is left in its own box.
+constexpr std::size_t most_pieces_in_all = 8192;
+constexpr std::size_t most_pieces_of_one = 128;
+constexpr std::size_t fewest_pieces = 4;
+
+bool wants_pieces(const Surface& surface, const MaterialData& material) {
+  const bool is_simple = surface.outline.shape == Shape::box ||
+                         (surface.outline.shape == Shape::sphere && material.emits_evenly());
+  return material.emits() && surface.sample && surface.outline.bounds.finite() && !is_simple;
+}
+
+class EmitterBuilder {
+ public:
+  EmitterBuilder(const LightTable::Setting& setting, LightTable& table) : setting_(setting), table_(table) {}
+
+  /// Returns the root of its splits.
+  PieceSplit add_whole(const Outline& outline, const MaterialData& material) {
+    if (!material.emits() || !outline.bounds.finite()) return {.next = LightTable::no_light};
+    const auto side = [&](const Vector& unit) { return cast<float>(outline.frame.vector(unit)); };
+    const Vec3<float> u = side({1, 0, 0});
+    const Vec3<float> v = side({0, 0, 1});
+    const bool is_flat = outline.shape == Shape::disk || outline.shape == Shape::rectangle;
+    const Vec3<float> normal = normalize(cross(v, u));
+    const float face = 4 * length(cross(u, v));
+    LightData<float> light = light_at(outline.frame.offset, material, outline.tint);
+    if (!material.emits_evenly() || (outline.shape != Shape::sphere && !is_flat)) {
+      const Vec3<float> w = is_flat ? normal * (tie_share * length(u + v)) : side({0, 1, 0});
+      return add_box(light,
+                     {{}, u, v, w, 2 * (face + 4 * length(cross(u, w)) + 4 * length(cross(v, w))), {}});
+    }
+    if (outline.shape == Shape::sphere) {
+      light.kind = code_of(LightKind::ball);
+      light.radius = length(u);
+      return add(light, 4 * pi * square(light.radius));
+    }
+    light.kind = code_of(outline.shape == Shape::disk ? LightKind::disk : LightKind::rectangle);
+    light.radius = max(length(u + v), length(u - v));
+    light.axis = normal;
+    light.u = u;
+    light.v = v;
+    return add(light, 2 * face);
+  }
+
+  PieceSplit add_pieces(const Surface& surface, const MaterialData& material, const EmitterPieces& cut) {
+    const LightData<float> light = light_at(surface.outline.bounds.center(), material, splat(1.0F));
+    const auto first_split = static_cast<std::uint32_t>(table_.splits.size());
+    for (PieceSplit split : cut.splits) {
+      if (split.axis == PieceSplit::is_leaf) {
+        EmitterPieces::Piece piece = cut.pieces[split.next];
+        if (surface.is_open) piece.mean_normal = {};
+        split = add_box(light, piece);
+      } else {
+        split = {split.axis, split.offset + component(light.position, static_cast<int>(split.axis)),
+                 first_split + split.next};
+      }
+      table_.splits.push_back(split);
+    }
+    return table_.splits[first_split];
+  }
+
+ private:
+  [[nodiscard]] LightData<float> light_at(const Vector& place, const MaterialData& material,
+                                          const Vec3<float>& tint) const {
+    LightData<float> light{};
+    light.position = cast<float>(place - setting_.eye);
+    light.strength = material.constants.emission * tint;
+    light.light_group = material.constants.light_group;
+    return light;
+  }
+
+  PieceSplit add_box(LightData<float> light, const EmitterPieces::Piece& piece) {
+    light.kind = code_of(LightKind::piece);
+    light.position = light.position + piece.center;
+    // Rays land a little before a field.
+    const float margin = setting_.geometry_error.at(largest(abs(light.position)));
+    const auto grown = [margin](const Vec3<float>& side) {
+      return side * (1 + margin / max(length(side), tiny));
+    };
+    light.u = grown(piece.u);
+    light.v = grown(piece.v);
+    light.w = grown(piece.w);
+    light.radius = max(length(light.u + light.v), length(light.u - light.v));
+    light.radius = length(light.radius, length(light.w));
+    light.axis = piece.mean_normal;
+    return add(light, piece.area);
+  }
+
+  PieceSplit add(LightData<float> light, float area) {
+    // On average, a quarter of a convex surface faces any one way.
+    light.power = mean(light.strength) * area / 4;
+    if (!(light.power > 0)) return {.next = LightTable::no_light};
+    light.number = static_cast<float>(table_.lights.size());
+    table_.lights.push_back(light);
+    return {.next = static_cast<std::uint32_t>(table_.lights.size() - 1)};
+  }
+
+  const LightTable::Setting& setting_;
+  LightTable& table_;
+};
+
+}  // namespace
+
+void add_emitters(const std::vector<Surface>& surfaces, const MaterialTable& materials,
+                  const LightTable::Setting& setting, LightTable& table) {
+  std::vector<std::uint32_t> to_cut;
+  std::size_t emitters = 0;
+  for (std::uint32_t number = 0; number < surfaces.size(); ++number) {
+    const Surface& surface = surfaces[number];
+    if (wants_pieces(surface, *materials[number].data)) to_cut.push_back(number);
+    const bool is_divided =
+        materials[number].data->emits() && emitters + surface.parts <= LightTable::most_emitting_parts;
+    table.first_emitters.push_back(static_cast<float>(emitters));
+    emitters += is_divided && surface.parts > 0 ? surface.parts : 1;
+  }
+  table.first_emitters.push_back(static_cast<float>(emitters));
+
+  table.pieces.resize(surfaces.size());
+  const std::size_t pieces =
+      std::min(most_pieces_of_one, std::bit_floor(most_pieces_in_all / (to_cut.size() + 1)));
+  parallel_for(pieces < fewest_pieces ? 0 : to_cut.size(), [&](std::size_t i) {
+    const Surface& surface = surfaces[to_cut[i]];
+    table.pieces[to_cut[i]] =
+        setting.cache.get<EmitterPieces>(Digest().add(surface.digest, pieces).value(), [&] {
+          return std::make_shared<EmitterPieces>(
+              surface.sample(2 * pieces * EmitterPieces::samples_per_piece), pieces);
+        });
+  });
+
+  table.splits.resize(emitters);
+  table.lights.reserve(table.lights.size() + emitters);
+  EmitterBuilder builder(setting, table);
+  for (std::uint32_t number = 0; number < surfaces.size(); ++number) {
+    const Surface& surface = surfaces[number];
+    const MaterialData& material = *materials[number].data;
+    const auto first = static_cast<std::uint32_t>(table.first_emitters[number]);
+    const auto count = static_cast<std::uint32_t>(table.first_emitters[number + 1]) - first;
+    const auto& cut = table.pieces[number];
+    for (std::uint32_t part = 0; part < count; ++part) {
+      const PieceSplit root =
+          cut && !cut->pieces.empty()
+              ? builder.add_pieces(surface, material, *cut)
+              : builder.add_whole(count == surface.parts ? surface.outline_of_part(part) : surface.outline,
+                                  material);
+      table.splits[first + part] = root;
+    }
+  }
+}
+
+}  // namespace octaray
