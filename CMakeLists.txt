@@ -37,7 +37,7 @@ find_package(OpenImageDenoise 2 CONFIG QUIET)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Imath CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
-find_package(TBB CONFIG REQUIRED)
+find_package(TBB 2021.5 CONFIG REQUIRED)
 find_package(xsimd CONFIG REQUIRED)
 pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp)
 

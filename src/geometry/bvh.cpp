@@ -130,6 +130,7 @@ Bvh::Bvh(std::span<Item> items, int width, const std::function<LeafEntry(std::ui
   nodes_.reset(allocate(std::size_t{root.nodes} * node_rows));
   leaves_.reset(allocate(std::size_t{root.leaves} * leaf_rows));
   depth_ = root.depth;
+  leaf_count_ = root.leaves;
   bounds_ = root.range.bounds;
   RowWriter{columns, nodes_.get(), leaves_.get(), entry_of}.write_node(root, 0, 0);
 }

@@ -62,6 +62,7 @@ class Bvh {
   [[nodiscard]] bool empty() const { return depth_ == 0; }
   [[nodiscard]] int depth() const { return depth_; }
   [[nodiscard]] const Bounds<float>& bounds() const { return bounds_; }
+  [[nodiscard]] std::size_t leaf_count() const { return leaf_count_; }
   /// Node 0 is the root.
   [[nodiscard]] const float* nodes() const { return nodes_.get(); }
   [[nodiscard]] const float* leaves() const { return leaves_.get(); }
@@ -73,6 +74,7 @@ class Bvh {
   std::unique_ptr<float, Release> nodes_;
   std::unique_ptr<float, Release> leaves_;
   int depth_ = 0;
+  std::size_t leaf_count_ = 0;
   Bounds<float> bounds_;
 };
 

@@ -1,13 +1,22 @@
 #include "geometry/march_limits.h"
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
 #include "geometry/limits.h"
 #include "scene/integrator_traits.h"
+#include "scene/material_traits.h"
 
 namespace octaray {
 namespace {
 
 /// With a stated `epsilon`, the band is still no deeper than most of a pixel.
 constexpr float band_over_tolerance = 8;
+/// Making a patch takes about as long as this many samples do.
+constexpr double samples_per_patch = 8;
+constexpr double fewest_patches = 1 << 16;
+constexpr double greatest_patch_count = 1 << 19;
 
 }  // namespace
 
@@ -19,7 +28,14 @@ MarchLimits::MarchLimits(const Scene& scene, const Footprint& usual_tolerance, f
       max_steps(static_cast<float>(scene.march.max_steps)),
       scene_scale(distance_to_subject),
       prune(scene.march.prune),
-      has_scattered_rays(IntegratorTraits(scene).scatters_rays) {
+      has_scattered_rays(IntegratorTraits(scene).scatters_rays),
+      cuts_solids(scene.camera.section || scene.march.min_distance > 0),
+      has_glass(std::ranges::any_of(scene.materials,
+                                    [&](const auto& named) { return is_see_through(scene, named.first); })) {
+  const double affordable =
+      1.0 * scene.image.size.x * scene.image.size.y * scene.image.samples / samples_per_patch;
+  if (affordable >= fewest_patches)
+    most_patches = std::bit_floor(static_cast<std::uint32_t>(min(affordable, greatest_patch_count)));
   if (scene.march.epsilon)
     tolerance = stated = {static_cast<float>(*scene.march.epsilon), 3 * rounding_error};
 }
@@ -28,6 +44,11 @@ MarchLimits MarchLimits::finest() const {
   MarchLimits fine = *this;
   fine.tolerance = {min(tolerance.base, rounding_error * scene_scale), 3 * rounding_error};
   return fine;
+}
+
+PatchSettings MarchLimits::patch_settings() const {
+  if (!prune || !has_scattered_rays || cuts_solids) return {};
+  return {std::exp2(std::round(std::log2(tolerance.at(scene_scale)))), most_patches};
 }
 
 Footprint MarchLimits::weld() const {

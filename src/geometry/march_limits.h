@@ -16,6 +16,14 @@ struct Footprint {
   }
 };
 
+/// What the patches that stand for a field are made for.
+struct PatchSettings {
+  float depth = 0;  ///< Under the surface, at most. With 0, every ray marches.
+  std::uint32_t most = 0;
+
+  bool operator==(const PatchSettings&) const = default;
+};
+
 /// How finely, and how far, surfaces are looked for. The tolerance belongs to the place and not to the ray,
 /// so that every ray sees the same surface and shadows meet their casters.
 struct MarchLimits {
@@ -33,6 +41,9 @@ struct MarchLimits {
   /// A marched ray that is about to land this near a flat object meets that instead.
   [[nodiscard]] Footprint sheet_lift() const;
 
+  /// The same for all eyes at about the same distance.
+  [[nodiscard]] PatchSettings patch_settings() const;
+
   Footprint tolerance;
   /// Rays stop within this depth below the tolerance. A coarse `epsilon` would otherwise show how each
   /// ray happened to approach.
@@ -44,6 +55,10 @@ struct MarchLimits {
   float scene_scale;  ///< About the distance from the eye to the subject.
   bool prune;
   bool has_scattered_rays;
+  bool cuts_solids;  ///< Whether the camera may see the inside of any.
+  /// For each field: as many as the picture's rays will pay for.
+  std::uint32_t most_patches = 0;
+  bool has_glass;  ///< Which has to know whether it touches a field.
 };
 
 }  // namespace octaray

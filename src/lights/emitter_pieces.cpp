@@ -1,9 +1,9 @@
 #include "lights/emitter_pieces.h"
 
-#include <Imath/ImathMatrixAlgo.h>
-
 #include <algorithm>
 #include <queue>
+
+#include "math/moments.h"
 
 namespace octaray {
 namespace {
@@ -14,25 +14,10 @@ constexpr std::size_t fewest_samples_to_split = 32;
 /// Of a sample's size: a flat piece's box has a thickness too.
 constexpr float thickness_share = 0.1F;
 
-/// The principal axes of the positions, as rows.
-Affine<float> principal_axes(std::span<const SurfaceSample> samples) {
-  Vector mean{};
-  for (const SurfaceSample& sample : samples) mean = mean + cast<double>(sample.position);
-  mean = mean / static_cast<double>(samples.size());
-  Imath::M33d covariance(0.0);
-  for (const SurfaceSample& sample : samples) {
-    const auto [x, y, z] = cast<double>(sample.position) - mean;
-    covariance += Imath::outerProduct(Imath::V3d(x, y, z), Imath::V3d(x, y, z));
-  }
-  Imath::V3d values;
-  Imath::M33d vectors;
-  Imath::jacobiEigenSolver(covariance, values, vectors);
-  const auto column = [&](int i) { return cast<float>(Vector{vectors[0][i], vectors[1][i], vectors[2][i]}); };
-  return {column(0), column(1), column(2)};
-}
-
 Piece fit(std::span<const SurfaceSample> samples) {
-  const Affine<float> axes = principal_axes(samples);
+  Moments moments;
+  for (const SurfaceSample& sample : samples) moments.add(cast<double>(sample.position));
+  const Affine<float> axes = cast<float>(moments.principal().axes);
   Bounds<float> box;
   float area = 0;
   Vec3<float> normals{};

@@ -15,6 +15,8 @@ namespace {
 constexpr int most_columns = 1024;
 /// Coarser cells would differ too much in solid angle from top to bottom.
 constexpr int fewest_columns = 64;
+/// In `by_excess`, a dim cell keeps this share of its weight, so that a plain sky has a distribution too.
+constexpr float dim_share = 0.01F;
 
 /// Writes the running share of the weights, from 0 to 1, and returns their total.
 double accumulate(std::span<const double> weights, float* sums) {
@@ -29,6 +31,21 @@ double accumulate(std::span<const double> weights, float* sums) {
   return total;
 }
 
+/// Returns the mean of `weight_of(brightness)` over the sphere.
+double distribute(std::span<const float> cells, std::uint32_t rows, CellDistribution& tables,
+                  auto weight_of) {
+  const std::size_t columns = cells.size() / rows;
+  tables = {std::vector<float>(rows + 1), std::vector<float>(rows * (columns + 1))};
+  std::vector<double> row_weights(rows);
+  std::vector<double> weights(columns);
+  for (std::size_t row = 0; row < rows; ++row) {
+    std::ranges::transform(cells.subspan(row * columns, columns), weights.begin(), weight_of);
+    const double sine = std::sin(pi * (static_cast<double>(row) + 0.5) / rows);
+    row_weights[row] = accumulate(weights, &tables.column_cdfs[row * (columns + 1)]) * sine;
+  }
+  return accumulate(row_weights, tables.row_cdf.data()) * pi / 2 / static_cast<double>(cells.size());
+}
+
 LinearImage as_stated(const std::shared_ptr<const Mipmap>& pixels) { return {pixels, pixels->encoding}; }
 
 }  // namespace
@@ -39,9 +56,7 @@ Environment::Environment(const Light& light)
       to_map(cast<float>(inverse(rotation(std::get<light::Environment>(light.form).rotate)))),
       columns(static_cast<std::uint32_t>(std::clamp(image.pixels->size().x, fewest_columns, most_columns))),
       rows(static_cast<std::uint32_t>(
-          std::clamp(image.pixels->size().y, fewest_columns / 2, most_columns / 2))),
-      row_cdf(rows + 1),
-      column_cdfs(std::size_t{rows} * (columns + 1)) {
+          std::clamp(image.pixels->size().y, fewest_columns / 2, most_columns / 2))) {
   // Filtering spreads a pixel over its neighbours, so a cell counts every pixel that it can see.
   const auto pixels_seen = [](std::size_t cell, std::uint32_t cells, int pixels) {
     const double size = static_cast<double>(pixels) / cells;
@@ -57,7 +72,7 @@ Environment::Environment(const Light& light)
     values.back() = values[1];
     return values;
   };
-  std::vector<double> row_weights(rows);
+  std::vector<float> cells(std::size_t{rows} * columns);
   // Rows are taken in bands, so that few pixels are decoded twice.
   constexpr std::size_t band_rows = 16;
   parallel_for((rows + band_rows - 1) / band_rows, [&](std::size_t band) {
@@ -68,20 +83,21 @@ Environment::Environment(const Light& light)
       brightness.push_back(row_brightness(std::clamp(y, 0, size.y - 1)));
     for (std::size_t row = band * band_rows; row < end_row; ++row) {
       const auto [top, bottom] = pixels_seen(row, rows, size.y);
-      std::vector<double> weights(columns, tiny);
       for (std::size_t column = 0; column < columns; ++column) {
         const auto [left, right] = pixels_seen(column, columns, size.x);
+        double total = 0;
         for (int y = top; y <= bottom; ++y) {
           const float* pixels = brightness[static_cast<std::size_t>(y - band_top)].data() + 1;
-          weights[column] = std::accumulate(pixels + left, pixels + right + 1, weights[column]);
+          total = std::accumulate(pixels + left, pixels + right + 1, total);
         }
-        weights[column] /= (bottom - top + 1) * (right - left + 1);
+        cells[row * columns + column] =
+            static_cast<float>(total / ((bottom - top + 1) * (right - left + 1))) + tiny;
       }
-      const double sine = std::sin(pi * (static_cast<double>(row) + 0.5) / rows);
-      row_weights[row] = accumulate(weights, &column_cdfs[row * (columns + 1)]) * sine;
     }
   });
-  mean_radiance = static_cast<float>(accumulate(row_weights, row_cdf.data()) * pi / 2 / rows / columns);
+  mean_radiance = static_cast<float>(distribute(cells, rows, by_brightness, std::identity()));
+  distribute(cells, rows, by_excess,
+             [this](double cell) { return max(cell - mean_radiance, dim_share * cell); });
 }
 
 }  // namespace octaray

@@ -10,6 +10,12 @@
 
 namespace octaray {
 
+/// For choosing among cells in rows and columns.
+struct CellDistribution {
+  std::vector<float> row_cdf;      ///< From 0 above the first row to 1 below the last.
+  std::vector<float> column_cdfs;  ///< The same for the columns within each row.
+};
+
 /// An image of the whole sky, with tables for choosing directions by its brightness.
 struct Environment {
   /// For a light of the form `light::Environment`.
@@ -23,8 +29,10 @@ struct Environment {
   /// The tables cover the image with cells, each of one or more pixels.
   std::uint32_t columns;
   std::uint32_t rows;
-  std::vector<float> row_cdf;      ///< From 0 above the first row to 1 below the last.
-  std::vector<float> column_cdfs;  ///< The same for the columns within each row.
+  CellDistribution by_brightness;
+  /// By what is brighter than the mean. Beside scattered rays, which find the rest, that is the better way
+  /// (Karlik et al., 2019).
+  CellDistribution by_excess;
 };
 
 }  // namespace octaray

@@ -32,16 +32,29 @@ class Noise {
   /// multilinear blend of values within 1 has sum((1 - x_i^2) * slope_i^2) <= 1.
   [[nodiscard]] double lipschitz() const { return 3.75 * frequency_ * count_ * first_amplitude(); }
 
+  /// The root mean square of its slope along a line. With many octaves that is under a tenth of the bound.
+  [[nodiscard]] double usual_slope() const {
+    return 0.764 * frequency_ * std::sqrt(count_) * first_amplitude();
+  }
+
   template <class F>
   [[nodiscard]] F at(const Vec3<F>& p) const {
+    return at(p, [](const F& /*total*/, float /*rest*/) { return false; });
+  }
+
+  /// Adds octaves until `is_enough(their total, a bound on the rest)`.
+  template <class F>
+  [[nodiscard]] F at(const Vec3<F>& p, auto is_enough) const {
     Vec3<F> q = p * frequency_;
     F total(0.0F);
     float amplitude = first_amplitude();
-    for (int number = 0; number < count_; ++number) {
+    float rest = 1;
+    for (int number = 0; number < count_ && !is_enough(total, rest); ++number) {
       const auto& [shift, first_hash] = octaves_[number];
       q = Affine<float>{cast<float>(turn.x), cast<float>(turn.y), cast<float>(turn.z), shift}.point(q);
       total = total + one_octave(q, first_hash) * amplitude;
       q = q * 2.0F;
+      rest -= amplitude;
       amplitude *= 0.5F;
     }
     return total;

@@ -1,5 +1,6 @@
 #include "parallel/parallel.h"
 
+#include <oneapi/tbb/collaborative_call_once.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -11,6 +12,16 @@
 #include "parallel/cpu_quota.h"
 
 namespace octaray {
+namespace {
+
+/// Its loops are then not cut short when some other task fails.
+void run_in_own_context(const std::function<void()>& work) {
+  tbb::task_group_context own(tbb::task_group_context::isolated);
+  tbb::parallel_for(
+      0, 1, [&](int /*only*/) { work(); }, own);
+}
+
+}  // namespace
 
 int available_cpus() {
   const int allowed = tbb::info::default_concurrency();
@@ -37,12 +48,16 @@ void parallel_chunks(std::size_t count, std::size_t chunk,
 }
 
 void run_isolated(const std::function<void()>& work) {
-  // With a context of its own, its loops are not cut short when some other task fails.
-  tbb::task_group_context own(tbb::task_group_context::isolated);
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(
-        0, 1, [&](int /*only*/) { work(); }, own);
-  });
+  tbb::this_task_arena::isolate([&] { run_in_own_context(work); });
+}
+
+struct Once::Flag : tbb::collaborative_once_flag {};
+
+Once::Once() : flag_(std::make_unique<Flag>()) {}
+Once::~Once() = default;
+
+void Once::run(const std::function<void()>& work) {
+  tbb::collaborative_call_once(*flag_, [&] { run_in_own_context(work); });
 }
 
 std::size_t thread_number() { return static_cast<std::size_t>(tbb::this_task_arena::current_thread_index()); }

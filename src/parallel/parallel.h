@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <functional>
-#include <mutex>
+#include <memory>
 #include <optional>
 
 /// The little of oneTBB that the rest needs. Kernels reach it through these calls, so that none of its
@@ -26,19 +26,30 @@ void parallel_chunks(std::size_t count, std::size_t chunk,
 /// only those that `work` has started, so it never enters again what it is in the middle of.
 void run_isolated(const std::function<void()>& work);
 
-/// A value that the first thread to want it makes, with parallel loops if it likes, while others wait.
+/// Work that the first thread to want it does. Others that want it meanwhile help with its parallel loops.
+class Once {
+ public:
+  Once();
+  ~Once();
+  /// If `work` throws, the next call tries again.
+  void run(const std::function<void()>& work);
+
+ private:
+  struct Flag;
+  std::unique_ptr<Flag> flag_;
+};
+
+/// A value that is made when it is first wanted.
 template <class T>
 class Lazy {
  public:
-  /// If `make` throws, the next call tries again.
   const T& get(const std::function<T()>& make) const {
-    const std::scoped_lock lock(mutex_);
-    if (!value_) run_isolated([&] { value_ = make(); });
-    return *value_;
+    once_.run([&] { value_ = make(); });
+    return *value_;  // NOLINT(bugprone-unchecked-optional-access)
   }
 
  private:
-  mutable std::mutex mutex_;
+  mutable Once once_;
   mutable std::optional<T> value_;
 };
 

@@ -162,8 +162,17 @@ inline Vec2<Float> unit_circle(Float turns) {
   return {times_sign(cosine, sign), times_sign(sine, sign)};
 }
 
+/// Lane `i` of the result is lane `sources[i]`.
+inline Word permuted(Word words, Word sources) { return Word(native::permute(words.batch, sources.batch)); }
+
+/// The sources that bring the chosen lanes to the front, in their order.
+inline Word set_lanes_first(Mask chosen) { return Word(native::set_lanes_first(chosen.flags)); }
+
 inline float lowest_lane(Float x) {
   return lane(Float(native::fold(x.batch, [](auto a, auto b) { return xsimd::min(a, b); })), 0);
+}
+inline float sum_of_lanes(Float x) {
+  return lane(Float(native::fold(x.batch, [](auto a, auto b) { return a + b; })), 0);
 }
 inline float highest_lane(Float x) {
   return lane(Float(native::fold(x.batch, [](auto a, auto b) { return xsimd::max(a, b); })), 0);

@@ -3,7 +3,9 @@
 #include <memory>
 #include <vector>
 
+#include "lights/guide.h"
 #include "lights/light_table.h"
+#include "parallel/parallel.h"
 #include "scene/integrator_traits.h"
 #include "world/lookout.h"
 
@@ -26,6 +28,7 @@ struct World {
   std::shared_ptr<const Geometry> geometry;
   LightTable lights;
   std::shared_ptr<const AlbedoTables> albedos;
+  Lazy<Guide> guide;  ///< It is learnt from paths, so the first thread to trace any makes it.
 };
 
 }  // namespace octaray

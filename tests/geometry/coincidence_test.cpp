@@ -98,7 +98,7 @@ TEST_P(CoincidentFaces, WhatLiesOnAFaceIsSeenInEitherOrder) {
   for (const std::string& floor :
        {std::string("type: plane"), std::string("type: rectangle, size: [2.1, 2.1]"), "type: box, " + slab,
         std::string("type: sdf, shape: {type: plane}"), "type: sdf, shape: {type: box, " + slab + "}",
-        "type: copies, file: " + file + ", of: {type: sdf, shape: {type: box, " + slab + "}}"}) {
+        fmt::format("type: copies, file: {}, of: {{type: sdf, shape: {{type: box, {}}}}}", file, slab)}) {
     for (const auto& [thing, expected] :
          {std::pair<std::string, Vector>("{type: disk, radius: 0.5, material: green}", {0, 1, 0}),
           {"{type: rectangle, normal: [0, -1, 0], material: green}", {0, 1, 0}},
@@ -107,7 +107,8 @@ TEST_P(CoincidentFaces, WhatLiesOnAFaceIsSeenInEitherOrder) {
           {"{type: sdf, material: glass, shape: {type: box, size: [4, 1, 4], center: [0, 0.5, 0]}}",
            {1 / square(1.01), 0, 0}}}) {
       const std::string ground = "{material: red, " + floor + "}";
-      for (const std::string& objects : {ground + ", " + thing, thing + ", " + ground + crowd}) {
+      for (const std::string& objects :
+           {fmt::format("{}, {}", ground, thing), fmt::format("{}, {}{}", thing, ground, crowd)}) {
         const double scale = std::pow(10.0, random.below(7) - 3);
         EXPECT_LT(
             length(mean_color(draw(from_above(random, objects, scale, random.between(0, 1.5)))) - expected),
@@ -116,8 +117,9 @@ TEST_P(CoincidentFaces, WhatLiesOnAFaceIsSeenInEitherOrder) {
       }
     }
     if (floor.starts_with("type: copies")) continue;
-    const std::string leaves = "{material: red, " + floor +
-                               "}, {type: copies, material: green, of: {type: disk}, file: " + file + "}";
+    const std::string leaves =
+        fmt::format("{{material: red, {}}}, {{type: copies, material: green, of: {{type: disk}}, file: {}}}",
+                    floor, file);
     EXPECT_EQ(mean_color(draw(from_above(random, leaves, 1, 1))), (Vector{0, 1, 0})) << floor;
   }
 }

@@ -243,6 +243,8 @@ inline std::vector<ConformanceCase> operator_cases() {
       {"type: shell, thickness: 0.2, of: {type: sphere}", exact_outside,
        [](P p) { return abs(length(p) - 1) < 0.1; }},
       {"type: displace, amplitude: 0.3, frequency: 3, octaves: 2, of: {type: sphere}", bound, nullptr},
+      {"type: shell, thickness: 0.2, of: {type: displace, amplitude: 0.3, frequency: 3, of: {type: sphere}}",
+       bound, nullptr},
       {"type: elongate, by: [1, 0, 0.4], of: {type: sphere, radius: 0.5}", exact_outside,
        [](P p) {
          return to_box(p, {0.5, 0, 0.2}) < 0.5;

@@ -95,8 +95,11 @@ TEST_P(Conformance, SlopeStaysWithinTheBoundAndMatchesTheGradient) {
     const auto others =
         probe().evaluate(field, {cast<float>(p + direction * far), cast<float>(p + direction * 1e-3),
                                  cast<float>(p - direction * 1e-3)});
-    EXPECT_LE(length(value.gradient) * field.whole.inverse_slope, 1.001) << text(p);
-    EXPECT_LE(abs(others[0].distance - value.distance) * field.whole.inverse_slope, 1.001 * far) << text(p);
+    // That of noise is only likely to hold, unless it is under a shell.
+    const double steepest = node.yaml.starts_with("type: displace") ? 1.5 : 1.001;
+    EXPECT_LE(length(value.gradient) * field.whole.inverse_slope, steepest) << text(p);
+    EXPECT_LE(abs(others[0].distance - value.distance) * field.whole.inverse_slope, steepest * far)
+        << text(p);
     compared += 1;
     matching += abs((others[1].distance - others[2].distance) / 2e-3 -
                     dot(cast<double>(value.gradient), direction)) < 0.01

@@ -106,10 +106,10 @@ TEST_P(TheSurface, LiesAsFarOutAsAnOffsetSays) {
     return 5 - trace("objects: [{type: sdf, shape: {" + shape + "}}]", inwards)[ray].t;
   };
   const std::string ring = "{type: torus, minor_radius: 0.05, scale: [1, 0.1, 0.5]}";
-  for (const std::string offset : {"type: round, radius: 0.2", "type: shell, thickness: 0.4"}) {
-    EXPECT_NEAR(reach(offset + ", of: " + ring, 0), 1.25, 0.01);
-    EXPECT_NEAR(reach(offset + ", of: " + ring, 1), 0.725, 0.01);
-    EXPECT_NEAR(reach(offset + ", of: " + ring, 2), 0.205, 0.01);
+  for (const std::string offset : {"type: round, radius: 0.2, of: ", "type: shell, thickness: 0.4, of: "}) {
+    EXPECT_NEAR(reach(offset + ring, 0), 1.25, 0.01);
+    EXPECT_NEAR(reach(offset + ring, 1), 0.725, 0.01);
+    EXPECT_NEAR(reach(offset + ring, 2), 0.205, 0.01);
   }
   EXPECT_NEAR(reach("type: round, radius: 0.1, of: {type: repeat, scale: [1, 0.2, 1], spacing: [1, 0, 1], "
                     "count: [51, 1, 3], of: {type: sphere, radius: 0.15}}",

@@ -55,13 +55,14 @@ TEST(Phong, ShowsTheDirectLightOfGlowingObjects) {
 TEST(Phong, LetsLightThroughGlass) {
   for (const std::string lamp : {"type: sphere, radius: 0.3", "type: box, size: 0.3"}) {
     const auto floor_beside = [&](const std::string& globe) {
-      return mean_color(draw("image: {size: [4, 4], samples: 16}\ncamera: {position: [0, 0.1, 0], fov: "
-                             "1}\nintegrator: {type: phong, ambient: 0}\n"
-                             "materials: {lamp: {color: 0, emission_luminance: 15}, glass: {type: "
-                             "principled, transmission_weight: 1}}\n"
-                             "objects: [{type: plane}, {center: [0, 2, 0], material: lamp, " +
-                             lamp + "}" + globe + "]"))
-          .x;
+      const std::string yaml = fmt::format(R"(
+image: {{size: [4, 4], samples: 16}}
+camera: {{position: [0, 0.1, 0], fov: 1}}
+integrator: {{type: phong, ambient: 0}}
+materials: {{lamp: {{color: 0, emission_luminance: 15}}, glass: {{type: principled, transmission_weight: 1}}}}
+objects: [{{type: plane}}, {{center: [0, 2, 0], material: lamp, {}}}{}])",
+                                           lamp, globe);
+      return mean_color(draw(yaml)).x;
     };
     EXPECT_GT(floor_beside(""), 0.05);
     EXPECT_NEAR(floor_beside(", {type: sphere, center: [0, 2, 0], material: glass}"), floor_beside(""), 1e-4);

@@ -90,10 +90,10 @@ objects: [{{type: sdf, {2}}}])",
                             frame, side * frame * 2, shape));
   };
   const std::string ball = "{type: sphere, translate: {keys: {1: [2, 0, 0], 2: [4, 0, 0]}}";
-  const std::string other = "{type: box, center: [0, -3, 0]}";
+  const std::string both = "{type: box, center: [0, -3, 0]}, " + ball;
   for (const auto& [shape, side] :
-       {std::pair("shape: {type: union, of: [" + other + ", " + ball + ", material: spots}]}", 1.0),
-        {"material: spots, shape: {type: union, smooth: 0.1, of: [" + other + ", " + ball + "}]}", 1},
+       {std::pair("shape: {type: union, of: [" + both + ", material: spots}]}", 1.0),
+        {"material: spots, shape: {type: union, smooth: 0.1, of: [" + both + "}]}", 1},
         {"shape: {type: mirror, of: " + ball + ", material: spots}}", -1}}) {
     const Picture first = at_frame(shape, 1, side);
     EXPECT_EQ(share_differing(first, at_frame(shape, 2, side), 0.005), 0) << shape;

@@ -76,8 +76,8 @@ TEST(APane, PassesEveryKindOfLight) {
   for (const auto& [lights, objects, bare] : sources) {
     for (const std::string pane : {"type: box, size: [6, 0.004, 6]", "type: rectangle, size: [6, 6]",
                                    "type: sdf, shape: {type: box, size: [6, 0.004, 6]}"}) {
-      expect_even(floor_under(lights, "{translate: [0, 1, 0], material: glass, " + pane + "}" + objects, 128),
-                  passed * bare, lights + objects + pane);
+      const std::string all = fmt::format("{{translate: [0, 1, 0], material: glass, {}}}{}", pane, objects);
+      expect_even(floor_under(lights, all, 128), passed * bare, lights + all);
     }
   }
   expect_even(floor_under("{type: sun, direction: [0, -1, 0], intensity: 1}",
@@ -114,11 +114,9 @@ TEST(Caustics, KeepTheLightThatFallsOnTheGlass) {
   for (const std::string shape : {"type: prism, sides: 3, radius: 0.5, height: 1.5, rotate: [90, 0, 20]",
                                   "type: torus, major_radius: 0.6"}) {
     const auto flux = [&](const std::string& lights, const std::string& lamp, int samples) {
-      return mean_color(floor_under(lights,
-                                    "{type: sdf, translate: [0, 0.6, 0], material: glass, shape: {" + shape +
-                                        "}}" + lamp,
-                                    samples, 2.5))
-          .y;
+      const std::string objects =
+          fmt::format("{{type: sdf, translate: [0, 0.6, 0], material: glass, shape: {{{}}}}}{}", shape, lamp);
+      return mean_color(floor_under(lights, objects, samples, 2.5)).y;
     };
     // A glowing disk this large is met by scattered rays, with no widening.
     const double by_disk = flux("", ", {type: disk, radius: 70, center: [0, 100, 0], material: glow}", 256) /

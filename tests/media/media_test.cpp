@@ -228,11 +228,13 @@ TEST(Priority, GoesToTheSmallerAmongEqualsAndAlwaysToTheOpaque) {
                                       "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\n"
                                       "property float y\nproperty float z\nend_header\n0 0 0\n")
                                .string();
+  const auto listed = [](const std::string& a, const std::string& b) { return a + ", " + b; };
+  const std::string particle = "{type: spheres, radius: 1, material: blue, file: " + file + "}";
+  const std::string copy =
+      "{type: copies, scale: 0.1, of: {type: sphere, radius: 10, material: blue}, file: " + file + "}";
   for (const std::string& objects :
-       {outer + ", " + inner, inner + ", " + outer, in_union(outer, inner, 0), in_union(inner, outer, 0.2),
-        outer + ", {type: spheres, radius: 1, material: blue, file: " + file + "}",
-        outer + ", {type: copies, scale: 0.1, of: {type: sphere, radius: 10, material: blue}, file: " + file +
-            "}"}) {
+       {listed(outer, inner), listed(inner, outer), in_union(outer, inner, 0), in_union(inner, outer, 0.2),
+        listed(outer, particle), listed(outer, copy)}) {
     EXPECT_LT(length(seen_through(dyes(0), objects, 9, 1) - Vector{0.25, 0.0625, 0.25}), 0.002) << objects;
     EXPECT_LT(length(seen_through(dyes(1), objects, 9, 1) - Vector{1, 0.0625, 0.0625}), 0.002) << objects;
   }

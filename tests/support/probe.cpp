@@ -177,7 +177,7 @@ std::vector<Direction> sample_lights(const World& world, const std::vector<Point
   return map_packets(inputs, [&](auto load) {
     const Float3 u = triples(load);
     const Float pmf = sample_light_source(world.lights, {}, Receiver::matte({}), u.z, Mask(true), light);
-    const LightSample sample = sample_light(world.lights, light, {}, {u.x, u.y});
+    const LightSample sample = sample_light(world.lights, light, {}, {u.x, u.y}, Strategy::combined);
     return lanes_of(sample.direction, sample.weight / pmf, sample.pdf * pmf);
   });
 }

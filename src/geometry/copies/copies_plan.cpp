@@ -165,7 +165,10 @@ class Copies {
       inputs.add(surface.visibility, digest(surface.material), surface.is_see_through,
                  has_pattern(scene, surface.material), glows(scene, surface.material));
     const MarchLimits limits(scene, {}, 0);
-    return inputs.add(limits.stated, limits.max_steps, limits.prune, limits.has_scattered_rays).value();
+    return inputs
+        .add(limits.stated, limits.max_steps, limits.prune, limits.has_scattered_rays, limits.cuts_solids,
+             limits.most_patches, limits.has_glass)
+        .value();
   }
 
   PlanContext context_;

@@ -124,7 +124,8 @@ void AggregateTracer::enter(const Query& query, const Member& member, std::span<
                     .counts = query.counts,
                     .steps = inner_steps_,
                     .meets = query.meets,
-                    .marched_far = inner_marched_far_});
+                    .marched_far = inner_marched_far_,
+                    .is_scattered = query.is_scattered});
   for (std::size_t i = 0; i < visits.size(); ++i) {
     const auto& [ray, instance, start, stretch] = visits[i];
     const auto inner = [i](const auto& packet) { return lane(packet, static_cast<int>(i % lanes)); };

@@ -21,10 +21,14 @@ inline LeafEntry entry_at(const float* leaf, int slot) {
 
 class RayProbe {
  public:
+  /// For each axis, the first of the rows that a ray enters by.
+  static Vec3<int> entry_corner(const Vec3<float>& direction) {
+    return each(direction, [](float x) { return std::signbit(x) ? 3 : 0; });
+  }
+  RayProbe(const Vec3<float>& origin, const Vec3<float>& inverse_direction, const Vec3<int>& corner)
+      : origin_(cast<Float>(origin)), inverse_(cast<Float>(inverse_direction)), entry_corner_(corner) {}
   RayProbe(const Vec3<float>& origin, const Vec3<float>& inverse_direction)
-      : origin_(cast<Float>(origin)),
-        inverse_(cast<Float>(inverse_direction)),
-        entry_corner_(each(inverse_direction, [](float x) { return x < 0 ? 3 : 0; })) {}
+      : RayProbe(origin, inverse_direction, entry_corner(inverse_direction)) {}
 
   [[nodiscard]] Span<Float> cross_boxes(const float* node) const {
     const auto corner = [&](const Vec3<int>& first) {

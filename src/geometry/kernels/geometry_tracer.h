@@ -28,6 +28,9 @@ struct Query {
   Layers meets = layers::all;
   /// If there are any: where marching has to end, so that a flat object is seen on the face that it lies on.
   std::span<Float> marched_far{};
+  /// Whether the rays have left a surface in all directions. They need not land as exactly as those that are
+  /// seen.
+  bool is_scattered = false;
   std::uint32_t first_instance = 0;  ///< The number that this geometry's own instances count from.
 
   [[nodiscard]] bool wants_hits() const { return !hits.empty(); }

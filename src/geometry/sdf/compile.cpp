@@ -18,6 +18,9 @@ namespace {
 constexpr double share_of_gap = 0.8;
 /// In a smooth join of many, the effect of an operand has died out after this many widths.
 constexpr std::size_t widths_of_effect = 6;
+/// Rays step as if noise were at most this many times as steep as usual. Its true bound is up to 15 times
+/// that, and they could only miss a tip that was steeper on both sides.
+constexpr double steepest_likely_noise = 3;
 /// Within these, floats hold a shape's own numbers and their squares.
 constexpr Range total_scales{1e-15, 1e15};
 
@@ -99,7 +102,7 @@ class Compiler {
   }
 
   Extent add_form_of(const Context& context) {
-    return std::visit([&](const auto& form) { return add_form(form, context); }, context.shape->form);
+    return std::visit([&](const auto& form) { return this->add_form(form, context); }, context.shape->form);
   }
 
   Extent add_remeasured(const Context& above, Context context) {
@@ -230,6 +233,10 @@ class Compiler {
     note_in_core(node, extent, context);
     boxes_.push_back({context.to_frame, primitive.bounds});
     node.size = static_cast<float>(min(std::cbrt(extent.volume), double{unlimited}));
+    const bool is_estimate = node.varies_surface || std::holds_alternative<GlslField>(node.kernel);
+    node.finest_detail =
+        is_estimate ? 0
+                    : static_cast<float>(min(primitive.finest_detail * context.scale(), double{node.size}));
     if (!context.trims)
       field_.surfaces.include(context.surface, context.frame, context.to_frame, primitive.bounds);
     if (context.is_warped()) return extent;
@@ -251,6 +258,7 @@ class Compiler {
                                            intersects},
                                       context, 0);
     field_.nodes[join].convex = intersects;
+    field_.nodes[join].finest_detail = static_cast<float>(smooth * context.scale());
     if (width == 0) field_.nodes[join].seam = intersects != context.is_flipped ? Seam::outside : Seam::inside;
     // Each join lets operands one width farther matter, until their effect dies out: see the pruner.
     context.reach += width * static_cast<double>(std::min<std::size_t>(count - 1, widths_of_effect));
@@ -333,6 +341,7 @@ class Compiler {
     context.wears_material = false;
     context.body = {};
     if (morph.amount == 0 || morph.amount == 1) return add(morph.of[morph.amount == 0 ? 0 : 1], context);
+    context.is_morphed = true;
     const Extent first = add(morph.of[0], context);
     const Extent second = add(morph.of[1], context);
     emit(define(Morph{static_cast<float>(morph.amount)}, context, 0), context).convex = true;
@@ -363,6 +372,7 @@ class Compiler {
     const Modifier modifier = about({}).kernel;
     Context inner = context.unsigned_operands();
     inner.reach += modifier.amplitude;
+    inner.is_hollowed = inner.is_hollowed || modifier.hollow;
     inner.measure.add(modifier.amplitude, /*is_offset=*/true);
     const std::size_t first_box = boxes_.size();
     Extent extent = lowered(add_operands(parent, inner), modifier.amplitude, first_box);
@@ -390,14 +400,22 @@ class Compiler {
     return inflate(shell, shell.thickness / 2, true, context);
   }
   Extent add_form(const shape::Displace& displace, const Context& context) {
-    const auto about = [amplitude = static_cast<float>(displace.amplitude * context.scale()),
-                        frequency = displace.frequency, octaves = displace.octaves,
-                        seed = displace.seed](const Vector& anchor) {
-      return Recentered<Displace>{{amplitude, std::make_shared<Noise>(frequency, octaves, seed, anchor)},
-                                  anchor};
-    };
-    return modify<Displace>(displace, about, displace.amplitude * about({}).kernel.noise->lipschitz(),
-                            context);
+    const auto about =
+        [amplitude = static_cast<float>(displace.amplitude * context.scale()), frequency = displace.frequency,
+         octaves = displace.octaves, seed = displace.seed,
+         reach = context.is_morphed ? vast : static_cast<float>(context.reach)](const Vector& anchor) {
+          return Recentered<Displace>{
+              {amplitude, std::make_shared<Noise>(frequency, octaves, seed, anchor), reach}, anchor};
+        };
+    const std::shared_ptr<const Noise> noise = about({}).kernel.noise;
+    const double slope =
+        context.is_hollowed ? noise->lipschitz() : steepest_likely_noise * noise->usual_slope();
+    const Extent extent = modify<Displace>(displace, about, displace.amplitude * slope, context);
+    field_.nodes.back().cost = static_cast<std::uint16_t>(Displace::cost * displace.octaves);
+    field_.nodes.back().local_slope = static_cast<float>(displace.amplitude * noise->lipschitz());
+    field_.nodes.back().finest_detail = static_cast<float>(
+        min(std::ldexp(context.scale() / displace.frequency, -displace.octaves), double{unlimited}));
+    return extent;
   }
 
   /// The shapes under a warp, compiled in a frame of their own and held back until the warp is known.

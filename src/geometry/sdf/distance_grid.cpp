@@ -39,6 +39,17 @@ void slide_nearer(const ImplicitSurface& source, const Vec3<float>& scale, std::
   }
 }
 
+/// Each node offers its nearest point to its neighbours, in sweeps there and back (Danielsson, 1980).
+void sweep(const Vec3<std::uint32_t>& strides, const std::vector<Vec3<float>>& nearest, auto offer) {
+  const auto count = static_cast<std::uint32_t>(nearest.size());
+  for (int round = 0; round < 2; ++round) {
+    for (const std::uint32_t stride : {strides.x, strides.y, strides.z}) {
+      for (std::uint32_t node = stride; node < count; ++node) offer(node, nearest[node - stride]);
+      for (std::uint32_t node = count - stride; node-- > 0;) offer(node, nearest[node + stride]);
+    }
+  }
+}
+
 }  // namespace
 
 Vec3<float> DistanceGrid::place_of(std::uint32_t node) const {
@@ -69,13 +80,7 @@ DistanceGrid::DistanceGrid(const ImplicitSurface& source, const Vec3<float>& sca
                 strides()),
             point);
   }
-  // Each node offers its nearest point to its neighbours, in sweeps there and back (Danielsson, 1980).
-  for (int round = 0; round < 2; ++round) {
-    for (const std::uint32_t stride : {strides().x, strides().y, strides().z}) {
-      for (std::uint32_t node = stride; node < count; ++node) offer(node, nearest[node - stride]);
-      for (std::uint32_t node = count - stride; node-- > 0;) offer(node, nearest[node + stride]);
-    }
-  }
+  sweep(strides(), nearest, offer);
   parallel_chunks(is_smooth ? count : 0, nodes_per_task, [&](std::size_t begin, std::size_t end) {
     std::vector<Nearest> read;
     for (auto node = static_cast<std::uint32_t>(begin); node < end; ++node) {

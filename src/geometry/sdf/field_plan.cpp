@@ -170,9 +170,10 @@ class FieldPlan final : public GeometryPlan {
     }
     const Spread spread = Spread::joined(spreads);
     const Vector anchor = anchor_of(spread, vantage);
-    const TreeSettings settings{tree_tolerance(spread, vantage), vantage.limits.prune,
-                                vantage.limits.has_scattered_rays};
-    inputs.add(anchor, settings.tolerance, settings.prune, settings.has_scattered_rays,
+    const TreeSettings settings{
+        tree_tolerance(spread, vantage), vantage.limits.prune, vantage.limits.has_scattered_rays,
+        !group.has_rays_inside && (group.fields.front()->layer & layers::hidden_from_camera) == 0};
+    inputs.add(anchor, settings.tolerance, settings.prune, settings.has_scattered_rays, settings.has_proxy,
                group.has_rays_inside);
     const auto build_tree = [&] {
       return kernels_.to_geometry({objects, anchor, group.has_rays_inside}, settings);

@@ -15,6 +15,7 @@ Vec2<float> single(const Vec2<double>& v) { return {single(v.x), single(v.y)}; }
 
 Primitive convex(Primitive primitive) {
   primitive.convex = true;
+  primitive.finest_detail = infinity;
   return primitive;
 }
 
@@ -72,6 +73,7 @@ Primitive from_polygon(const shape::Polygon& polygon, const Vector& center, bool
   const double run_sides = sides < 32 ? sides : std::sqrt(sides) / 2 + 4;
   std::vector<std::vector<Vector>> chains;
   Box bounds;
+  double shortest_side = infinity;
   Vector start = center + Vector{polygon.points.back().x, polygon.points.back().y, 0};
   for (const auto& [x, y] : polygon.points) {
     const Vector end = center + Vector{x, y, 0};
@@ -81,6 +83,7 @@ Primitive from_polygon(const shape::Polygon& polygon, const Vector& center, bool
         chains.push_back({start});
       chains.back().push_back(end);
     }
+    if (end != start) shortest_side = min(shortest_side, length(end - start));
     bounds.include(start = end);
   }
   auto runs = std::make_shared<std::vector<Polygon::Run>>();
@@ -88,6 +91,7 @@ Primitive from_polygon(const shape::Polygon& polygon, const Vector& center, bool
   Primitive primitive = build(Polygon{runs}, bounds);
   int kept_sides = 0;
   for (const Polygon::Run& run : *runs) kept_sides += static_cast<int>(run.sides.size());
+  primitive.finest_detail = shortest_side;
   primitive.extra_cost = kept_sides * 2 / 3;
   return primitive;
 }
@@ -158,8 +162,9 @@ Primitive lower(const shape::Box& box) {
 }
 
 Primitive lower(const shape::BoxFrame& frame) {
-  return {BoxFrame{cast<float>(frame.size * 0.5), single(frame.thickness / 2)},
-          Box::centered(frame.size * 0.5)};
+  return {.kernel = BoxFrame{cast<float>(frame.size * 0.5), single(frame.thickness / 2)},
+          .bounds = Box::centered(frame.size * 0.5),
+          .finest_detail = frame.thickness};
 }
 
 Primitive lower(const shape::Torus& torus) { return lower(shape::Link{torus, 0}); }
@@ -284,7 +289,10 @@ Primitive lower(const shape::Mandelbox& box) {
 }
 
 Primitive lower(const shape::Menger& sponge) {
-  return placed({Menger{sponge.iterations}, Box::centered(splat(1.0))}, scaling(splat(sponge.size / 2)));
+  return placed({.kernel = Menger{sponge.iterations},
+                 .bounds = Box::centered(splat(1.0)),
+                 .finest_detail = std::pow(3.0, -sponge.iterations)},
+                scaling(splat(sponge.size / 2)));
 }
 
 Primitive lower(const shape::Julia& julia) {

@@ -15,9 +15,10 @@ struct Primitive {
   Transform frame{};  ///< From the kernel's space to the shape's, with no uneven scale.
   double lipschitz = 1;
   int extra_cost = 0;
-  std::optional<double> volume{};  ///< Left out, it is taken to fill half of its bounds.
-  Vector period{};                 ///< A shift by this along an axis changes nothing.
-  Vec3<bool> is_prism_along{};     ///< Whether it has two flat ends on this axis, and one section between.
+  std::optional<double> volume{};   ///< Left out, it is taken to fill half of its bounds.
+  double finest_detail = infinity;  ///< Of holes and notches that are far smaller than it is.
+  Vector period{};                  ///< A shift by this along an axis changes nothing.
+  Vec3<bool> is_prism_along{};      ///< Whether it has two flat ends on this axis, and one section between.
 };
 
 /// Moves one end of a prism outwards: the upper if `by` is positive, or else the lower.

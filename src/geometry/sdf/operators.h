@@ -85,10 +85,11 @@ struct Inflate {
 };
 
 struct Displace {
-  static constexpr int cost = 6;
+  static constexpr int cost = 4;  ///< For each octave.
   static constexpr bool hollow = false;
   float amplitude;
   std::shared_ptr<const Noise> noise;
+  float reach;  ///< Only within this of 0 does the result have to be exact.
 
   template <class F>
   [[nodiscard]] F offset(const Vec3<F>& p) const {

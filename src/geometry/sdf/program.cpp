@@ -7,16 +7,19 @@ void Program::summarize(std::span<const Node> nodes) {
   bool has_surface = false;
   cost = 0;
   error = 0;
-  coarsest_tolerance = vast;
+  coarsest_tolerance = finest_detail = vast;
   convex = true;
-  has_glsl = has_estimates = has_seams = mixes_surfaces = false;
+  has_glsl = may_be_steeper = has_estimates = has_seams = mixes_surfaces = false;
   for (const std::uint32_t number : code) {
     const Node& node = nodes[number];
     cost += node.cost;
     error = max(error, node.error * node.scene_units);
     has_seams = has_seams || node.seam != Seam::none;
     coarsest_tolerance = min(coarsest_tolerance, node.coarsest_tolerance);
+    finest_detail = min(finest_detail, node.finest_detail * node.scene_units);
     slope = max(slope, node.slope);
+    may_be_steeper = may_be_steeper || std::holds_alternative<Displace>(node.kernel) ||
+                     std::holds_alternative<GlslField>(node.kernel);
     convex = convex && node.convex;
     if (node.role != Role::primitive) continue;
     mixes_surfaces = mixes_surfaces || node.varies_surface || (has_surface && surface != node.surface);

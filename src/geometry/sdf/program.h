@@ -69,6 +69,8 @@ struct Node {
   float scene_units = 1;            ///< In one unit of its value. They differ under a warp.
   float coarsest_tolerance = vast;  ///< With any more, rays would stop in the gaps of a repeat.
   float size = 0;                   ///< Of a primitive: the side of a cube of its volume, in its frame.
+  /// Over a disk of this radius in its frame, a few samples would show all that it does to a surface.
+  float finest_detail = unlimited;
   std::uint32_t surface = 0;
   std::uint16_t cost = 0;
   Role role = Role::primitive;
@@ -91,9 +93,11 @@ struct Program {
   float inverse_slope = 1;
   float error = 0;  ///< That of its least precise node.
   float coarsest_tolerance = vast;
+  float finest_detail = vast;
   bool convex = true;
   bool has_glsl = false;
-  bool has_estimates = false;  ///< Whether it has a fractal or GLSL.
+  bool may_be_steeper = false;  ///< Whether its slope is only a likely bound, as that of GLSL or noise is.
+  bool has_estimates = false;   ///< Whether it has a fractal or GLSL.
   bool has_seams = false;
   bool is_solid = false;        ///< With no code: whether its region is inside the field.
   bool mixes_surfaces = false;  ///< Whether it has several surfaces, or a node that varies its own.
@@ -102,6 +106,22 @@ struct Program {
   /// Sets the other fields from `code`.
   void summarize(std::span<const Node> nodes);
 };
+
+/// Calls `visit(code)` for each operand of the hard unions at the top of a program, from the last to the
+/// first.
+void for_each_united_part(std::span<const Node> nodes, std::span<const std::uint32_t> code, auto visit) {
+  while (!code.empty()) {
+    const auto* join = std::get_if<Join>(&nodes[code.back()].kernel);
+    const bool unites = join != nullptr && !join->intersects && join->width == 0;
+    std::size_t size = unites ? 1 : 0;
+    for (int wanted = unites ? 0 : 1; wanted > 0;) {
+      const Role role = nodes[code[code.size() - ++size]].role;
+      if (role != Role::modifier) wanted += role == Role::combiner || role == Role::leave ? 1 : -1;
+    }
+    if (!unites) visit(code.last(size));
+    code = code.first(code.size() - size);
+  }
+}
 
 /// A compiled distance field.
 struct FieldCode {

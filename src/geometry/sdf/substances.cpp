@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "math/overloaded.h"
 #include "scene/material_traits.h"
 
 namespace octaray::sdf {
@@ -67,33 +68,32 @@ Contents Substances::of_trimmed(const shape::Operator& parent, const std::string
 
 Contents Substances::of_form(const shape::Form& form, const std::string& material) {
   return std::visit(
-      [&]<class Form>(const Form& own) -> Contents {
-        if constexpr (std::is_same_v<Form, shape::Use>) {
-          return of(scene_.shapes.at(own.shape), material);
-        } else if constexpr (std::is_same_v<Form, shape::Intersection>) {
-          return of_trimmed(own, material);
-        } else if constexpr (std::is_same_v<Form, shape::Difference>) {
-          // A see-through cutter leaves a window in an opaque body.
-          const Contents contents = of_trimmed(own, material);
-          return contents.body == 0 ? contents : Contents{.names = as_one(contents).names, .body = 0};
-        } else if constexpr (std::is_same_v<Form, shape::Morph>) {
-          const bool is_at_end = own.amount == 0 || own.amount == 1;
-          return is_at_end ? of(own.of[own.amount == 0 ? 0 : 1], material) : as_one(of_all(own, material));
-        } else if constexpr (std::is_same_v<Form, shape::Shell>) {
-          return as_one(of_all(own, material));
-        } else if constexpr (std::is_base_of_v<shape::Operator, Form>) {
-          Contents contents = of_all(own, material);
-          if constexpr (std::is_same_v<Form, shape::Union>)
-            contents.has_fillets |= contents.names.size() > 1 && own.smooth + own.chamfer > 0;
-          return contents;
-        } else {
-          Contents contents{{substance_of(material)}};
-          if constexpr (std::is_same_v<Form, shape::Glsl>) {
-            for (const auto& listed : own.materials) contents.names.insert(substance_of(listed.second));
-          }
-          return as_one(contents);
-        }
-      },
+      Overloaded{
+          [&](const shape::Use& use) { return of(scene_.shapes.at(use.shape), material); },
+          [&](const shape::Union& join) {
+            Contents contents = of_all(join, material);
+            contents.has_fillets |= contents.names.size() > 1 && join.smooth + join.chamfer > 0;
+            return contents;
+          },
+          [&](const shape::Intersection& join) { return of_trimmed(join, material); },
+          [&](const shape::Difference& join) {
+            // A see-through cutter leaves a window in an opaque body.
+            const Contents contents = of_trimmed(join, material);
+            return contents.body == 0 ? contents : Contents{.names = as_one(contents).names, .body = 0};
+          },
+          [&](const shape::Morph& morph) {
+            const bool is_at_end = morph.amount == 0 || morph.amount == 1;
+            return is_at_end ? of(morph.of[morph.amount == 0 ? 0 : 1], material)
+                             : as_one(of_all(morph, material));
+          },
+          [&](const shape::Shell& shell) { return as_one(of_all(shell, material)); },
+          [&](const shape::Glsl& glsl) {
+            Contents contents{{substance_of(material)}};
+            for (const auto& listed : glsl.materials) contents.names.insert(substance_of(listed.second));
+            return as_one(contents);
+          },
+          [&](const std::derived_from<shape::Operator> auto& parent) { return of_all(parent, material); },
+          [&](const auto& /*primitive*/) { return Contents{{substance_of(material)}}; }},
       form);
 }
 

@@ -5,6 +5,9 @@
 namespace octaray::sdf {
 namespace {
 
+/// The first node.
+constexpr std::uint32_t hard_union = 0;
+
 /// Gives each node what it needs to read points that are relative to the anchor, and its error there.
 void place_about(const Vector& anchor, const CompiledField& field, std::span<Node> nodes) {
   struct Frame {
@@ -55,8 +58,7 @@ UnitedField::UnitedField(std::span<const FieldObject> objects, const Vector& anc
   std::size_t count = 1;
   for (const FieldObject& object : objects) count += object.compiled->nodes.size();
   nodes.reserve(count);
-  constexpr std::uint32_t join = 0;
-  nodes.push_back({.role = Role::combiner, .kernel = Join{}});
+  nodes.push_back({.finest_detail = 0, .role = Role::combiner, .kernel = Join{}});
 
   for (const auto& [field, first_surface] : objects) {
     const auto first_node = static_cast<std::uint32_t>(nodes.size());
@@ -67,7 +69,7 @@ UnitedField::UnitedField(std::span<const FieldObject> objects, const Vector& anc
     }
     place_about(anchor, *field, std::span(nodes).subspan(first_node));
     for (const std::uint32_t node : field->whole.code) whole.code.push_back(first_node + node);
-    if (!parts.empty()) whole.code.push_back(join);
+    if (!parts.empty()) whole.code.push_back(hard_union);
     parts.push_back({first_surface, cast<float>(inverse(translation(-anchor) * field->texture_frame)),
                      static_cast<float>(min(std::cbrt(field->volume), double{unlimited})), field->fillings});
     bounds.include(Bounds<double>{field->bounds.low - anchor, field->bounds.high - anchor});
@@ -77,6 +79,11 @@ UnitedField::UnitedField(std::span<const FieldObject> objects, const Vector& anc
     depth = std::max(depth, field->depth + 1);
   }
   whole.summarize(nodes);
+}
+
+void UnitedField::unite(std::vector<std::uint32_t>& code, std::span<const std::uint32_t> part) {
+  code.insert(code.end(), part.begin(), part.end());
+  if (code.size() > part.size()) code.push_back(hard_union);
 }
 
 const UnitedField::Part& UnitedField::part_with(std::uint32_t surface) const {

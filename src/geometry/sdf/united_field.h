@@ -28,6 +28,9 @@ struct UnitedField : FieldCode {
   /// Rays can be inside a field that is see-through, or that holds the eye.
   UnitedField(std::span<const FieldObject> objects, const Vector& anchor, bool has_rays_inside = false);
 
+  /// Appends a part to a program of this field, with a hard union.
+  static void unite(std::vector<std::uint32_t>& code, std::span<const std::uint32_t> part);
+
   [[nodiscard]] const Part& part_with(std::uint32_t surface) const;
   /// It points to the field.
   [[nodiscard]] ImplicitSurface as_surface(SampleField sample) const {
@@ -45,6 +48,7 @@ struct TreeSettings {
   Footprint tolerance;
   bool prune;
   bool has_scattered_rays;
+  bool has_proxy = false;  ///< That has only an outside.
 };
 
 }  // namespace octaray::sdf

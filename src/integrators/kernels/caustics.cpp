@@ -103,7 +103,7 @@ void Caustics::meet_widened_light(const Leg& leg, const RayPacket& ray, const Me
 
 void Caustics::meet_widened(const Leg& leg, const RayPacket& ray, const Medium& medium, const Vec2<Float>& u,
                             Float pmf, const Delivery& delivery, Mask chosen) {
-  const LightSample sample = octaray::sample_light(lights_, light_, ray.origin, u);
+  const LightSample sample = octaray::sample_light(lights_, light_, ray.origin, u, Strategy::combined);
   // A lamp that is close behind the glass needs a wider angle there, for the same from the leg's origin.
   const Float nearness = square(1.0F + length(ray.origin - leg.origin) / sample.distance);
   const Float solid_angle = min(min(widened_share_ / leg.pdf, widest_solid_angle) * nearness, pi);
@@ -157,7 +157,8 @@ void Caustics::deliver_refracted(const LightRequest& request, const RefractedPat
   const Connection& connection = request.connection;
   // What a lamp or a sky gives is known from anywhere. Of an emitter, the point that was sampled must be
   // kept.
-  const LightSample sample = octaray::sample_light(lights_, request.light, path.last_point, request.u);
+  const LightSample sample =
+      octaray::sample_light(lights_, request.light, path.last_point, request.u, Strategy::combined);
   RayPacket last{path.last_point, sample.direction, sample.distance, connection.time};
   LightOdds odds = LightOdds::of_sky(request.pmf, request.pdf);
   Float3 weight = sample.weight;
@@ -168,8 +169,9 @@ void Caustics::deliver_refracted(const LightRequest& request, const RefractedPat
                odds);
     // A tiny one is taken whole, as it looks from the last direction: no scattered ray will meet the rest.
     const Float3 as_far = to_sampled.at(to_sampled.far - connection.distance);
-    const Float3 whole = octaray::sample_light(lights_, request.light, as_far, request.u).weight *
-                         square(connection.distance / to_sampled.far);
+    const Float3 whole =
+        octaray::sample_light(lights_, request.light, as_far, request.u, Strategy::combined).weight *
+        square(connection.distance / to_sampled.far);
     const Mask is_tiny = is_widened(odds, scattering.pdf);
     weight = select(on_emitter, select(is_tiny, whole, request.weight * odds.growth), weight);
     copy_lanes(on_emitter & ~is_tiny, to_sampled, last);

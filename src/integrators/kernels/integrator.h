@@ -27,7 +27,9 @@ struct IntegratorContext {
   }
 };
 
-std::unique_ptr<WaveIntegrator> new_path_integrator(const IntegratorContext& context);
+class Pilot;
+/// With a pilot, it has no guide, and tells that of its rays.
+std::unique_ptr<WaveIntegrator> new_path_integrator(const IntegratorContext& context, Pilot* pilot = nullptr);
 std::unique_ptr<WaveIntegrator> new_phong_integrator(const IntegratorContext& context);
 /// For `flat` and `normals`.
 std::unique_ptr<WaveIntegrator> new_preview_integrator(const IntegratorContext& context);

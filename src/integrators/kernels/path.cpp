@@ -1,7 +1,8 @@
-#include <ranges>
-
 #include "camera/kernels/camera_rays.h"
+#include "integrators/kernels/guide_learning.h"
 #include "integrators/kernels/path_state.h"
+#include "integrators/kernels/pilot.h"
+#include "lights/kernels/guide_view.h"
 #include "materials/kernels/evaluate_material.h"
 
 namespace octaray {
@@ -10,8 +11,10 @@ namespace {
 /// The pairs of dimensions that each step draws.
 enum class Draw : std::uint32_t { direction, light_position, light_and_lobe, survival_and_surface, count };
 
-/// Paths are long enough by then that ending some at random costs less than it adds noise.
-constexpr int first_roulette_bounce = 5;
+/// From this scattering on, a path may end at random once it carries less than this share of what it did
+/// after its first. Each bounce then adds noise in proportion to its cost.
+constexpr int first_roulette_bounce = 1;
+constexpr float least_spared_share = 0.75F;
 /// A lower limit is a wish for few scatterings of any kind. From this one on, glass uses up none.
 constexpr int least_limit_that_spares_glass = Integrator::usual_bounces;
 /// After this many more steps a path goes straight through glass, which loses no light.
@@ -19,17 +22,15 @@ constexpr int most_glass_steps = 128;
 constexpr int first_roulette_step = 32;
 /// On the way to a small light, glass reflects at least this share of the rays, each then the dimmer.
 constexpr float least_caustic_reflection = 0.125F;
-/// A shadow ray to a plain sky takes less than half of the direct light, since a scattered ray that is
-/// blocked makes up for some of that by bouncing.
-constexpr float usual_sky_ray_share = 0.3F;
 
 /// A wavefront path tracer. At each step the paths that go on are packed into full packets, once to be
 /// shaded and once to be traced. Light is sampled both ways and combined by multiple importance sampling.
 template <class Bsdf, class State>
 class PathIntegrator final : public WaveIntegrator {
  public:
-  explicit PathIntegrator(const IntegratorContext& context)
+  PathIntegrator(const IntegratorContext& context, Pilot* pilot)
       : context_(context),
+        pilot_(pilot),
         world_(context.world),
         lights_(world_.lights),
         max_bounces_(world_.scene.integrator.max_bounces),
@@ -37,6 +38,7 @@ class PathIntegrator final : public WaveIntegrator {
         caustics_(context, deliveries_) {}
 
   void integrate(Wave& wave) override {
+    if (guide_ == nullptr) guide_ = &world_.guide.get([this] { return learn_guide(context_); });
     wave_ = &wave;
     step_ = 0;
     deliveries_.begin_wave(wave);
@@ -88,7 +90,7 @@ class PathIntegrator final : public WaveIntegrator {
     first_media_.clear();
     if (!world_.materials.any_hidden_glass()) return;
     origins.clear();
-    for (std::size_t i = 0; const SurfacePoint& point : wave_->points | std::views::take(wave_->rays.size()))
+    for (std::size_t i = 0; const SurfacePoint& point : std::span(wave_->points).first(wave_->rays.size()))
       origins.push_back(select(point.found(), point_before(wave_->rays[i++], point), splat<Float>(nowhere)));
     for (const Occupant& occupant : context_.tracer.occupants_at(origins))
       first_media_.push_back(Medium::of(world_.materials, occupant));
@@ -101,7 +103,8 @@ class PathIntegrator final : public WaveIntegrator {
                                 {Lobes::unscattered},
                                 splat<Float>(1.0F),
                                 vast,
-                                {}};
+                                {},
+                                1.0F};
     if constexpr (has_glass) {
       path.medium = camera_media_[std::min(packet, camera_media_.size() - 1)];
       path.leg.pdf = vast;
@@ -191,37 +194,61 @@ class PathIntegrator final : public WaveIntegrator {
     const Vertex vertex{
         {ray, point, frame, point_before(ray, point), has_glass ? &*boundary : nullptr},
         {material_, *world_.albedos, frame.to_local(-ray.direction), has_glass ? boundary->sides : Sides{}}};
-    const bool needs_choice = !is_lambert || lights_.lights.size() > 1;
-    const auto [light_choice, lobe_choice] =
-        needs_choice ? draw(path.sampler, Draw::light_and_lobe) : Vec2<Float>{0.0F, 0.0F};
-    if (lights_.lights.size() > 1) path.receiver = receiver_at(vertex, path);
-    if (!lights_.lights.empty()) sample_direct_light(vertex, path, light_choice, active);
-    if (step_ == 0 && sky_ray_share_ > 0) queue_sky_ray(vertex, path, active);
+    if (lights_.lights.size() > 1 || pilot_ != nullptr) path.receiver = receiver_at(vertex, path);
+    for (int i = 0; i < light_samples_at(step_); ++i)
+      sample_direct_light(vertex, path, path.sampler.split(i, light_samples_at(step_)), active);
+    scatter(vertex, path, survival, active);
+  }
 
-    const ScatterSample scattered =
-        vertex.bsdf.sample(frame, draw(path.sampler, Draw::direction), lobe_choice);
+  void scatter(const Vertex& vertex, State& path, Float survival, Mask active) {
+    const ShadingFrame& frame = vertex.frame;
+    const RayPacket& ray = vertex.ray;
+    const auto [light_choice, lobe_choice] =
+        is_lambert ? Vec2<Float>{0.0F, 0.0F} : draw(path.sampler, Draw::light_and_lobe);
+    const auto [scattered, guiding_weight] =
+        sample_direction(vertex, draw(path.sampler, Draw::direction), lobe_choice);
     const Mask crosses = scattered.direction.z < 0.0F;
     RayPacket next{vertex.start_if(crosses), normalize(frame.to_world(scattered.direction)), unlimited,
                    ray.time};
     const Lobes earlier = std::exchange(path.lobes, lobes_after(path, scattered.weight, crosses));
     path.throughput = path.throughput * scattered.weight.value;
     path.pdf = scattered.weight.pdf;
+    if (step_ == 0) path.first_throughput = largest(path.throughput);
     Mask may_end(step_ >= first_roulette_bounce);
     if constexpr (has_glass) {
-      may_end = (path.bounces > float{first_roulette_bounce}) | Mask(step_ >= first_roulette_step);
+      may_end = (may_end & (path.pdf < vast)) | Mask(step_ >= first_roulette_step);
       path.leave(vertex, step_, crosses, earlier, next);
       const Mask may_meet = active & path.leg.is_caustic();
       if (!lights_.lights.empty() && any(may_meet)) {
         caustics_.meet_widened_light(path.leg, next, path.medium, draw(path.sampler, Draw::light_position),
-                                     light_choice, path.carrying(splat<Float>(1.0F), 0.0F), may_meet);
+                                     light_choice, path.carrying(splat<Float>(guiding_weight), 0.0F),
+                                     may_meet);
       }
     }
     if (any(may_end)) {
-      const Float probability = select(may_end, min(sqrt(largest(path.throughput)), 1.0F), 1.0F);
+      const Float probability = select(
+          may_end, min(largest(path.throughput) / (least_spared_share * path.first_throughput), 1.0F), 1.0F);
       active = active & (survival < probability);
       path.throughput = path.throughput / probability;
     }
+    path.throughput = path.throughput * guiding_weight;
     scattered_.append(next, path, active & (largest(path.throughput) > 0.0F));
+  }
+
+  /// By the BSDF or the guide, but with the BSDF's own pdf and weight. The factor then corrects that weight.
+  [[nodiscard]] std::pair<ScatterSample, Float> sample_direction(const Vertex& vertex, Vec2<Float> u,
+                                                                 Float lobe_choice) const {
+    const ShadingFrame& frame = vertex.frame;
+    if (guide_->foci.empty()) return {vertex.bsdf.sample(frame, u, lobe_choice, {}), 1.0F};
+    const GuideView view(guide_->foci, vertex.before, frame.z);
+    const Float share = select(view.total_weight() > 0.0F, guide_->share * vertex.bsdf.diffuse_share(), 0.0F);
+    const Mask is_guided = u.x < share;
+    u.x = min(select(is_guided, u.x, u.x - share) / select(is_guided, share, 1.0F - share), nearly_one);
+    const ScatterSample scattered =
+        vertex.bsdf.sample(frame, u, lobe_choice, {is_guided, frame.to_local(view.sample(u))});
+    const Float ratio =
+        view.pdf(frame.to_world(scattered.direction)) / max(scattered.weight.pdf, rounding_error);
+    return {scattered, 1.0F / mix(Float(1.0F), select(share > 0.0F, ratio, 1.0F), share)};
   }
 
   [[nodiscard]] Lobes lobes_after(const Path& path, const Scattering& scattering, Mask crosses) const {
@@ -237,20 +264,26 @@ class PathIntegrator final : public WaveIntegrator {
     return Receiver::of(vertex.frame.z * has_horizon, -vertex.ray.direction, share * has_horizon, alpha);
   }
 
-  void sample_direct_light(const Vertex& vertex, const State& path, Float choice, Mask active) {
+  [[nodiscard]] int light_samples_at(int step) const {
+    return lights_.lights.empty() ? 0 : (step == 0 && !has_glass ? guide_->first_light_samples : 1);
+  }
+
+  void sample_direct_light(const Vertex& vertex, const State& path, const Sampler& sampler, Mask active) {
     if constexpr (has_glass) {
       active = active & vertex.bsdf.has_wide_lobe();
       if (none(active)) return;
     }
-    const Float pmf = sample_light_source(lights_, vertex.before, path.receiver, choice, active, light_);
+    const Float choice = lights_.lights.size() > 1 ? draw(sampler, Draw::light_and_lobe).x : 0.0F;
+    const Float pmf = sample_light_source(lights_, vertex.before, path.receiver, choice, active, light_) *
+                      static_cast<float>(light_samples_at(step_));
     active = active & (pmf > 0.0F);
-    const Vec2<Float> u = draw(path.sampler, Draw::light_position);
-    LightSample sample = sample_light(lights_, light_, vertex.before, u);
+    const Vec2<Float> u = draw(sampler, Draw::light_position);
+    LightSample sample = sample_light(lights_, light_, vertex.before, u, Strategy::combined);
     const Mask through =
         has_glass ? active & vertex.boundary->is_see_through & (dot(sample.direction, vertex.frame.z) < 0.0F)
                   : Mask(false);
     const Float3 start = vertex.start_if(through);
-    if (any(through)) sample = sample_light(lights_, light_, start, u);
+    if (any(through)) sample = sample_light(lights_, light_, start, u, Strategy::combined);
     const Scattering scattering = vertex.bsdf.evaluate(vertex.frame.to_local(sample.direction));
     const Float pdf = select(sample.pdf < vast, sample.pdf * pmf, vast);
     const Float share = select(pdf < vast, power_heuristic(pdf, scattering.pdf), 1.0F);
@@ -283,19 +316,6 @@ class PathIntegrator final : public WaveIntegrator {
     }
   }
 
-  /// Its direction is that of a sample beyond the pixel's last, so it falls between those of the scattered
-  /// rays.
-  void queue_sky_ray(const Vertex& vertex, const Path& path, Mask active) {
-    const std::uint32_t beyond = std::bit_ceil(static_cast<std::uint32_t>(world_.scene.image.samples));
-    const Sampler sampler{path.sampler.pixel_key, path.sampler.reversed_index | reverse_bits(beyond)};
-    const auto [direction, weight] = vertex.bsdf.sample(vertex.frame, draw(sampler, Draw::direction), 0.0F);
-    deliveries_.deliver_if_unblocked(
-        {vertex.before, normalize(vertex.frame.to_world(direction)), unlimited, vertex.ray.time},
-        {path.sample, lobes_after(path, weight, Mask(false)), 0.0F,
-         weight.value * lights_.background * sky_ray_share_},
-        active, /*is_clear=*/true);
-  }
-
   void add_emission(const RayPacket& ray, const SurfacePoint& point, const State& path, Mask emits) {
     if (none(emits)) return;
     Delivery delivery = path.carrying(material_.emission, material_.light_group);
@@ -303,7 +323,8 @@ class PathIntegrator final : public WaveIntegrator {
     const Mask is_light = ~equal(number, LightTable::no_light);
     const auto pmf_from = [&](const Float3& origin, const Receiver& receiver, Mask chosen) {
       load_lights(lights_, number, chosen, light_);
-      return light_pmf(lights_, origin, receiver, light_.cluster, light_.trail, chosen);
+      return light_pmf(lights_, origin, receiver, light_.cluster, light_.trail, chosen) *
+             static_cast<float>(light_samples_at(step_ - 1));
     };
     if (const Mask also_sampled = is_light & (path.pdf < vast); any(also_sampled)) {
       const Float pmf = pmf_from(ray.origin, path.receiver, also_sampled);
@@ -333,7 +354,7 @@ class PathIntegrator final : public WaveIntegrator {
     const std::span<State> paths = scattered_.payloads.packets();
     const bool has_sky = largest(lights_.background) > 0 || !lights_.sky_lights.empty();
     // After the last scattering, only light that is met outright counts.
-    if (has_glass || step_ < max_bounces_ || world_.materials.any_emits()) {
+    if (has_glass || pilot_ != nullptr || step_ < max_bounces_ || world_.materials.any_emits()) {
       const std::span<Hit> hits = room_for(rays.size(), hits_);
       const bool meets_glass = step_ < max_bounces_ + most_glass_steps;
       if constexpr (has_glass) {
@@ -342,6 +363,10 @@ class PathIntegrator final : public WaveIntegrator {
       context_.tracer.intersect(rays, hits, RayKind::scattered, step_, {},
                                 meets_glass ? layers::all : layers::opaque);
       for (std::size_t i = 0; i < rays.size(); ++i) {
+        if (pilot_ != nullptr)
+          pilot_->note({rays[i].origin, paths[i].receiver.unpacked_normal(), rays[i].direction, rays[i].far,
+                        paths[i].pdf, 0.0F},
+                       paths[i].sample, scattered_.rays.filled(i));
         if (has_sky) add_sky(rays[i], paths[i], equal(rays[i].far, unlimited));
         vertices_.append(rays[i], paths[i], hits[i].found());
         vertex_hits_.append(hits[i], hits[i].found());
@@ -365,14 +390,15 @@ class PathIntegrator final : public WaveIntegrator {
       passed = path.medium.transmittance(unlimited);
       is_caustic = left & path.leg.is_caustic();
     }
-    const Vec3<float> background = lights_.background * (step_ == 1 ? 1 - sky_ray_share_ : 1);
-    if (largest(background) > 0) deliveries_.deliver(path.carrying(passed * background, 0.0F), left);
+    if (largest(lights_.background) > 0)
+      deliveries_.deliver(path.carrying(passed * lights_.background, 0.0F), left);
     for (const std::uint32_t number : lights_.sky_lights) {
       const LightData<float>& light = lights_.lights[number];
       const SkyLight met = meet_sky_light(lights_, light, ray.direction);
       if (none(left & (largest(met.radiance) > 0.0F))) continue;
       const auto pmf_from = [&](const Float3& origin, const Receiver& receiver) {
-        return light_pmf(lights_, origin, receiver, light.cluster, light.trail, left);
+        return light_pmf(lights_, origin, receiver, light.cluster, light.trail, left) *
+               static_cast<float>(light_samples_at(step_ - 1));
       };
       const Delivery delivery = path.carrying(
           passed * met.radiance * power_heuristic(path.pdf, pmf_from(ray.origin, path.receiver) * met.pdf),
@@ -388,15 +414,14 @@ class PathIntegrator final : public WaveIntegrator {
   }
 
   IntegratorContext context_;
+  Pilot* pilot_;
+  const Guide no_guide_{};
+  const Guide* guide_ = pilot_ != nullptr ? &no_guide_ : nullptr;
   const World& world_;
   const LightTable& lights_;
   int max_bounces_;
   Deliveries deliveries_;
   Caustics caustics_;
-  /// Where a plain sky is all the light and no ray has to march, a shadow ray to it pays for itself.
-  float sky_ray_share_ = is_lambert && !world_.geometry->traits.regroups_rays && lights_.lights.empty()
-                             ? usual_sky_ray_share
-                             : 0;
   bool mixes_surfaces_ = world_.geometry->traits.mixes_surfaces;
   Wave* wave_ = nullptr;
   int step_ = 0;  ///< The number of surfaces that each path has been to.
@@ -415,11 +440,12 @@ class PathIntegrator final : public WaveIntegrator {
 
 }  // namespace
 
-std::unique_ptr<WaveIntegrator> new_path_integrator(const IntegratorContext& context) {
+std::unique_ptr<WaveIntegrator> new_path_integrator(const IntegratorContext& context, Pilot* pilot) {
   const MaterialTable& materials = context.world.materials;
-  if (materials.all_diffuse()) return std::make_unique<PathIntegrator<Lambert, Path>>(context);
-  if (materials.any_see_through()) return std::make_unique<PathIntegrator<Principled, GlassPath>>(context);
-  return std::make_unique<PathIntegrator<Principled, Path>>(context);
+  if (materials.all_diffuse()) return std::make_unique<PathIntegrator<Lambert, Path>>(context, pilot);
+  if (materials.any_see_through())
+    return std::make_unique<PathIntegrator<Principled, GlassPath>>(context, pilot);
+  return std::make_unique<PathIntegrator<Principled, Path>>(context, pilot);
 }
 
 }  // namespace octaray

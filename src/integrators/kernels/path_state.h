@@ -23,8 +23,9 @@ struct Path {
   Word sample;  ///< Its number in the wave.
   Lobes lobes;
   Float3 throughput;
-  Float pdf;          ///< With which the last scattering chose the ray.
-  Receiver receiver;  ///< What that scattering was to the choice of a light.
+  Float pdf;               ///< With which the last scattering chose the ray.
+  Receiver receiver;       ///< What that scattering was to the choice of a light.
+  Float first_throughput;  ///< Its largest channel after the first scattering, which roulette goes by.
 
   [[nodiscard]] Delivery carrying(const Float3& light, Float group) const {
     return {sample, lobes, group, throughput * light};

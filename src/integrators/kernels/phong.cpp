@@ -100,10 +100,7 @@ class PhongIntegrator final : public WaveIntegrator {
         shadow_rays_[i].far = 0.0F;
         if (none(point.found)) continue;
         const Gain& gain = gains_[i] = gain_at(point, [&](std::uint32_t later = 0) {
-          // The tries of all a pixel's samples are consecutive points of one sequence.
-          const Word index = reverse_bits(wave.samplers[i].reversed_index) * static_cast<std::uint32_t>(rays);
-          return Sampler{wave.samplers[i].pixel_key, reverse_bits(index + static_cast<std::uint32_t>(ray))}
-              .pair(dimension + later);
+          return wave.samplers[i].split(ray, rays).pair(dimension + later);
         });
         shadow_rays_[i] = {
             point.position, gain.direction,
@@ -171,7 +168,7 @@ class PhongIntegrator final : public WaveIntegrator {
 
   [[nodiscard]] Gain gain_from(const LightData<Float>& light, const Point& point, const Vec2<Float>& u,
                                Float weight) const {
-    const LightSample sample = sample_light(world_.lights, light, point.position, u);
+    const LightSample sample = sample_light(world_.lights, light, point.position, u, Strategy::alone);
     const Float cosine = dot(sample.direction, point.normal);
     const Float highlight =
         any(point.highlight > 0.0F)

@@ -47,7 +47,8 @@ void ShadowCatcher::measure(const Wave& wave, std::span<const Mask> caught) {
     weigh(wave, caught, [&](const Float3& point, const Float3& normal, const Sampler& sampler, Mask chosen) {
       const Float pmf = sample_light_source(lights_, point, Receiver::matte(normal),
                                             sampler.pair(pass_dimension + 1).x, chosen, light_);
-      const LightSample sample = sample_light(lights_, light_, point, sampler.pair(pass_dimension + 2));
+      const LightSample sample =
+          sample_light(lights_, light_, point, sampler.pair(pass_dimension + 2), Strategy::alone);
       // The rays that find pieces of emitters are not shadow rays.
       const Float gain = select(needs_probe(light_) | equal(pmf, 0.0F), 0.0F, mean(sample.weight) / pmf);
       return std::pair(RayPacket{point, sample.direction, sample.distance, {}},

@@ -123,6 +123,8 @@ Receiver Receiver::of(const Float3& normal, const Float3& towards, Float glossy_
   return {packed_direction(normal), packed_direction(towards), steps(glossy_share) << 16 | steps(alpha)};
 }
 
+Float3 Receiver::unpacked_normal() const { return unpacked_direction(normal); }
+
 OCTARAY_INLINE_ALL void load_lights(const LightTable& table, Word numbers, Mask chosen,
                                     LightData<Float>& light) {
   light = load_numbered(table.lights, numbers, chosen);

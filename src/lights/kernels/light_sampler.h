@@ -14,6 +14,7 @@ struct Receiver {
 
   static Receiver of(const Float3& normal, const Float3& towards, Float glossy_share, Float alpha);
   static Receiver matte(const Float3& normal) { return of(normal, normal, 0.0F, 1.0F); }
+  [[nodiscard]] Float3 unpacked_normal() const;
 };
 
 /// Gathers the lights with these numbers into the chosen lanes. The others get any.

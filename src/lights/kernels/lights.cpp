@@ -101,13 +101,14 @@ Float pdf_of(const Environment& sky, Float cell_pmf, Float sine) {
   return cell_pmf * (static_cast<float>(sky.rows * sky.columns) / (2 * pi * pi)) / max(sine, least_sine);
 }
 
-LightSample sample_environment(const Environment& sky, const Vec2<Float>& u) {
+LightSample sample_environment(const Environment& sky, const Vec2<Float>& u, Strategy strategy) {
+  const auto& [row_cdf, column_cdfs] = strategy == Strategy::alone ? sky.by_brightness : sky.by_excess;
   const auto position = [](const Interpolant& cell, Float value, std::uint32_t cells) {
     return (to_float(cell.index) + (value - cell.low) / (cell.high - cell.low)) / static_cast<float>(cells);
   };
-  const Interpolant row = find_interval(sky.row_cdf.data(), 0U, sky.rows, u.y);
+  const Interpolant row = find_interval(row_cdf.data(), 0U, sky.rows, u.y);
   const Interpolant column =
-      find_interval(sky.column_cdfs.data(), row.index * (sky.columns + 1), sky.columns, u.x);
+      find_interval(column_cdfs.data(), row.index * (sky.columns + 1), sky.columns, u.x);
   const Vec2<Float> place{position(column, u.x, sky.columns), position(row, u.y, sky.rows)};
   const auto [height, sine] = unit_circle(0.5F * place.y);
   const auto [ahead, right] = unit_circle(place.x - 0.5F);
@@ -186,8 +187,8 @@ BoxEntry enter_box(const Data& box, const Float3& from, const Float3& direction)
 
 }  // namespace
 
-LightSample sample_light(const LightTable& table, const Data& light, const Float3& from,
-                         const Vec2<Float>& u) {
+LightSample sample_light(const LightTable& table, const Data& light, const Float3& from, const Vec2<Float>& u,
+                         Strategy strategy) {
   LightSample sample{};
   const auto for_kind = [&](Mask present, auto sample_kind) {
     if (any(present)) copy_lanes(present, sample_kind(), sample);
@@ -198,10 +199,10 @@ LightSample sample_light(const LightTable& table, const Data& light, const Float
   for_kind(is(light, LightKind::ball), [&] { return sample_ball(light, from, u, table.geometry_error); });
   for_kind(is(light, LightKind::disk) | is(light, LightKind::rectangle),
            [&] { return sample_flat(light, from, u, table.geometry_error); });
-  for_each_distinct(to_word(light.number), is(light, LightKind::environment),
-                    [&](std::uint32_t number, Mask same) {
-                      copy_lanes(same, sample_environment(*table.environments[number].map, u), sample);
-                    });
+  for_each_distinct(
+      to_word(light.number), is(light, LightKind::environment), [&](std::uint32_t number, Mask same) {
+        copy_lanes(same, sample_environment(*table.environments[number].map, u, strategy), sample);
+      });
   return sample;
 }
 
@@ -247,8 +248,8 @@ SkyLight meet_sky_light(const LightTable& table, const LightData<float>& light, 
     return gather(sums.data(), index + 1U) - gather(sums.data(), index);
   };
   const Word row = cell(place.y, sky.rows);
-  const Float cell_pmf =
-      pmf(sky.row_cdf, row) * pmf(sky.column_cdfs, row * (sky.columns + 1) + cell(place.x, sky.columns));
+  const Float cell_pmf = pmf(sky.by_excess.row_cdf, row) *
+                         pmf(sky.by_excess.column_cdfs, row * (sky.columns + 1) + cell(place.x, sky.columns));
   return {radiance_at(sky, place), pdf_of(sky, cell_pmf, length(local.x, local.z))};
 }
 

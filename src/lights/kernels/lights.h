@@ -20,9 +20,12 @@ inline Mask needs_probe(const LightData<Float>& light) {
   return equal(light.kind, code_of(LightKind::piece));
 }
 
+/// Whether light samples are all that finds the light, or are combined with scattered rays.
+enum class Strategy { alone, combined };
+
 /// The lanes may hold different lights.
 LightSample sample_light(const LightTable& table, const LightData<Float>& light, const Float3& from,
-                         const Vec2<Float>& u);
+                         const Vec2<Float>& u, Strategy strategy);
 
 /// The pdf with which `sample_light` would give a ray that has hit an emitting surface at `distance`.
 Float emitter_pdf(const LightData<Float>& light, const Float3& from, const Float3& direction, Float distance);
@@ -35,7 +38,7 @@ Float3 emitter_normal(const LightData<Float>& light, const Float3& point, const 
 /// What a ray that leaves the scene receives from one of `sky_lights`.
 struct SkyLight {
   Float3 radiance;
-  Float pdf;
+  Float pdf;  ///< Of the combined strategy.
 };
 SkyLight meet_sky_light(const LightTable& table, const LightData<float>& light, const Float3& direction);
 

@@ -116,9 +116,10 @@ Scattering Principled::evaluate(const Float3& wi) const {
   return total;
 }
 
-ScatterSample Principled::sample(const ShadingFrame& frame, const Vec2<Float>& u, Float choice) const {
+ScatterSample Principled::sample(const ShadingFrame& frame, const Vec2<Float>& u, Float choice,
+                                 const GivenDirection& given) const {
   const Mask by_coat = choice < coat_probability_;
-  const Mask by_facet = choice < coat_probability_ + base_probability_;
+  const Mask by_facet = ~given.is_given & (choice < coat_probability_ + base_probability_);
   const Ggx ggx{select(by_coat, coat_.alpha, base_.alpha)};
   const Mask by_mirror = by_facet & ggx.is_mirror();
   const Float3 wm = select(by_mirror, Float3{0.0F, 0.0F, 1.0F}, ggx.sample_visible(wo_, u));
@@ -127,7 +128,8 @@ ScatterSample Principled::sample(const ShadingFrame& frame, const Vec2<Float>& u
                         (choice >= coat_probability_ + base_probability_ * reflection_probability);
   const Float3 back = reflect(-wo_, wm);
   const Float3 through = select(faces_ > 1.0F, Float3{back.x, back.y, -back.z}, refract(wo_, wm, eta_));
-  const Float3 wi = select(by_facet, select(refracts, through, back), sample_cosine(frame, u));
+  const Float3 wi = select(by_facet, select(refracts, through, back),
+                           select(given.is_given, given.wi, sample_cosine(frame, u)));
 
   const Scattering smooth = evaluate(wi);
   // A facet can send the ray to the wrong side of the surface, where it is lost.

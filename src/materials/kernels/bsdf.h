@@ -20,6 +20,12 @@ struct ScatterSample {
   Scattering weight;
 };
 
+/// For the lanes whose direction has been drawn in some other way.
+struct GivenDirection {
+  Mask is_given{false};
+  Float3 wi{};
+};
+
 /// The part of a BSDF that is rough but not diffuse, as one lobe.
 struct Gloss {
   Float share;
@@ -45,11 +51,13 @@ class Lambert {
     const Float pdf = max(wi.z, 0.0F) * (1 / pi);
     return {color_ * pdf, color_ * pdf, pdf};
   }
-  [[nodiscard]] ScatterSample sample(const ShadingFrame& frame, const Vec2<Float>& u,
-                                     Float /*choice*/) const {
-    const Float3 wi = sample_cosine(frame, u);
-    return {wi, {color_, color_, wi.z * (1 / pi)}};
+  [[nodiscard]] ScatterSample sample(const ShadingFrame& frame, const Vec2<Float>& u, Float /*choice*/,
+                                     const GivenDirection& given = {}) const {
+    const Float3 wi = select(given.is_given, given.wi, sample_cosine(frame, u));
+    const Float3 weight = select(wi.z > 0.0F, color_, splat(0.0F));
+    return {wi, {weight, weight, wi.z * (1 / pi)}};
   }
+  [[nodiscard]] static Float diffuse_share() { return 1.0F; }
   [[nodiscard]] static Gloss gloss() { return {0.0F, 1.0F}; }
 
  private:
@@ -67,7 +75,9 @@ class Principled {
              const Sides& sides);
 
   [[nodiscard]] Scattering evaluate(const Float3& wi) const;
-  [[nodiscard]] ScatterSample sample(const ShadingFrame& frame, const Vec2<Float>& u, Float choice) const;
+  [[nodiscard]] ScatterSample sample(const ShadingFrame& frame, const Vec2<Float>& u, Float choice,
+                                     const GivenDirection& given = {}) const;
+  [[nodiscard]] Float diffuse_share() const { return diffuse_probability_; }
   [[nodiscard]] Gloss gloss() const {
     const Float base = select(base_.is_mirror(), 0.0F, base_probability_);
     const Float coat = select(coat_.is_mirror(), 0.0F, coat_probability_);

@@ -24,6 +24,13 @@ struct Sampler {
   /// The same numbers, with the first so many pairs of dimensions left out.
   [[nodiscard]] Sampler skipped(Word pairs) const { return {pixel_key + pairs * key_step, reversed_index}; }
 
+  /// One of `count` samples that stand for this one. All those of a pixel are evenly spread together.
+  [[nodiscard]] Sampler split(int part, int count) const {
+    if (count == 1) return *this;
+    return {pixel_key, reverse_bits(reverse_bits(reversed_index) * static_cast<std::uint32_t>(count) +
+                                    static_cast<std::uint32_t>(part))};
+  }
+
   [[nodiscard]] Vec2<Float> pair(std::uint32_t dimension) const {
     const Word key = hash(pixel_key + dimension * key_step);
     const Word index = reverse_bits(scramble(reversed_index, key));

@@ -174,6 +174,7 @@ void WorldTracer::trace(Query query, RayKind kind, int bounce) {
     for (std::size_t i = 0; i < sheaves.size(); ++i) sheaves[i] = Sheaf(run_of(query.rays, i, sheaf_packets));
     query.sheaves = sheaves;
   }
+  query.is_scattered = kind == RayKind::scattered || kind == RayKind::from_shadow_catcher;
   MarchCounts marched;
   query.counts = &marched;
   geometry_->intersect(query);

@@ -54,7 +54,10 @@ std::size_t CellTree::instruction_budget(std::size_t field_instructions) {
 }
 
 CellTree::CellTree(UnitedField field, const TreeSettings& settings)
-    : field_(std::move(field)), programs_(1), links_(1) {
+    : field_(std::move(field)),
+      programs_(1),
+      links_(1),
+      last_proxy_(settings.has_proxy ? std::make_unique<LastProxy>() : nullptr) {
   const Bounds<double>& ending = field_.bounds.finite() ? field_.bounds : field_.core;
   const double margin = room_for_tolerance(
       field_.whole.error + settings.tolerance.at(ending.empty() ? 0 : length(ending.reach())));
@@ -121,6 +124,20 @@ void CellTree::index_top_levels(std::uint32_t link, int level, const Vec3<std::u
       std::fill_n(&grid_[((z << grid_level_ | y) << grid_level_) | first.x], side, link);
     }
   }
+}
+
+std::shared_ptr<const Proxy> CellTree::proxy(const PatchSettings& settings) const {
+  if (!last_proxy_ || settings.depth == 0) return nullptr;
+  std::unique_lock lock(last_proxy_->mutex);
+  if (!last_proxy_->kept || last_proxy_->kept->settings != settings) {
+    last_proxy_->kept = std::make_shared<LazyProxy>();
+    last_proxy_->kept->settings = settings;
+  }
+  const std::shared_ptr<const LazyProxy> kept = last_proxy_->kept;
+  lock.unlock();
+  const Proxy& proxy =
+      kept->proxy.get([&] { return Proxy(field_, programs_[outside], settings, core_.center(), size_); });
+  return {kept, proxy.is_useful ? &proxy : nullptr};
 }
 
 std::size_t CellTree::instructions() const {

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <mutex>
 #include <vector>
 
 #include "geometry/geometry.h"
 #include "geometry/kernels/cone.h"
 #include "geometry/sdf/chains.h"
 #include "geometry/sdf/kernels/cell_draft.h"
+#include "geometry/sdf/kernels/proxy.h"
 #include "geometry/sdf/united_field.h"
+#include "parallel/parallel.h"
 
 namespace octaray::sdf {
 
@@ -35,6 +38,10 @@ class CellTree {
   /// With no code if the cell has no surface.
   [[nodiscard]] const Program& program(std::uint32_t cell) const { return programs_[cell]; }
   [[nodiscard]] const Chains& chains() const { return chains_; }
+  /// It is made when it is first wanted, and kept until other settings are. Null if it would not help.
+  [[nodiscard]] std::shared_ptr<const Proxy> proxy(const PatchSettings& settings) const;
+  /// Holds the parts of the field that end.
+  [[nodiscard]] const Bounds<float>& core() const { return core_; }
   /// Over all cells; never more than `instruction_budget`.
   [[nodiscard]] std::size_t instructions() const;
   static std::size_t instruction_budget(std::size_t field_instructions);
@@ -68,6 +75,16 @@ class CellTree {
   std::vector<std::uint32_t> grid_;
   int grid_level_ = 0;
   Chains chains_;
+
+  struct LazyProxy {
+    PatchSettings settings;
+    Lazy<Proxy> proxy;
+  };
+  struct LastProxy {
+    std::mutex mutex;
+    std::shared_ptr<LazyProxy> kept;
+  };
+  std::unique_ptr<LastProxy> last_proxy_;  ///< Null if it may have none.
 };
 
 }  // namespace octaray::sdf

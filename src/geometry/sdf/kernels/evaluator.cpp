@@ -9,6 +9,7 @@ struct Machine {
   std::array<F, batch_packets>* free_values;
   const Float* seam_rooms;
   int packets;
+  bool is_for_steps;
 
   template <class K>
   OCTARAY_INLINE_ALL void execute(const K& kernel, const Node& node) {
@@ -52,6 +53,16 @@ struct Machine {
     return Remeasure::raised(value, remeasure.least_distance(p));
   }
 
+  /// Away from the surface, the fine octaves would change a step but little.
+  [[nodiscard]] Float adjusted(const Displace& displace, const Float& value, const Float3& p) const {
+    constexpr float rests_clear = 1.5F;  // Any more than 1 keeps the sign.
+    const auto is_enough = [&](Float total, float rest) {
+      return is_for_steps && none(abs(value + total * displace.amplitude) <
+                                  displace.reach + rests_clear * rest * displace.amplitude);
+    };
+    return value + displace.noise->at(p, is_enough) * displace.amplitude;
+  }
+
   template <class Modifier>
   static F adjusted(const Modifier& modifier, const F& value, const Vec3<F>& p) {
     return (modifier.hollow ? abs(value) : value) + modifier.offset(p);
@@ -69,7 +80,7 @@ struct Machine {
 
 template <class F>
 const F* Evaluator<F>::run(std::span<const Node> nodes, const Program& program, int packets) {
-  Machine<F> machine{points_.data(), values_.data(), seam_rooms_.data(), packets};
+  Machine<F> machine{points_.data(), values_.data(), seam_rooms_.data(), packets, is_for_steps_};
   for (const std::uint32_t number : program.code) {
     const Node& node = nodes[number];
     dispatch(node.kernel, [&](const auto& kernel) { machine.execute(kernel, node); });

@@ -12,7 +12,9 @@ namespace octaray::sdf {
 template <class F>
 class Evaluator {
  public:
-  explicit Evaluator(std::size_t depth) : points_(depth), values_(depth) {}
+  /// With `is_for_steps`, a value that is far from 0 need only be about right.
+  explicit Evaluator(std::size_t depth, bool is_for_steps = false)
+      : points_(depth), values_(depth), is_for_steps_(is_for_steps) {}
 
   /// Where the caller puts the points.
   [[nodiscard]] Vec3<F>* points() { return points_.front().data(); }
@@ -26,6 +28,7 @@ class Evaluator {
   std::vector<std::array<Vec3<F>, batch_packets>> points_;
   std::vector<std::array<F, batch_packets>> values_;
   std::array<Float, batch_packets> seam_rooms_{};
+  bool is_for_steps_;
 };
 
 extern template class Evaluator<Float>;

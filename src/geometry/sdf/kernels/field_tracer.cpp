@@ -53,14 +53,24 @@ FieldTracer::FieldTracer(const CellTree& tree, const Eye& eye)
 }
 
 void FieldTracer::intersect(const Query& query) {
-  if (query.marched_far.empty()) return march(query);
+  if (query.marched_far.empty()) return trace(query);
   own_far_.resize(query.rays.size());
   for (std::size_t i = 0; i < query.rays.size(); ++i)
     own_far_[i] = std::exchange(query.rays[i].far, min(query.rays[i].far, query.marched_far[i]));
-  march(query);
+  trace(query);
   for (std::size_t i = 0; i < query.rays.size(); ++i)
     query.rays[i].far =
         select(equal(query.hits[i].instance, query.first_instance), query.rays[i].far, own_far_[i]);
+}
+
+void FieldTracer::trace(const Query& query) {
+  if (query.is_scattered && !std::exchange(has_asked_for_proxy_, true)) {
+    if (const auto proxy = tree_.proxy(view_.patches)) proxy_.emplace(tree_, proxy, view_);
+  }
+  stepper_.keeps_outside = query.is_scattered && proxy_;
+  query.is_scattered&& proxy_ ? proxy_->trace(query, stream_) : march(query);
+  stream_.finish(query);
+  stepper_.report(*query.counts);
 }
 
 void FieldTracer::march(const Query& query) {
@@ -83,8 +93,6 @@ void FieldTracer::march(const Query& query) {
                   is_finite(sum(rays.origin + rays.direction)) & (t < far));
     }
   }
-  stream_.finish(query);
-  stepper_.report(*query.counts);
 }
 
 }  // namespace octaray::sdf

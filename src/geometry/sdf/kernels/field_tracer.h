@@ -4,7 +4,7 @@
 #include "geometry/sdf/kernels/cone_marcher.h"
 #include "geometry/sdf/kernels/field_describer.h"
 #include "geometry/sdf/kernels/field_interior.h"
-#include "geometry/sdf/kernels/stream_marcher.h"
+#include "geometry/sdf/kernels/proxy_tracer.h"
 
 namespace octaray::sdf {
 
@@ -22,6 +22,7 @@ class FieldTracer final : public GeometryTracer {
   void enclose(const Enclosure& enclosure) override { interior_.enclose(enclosure); }
 
  private:
+  void trace(const Query& query);
   void march(const Query& query);
 
   const CellTree& tree_;
@@ -32,6 +33,8 @@ class FieldTracer final : public GeometryTracer {
   StreamMarcher stream_;
   FieldDescriber describer_;
   FieldInterior interior_;
+  std::optional<ProxyTracer> proxy_;
+  bool has_asked_for_proxy_ = false;
   std::vector<Float> own_far_;
 };
 

@@ -24,6 +24,7 @@ struct FieldView {
       : limits(field.is_see_through() && !field.whole.has_estimates ? from.limits.finest() : from.limits),
         eye(from.position),
         max_distance(limits.max_distance),
+        patches(limits.patch_settings()),
         eye_error_(0.5F * rounding_error * largest(abs(eye))),
         distinct_tolerance_(limits.tolerance.at(distinct_reach * limits.scene_scale)) {
     // The tree's own bounds leave room for the coarsest eye, and each step across that room costs.
@@ -55,6 +56,7 @@ struct FieldView {
   MarchLimits limits;
   Vec3<float> eye;
   float max_distance;
+  PatchSettings patches;
   float longest_ray;  ///< Of those that matter.
   Bounds<float> bounds;
 

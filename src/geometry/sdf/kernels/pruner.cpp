@@ -19,6 +19,16 @@ Interval widened(const Interval& window, float factor, float margin) {
   return {-reach, reach};
 }
 
+/// The values of a modifier's operand that may end up in a window.
+Interval window_under(const Node& modifier, const Interval& window) {
+  if (const auto* inflate = std::get_if<Inflate>(&modifier.kernel))
+    return widened(window, 1, inflate->amplitude);
+  if (const auto* displace = std::get_if<Displace>(&modifier.kernel))
+    return widened(window, 1, displace->amplitude);
+  // Raising a magnitude keeps it beyond a window only if that is about 0.
+  return std::holds_alternative<Remeasure>(modifier.kernel) ? widened(window, 1, 0) : window;
+}
+
 }  // namespace
 
 Mask Pruner::survey(std::span<const Node> nodes, const Program& program, const Float3& center, Float radius,
@@ -94,12 +104,7 @@ void Pruner::mark(Mask chosen) {
     } else if (const auto* join = std::get_if<Join>(&node.kernel)) {
       kept = divide<for_all>(*join, position, top++);
     } else if (node.role == Role::modifier) {
-      if (const auto* inflate = std::get_if<Inflate>(&node.kernel))
-        top->window = widened(top->window, 1, inflate->amplitude);
-      if (const auto* displace = std::get_if<Displace>(&node.kernel))
-        top->window = widened(top->window, 1, displace->amplitude);
-      // Raising a magnitude keeps it beyond a window only if that is about 0.
-      if (std::holds_alternative<Remeasure>(node.kernel)) top->window = widened(top->window, 1, 0);
+      top->window = window_under(node, top->window);
       top->join = no_join;
     } else {
       // A morph weighs both operands at any value. On leaving a warp, the lower demand is for entering it.

@@ -43,7 +43,7 @@ constexpr float reserved_share = 0.125F;
   const Float depth = min((1 - aim_share) * tolerance, max(view_.limits.landing_band.at(from_eye), error));
   const Float band = depth * inverse_slope;
   const Mask is_first = equal(w.side, 0.0F);
-  const Float side = select(is_first, times_sign(1.0F, value), w.side);
+  const Float side = keeps_outside ? 1.0F : select(is_first, times_sign(1.0F, value), w.side);
   const Float gap = (value * side - tolerance + depth) * inverse_slope;
 
   const Float travelled = w.t - w.last_t;
@@ -52,11 +52,11 @@ constexpr float reserved_share = 0.125F;
   const float patience = careful_share * view_.limits.max_steps;
   const Mask hurries = packet.stepping & (w.steps >= patience);
   const bool any_hurries = any(hurries);
-  if (traits.has_glsl || any_hurries) {
-    // The bound of GLSL is only sampled, and a ray in a hurry heeds none. Either believes what it sees: if it
+  if (traits.may_be_steeper || any_hurries) {
+    // Some bounds are only likely, and a ray in a hurry heeds none. Either believes what it sees: if it
     // finds itself through the surface, it goes half way back.
     const Mask is_through =
-        packet.stepping & (Mask(traits.has_glsl) | hurries) & (gap < -band) & (travelled > band);
+        packet.stepping & (Mask(traits.may_be_steeper) | hurries) & (gap < -band) & (travelled > band);
     const Float half_way = w.last_t + 0.5F * travelled;
     w.safe_t = select(is_through, select(hurries, half_way, min(w.safe_t, half_way)), w.safe_t);
     w.end = select(is_through & hurries, w.t, w.end);
@@ -64,7 +64,7 @@ constexpr float reserved_share = 0.125F;
   }
   // A ray that sets out within the tolerance of a surface does not hit it on the way out.
   const Float noise = noise_share * (2 * rounding_error * from_eye + error);
-  const Mask approaching = (is_first & (w.t > 0.0F)) |
+  const Mask approaching = (is_first & (w.t > 0.0F) & (Mask(!keeps_outside) | (value < 0.0F))) |
                            (~is_first & ((w.last_gap >= band) | (gained > noise) | (value * side < 0.0F)));
   const Mask arrived = sound & approaching & (gap < band);
 

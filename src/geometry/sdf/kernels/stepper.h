@@ -55,7 +55,7 @@ inline constexpr int costly_program = 10;
 /// Sphere tracing, a step at a time.
 class Stepper {
  public:
-  Stepper(const FieldView& view, std::size_t depth) : view_(view), distances_(depth) {}
+  Stepper(const FieldView& view, std::size_t depth) : view_(view), distances_(depth, /*is_for_steps=*/true) {}
 
   /// Takes one step with every ray that is stepping, in at most `batch_packets`, and counts those that still
   /// are.
@@ -66,6 +66,9 @@ class Stepper {
   [[nodiscard]] const FieldView& view() const { return view_; }
   /// Adds what it has counted since the last call.
   void report(MarchCounts& total);
+
+  /// Whether a ray that finds itself inside has landed. One from a patch may come in just under the surface.
+  bool keeps_outside = false;
 
  private:
   int advance(SteppedPacket& packet, const Float3& p, Float value, const Program& traits);

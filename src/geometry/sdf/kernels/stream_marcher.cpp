@@ -137,7 +137,10 @@ void StreamMarcher::record_hits() {
   for (std::size_t i = 0; const MarchedRays& rays : landed_.packets()) {
     const Float t = max(rays.t, tiny);
     for_each_lane(landed_.filled(i++), [&](int from) {
-      query_.record(lane(rays.ray, from), lane(t, from), lane(rays.cell, from));
+      // A ray may have been marched over several stretches.
+      const std::uint32_t ray = lane(rays.ray, from);
+      if (lane(t, from) <= lane(query_.rays[ray / lanes].far, static_cast<int>(ray % lanes)))
+        query_.record(ray, lane(t, from), lane(rays.cell, from));
     });
   }
   landed_.clear();

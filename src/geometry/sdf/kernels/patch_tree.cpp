@@ -1,0 +1,24 @@
+#include "geometry/sdf/kernels/patch_tree.h"
+
+#include "geometry/kernels/bvh_walk.h"
+#include "simd/queue.h"
+
+namespace octaray::sdf {
+
+PatchTree::PatchTree(std::span<const Patch<float>> patches) {
+  std::vector<Bvh::Item> items;
+  items.reserve(patches.size());
+  for (const Patch<float>& patch : patches) items.push_back(Bvh::Item::of(patch.box, items.size()));
+  tree = Bvh(items, lanes, [](std::uint32_t number) { return LeafEntry{{}, 0, number}; });
+  leaves.resize(tree.leaf_count());
+  for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+    leaves[leaf].box = {splat<Float>(unlimited), splat<Float>(unlimited)};
+    for (int slot = 0; slot < lanes; ++slot) {
+      const LeafEntry entry = entry_at(tree.leaves() + leaf * Bvh::leaf_rows * lanes, slot);
+      if (entry.ball.radius == 0)
+        broadcast(equal(lane_numbers(), static_cast<std::uint32_t>(slot)), patches[entry.item], leaves[leaf]);
+    }
+  }
+}
+
+}  // namespace octaray::sdf

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "integrators/kernels/integrator.h"
+
+namespace octaray {
+
+/// A scattered ray, with the light that it has found outright and by the light sample at its end.
+template <class T>
+struct PilotRay {
+  Vec3<T> origin, normal, direction;
+  T far;
+  T pdf;
+  T light;
+};
+
+/// Traces a few paths all over the picture, to learn where their light comes from. They are the same for any
+/// crop or split of the picture.
+class Pilot {
+ public:
+  static constexpr std::uint32_t wave_paths = 8192;
+
+  Pilot(const IntegratorContext& context, std::uint32_t waves);
+
+  /// Its integrator calls this with rays that it has traced, before it adds any light that they have found.
+  void note(const PilotRay<Float>& traced, Word samples, Mask chosen);
+
+  std::vector<PilotRay<float>> rays;  ///< Those that a wide lobe has scattered.
+  /// Summed over the paths: of all their light, and of that from the light sample at their first vertex.
+  double variance = 0;
+  double direct_variance = 0;
+
+ private:
+  struct Sample {
+    float light = 0;
+    std::optional<float> direct;
+    std::optional<std::size_t> last_ray;
+  };
+
+  void settle(std::size_t sample);
+
+  Wave wave_;
+  std::vector<Sample> samples_;
+};
+
+}  // namespace octaray
