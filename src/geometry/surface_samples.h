@@ -24,9 +24,13 @@ struct ImplicitSurface {
 
 /// A small square of a surface. The squares overlap enough to leave no gaps.
 struct SurfaceSample {
+  /// On a grid, samples that reach this far stand for just its area.
+  static constexpr float half_side_over_spacing = 0.658F;
+
   Vec3<float> position;
   Vec3<float> u, v;  ///< To its sides, so that `u` x `v` points outside.
   std::uint32_t surface;
+  float glow = 1;  ///< Of an emitter: the factor of its texture here.
 
   /// That it stands for.
   [[nodiscard]] Vec3<float> area_vector() const;

@@ -26,9 +26,10 @@ struct EmitterPieces {
     Vec3<float> u, v, w;  ///< To its sides, and at right angles.
     float area;
     Vec3<float> mean_normal;
+    float glow = 1;  ///< The root mean square of its samples', by which to choose it for the least noise.
   };
 
-  /// There is no piece if there is no sample.
+  /// Bright parts get smaller pieces. There is no piece if there is no sample.
   EmitterPieces(std::vector<SurfaceSample> samples, std::size_t most_pieces);
 
   std::vector<Piece> pieces;

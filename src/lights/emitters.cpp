@@ -17,11 +17,60 @@ using Shape = Outline::Shape;
 constexpr std::size_t most_pieces_in_all = 8192;
 constexpr std::size_t most_pieces_of_one = 128;
 constexpr std::size_t fewest_pieces = 4;
+/// What seems dark may glow between the samples, so it is given this share of their mean.
+constexpr float least_glow_share = 0.1F;
 
 bool wants_pieces(const Surface& surface, const MaterialData& material) {
-  const bool is_simple = surface.outline.shape == Shape::box ||
-                         (surface.outline.shape == Shape::sphere && material.emits_evenly());
+  const bool is_simple = surface.outline.shape != Shape::other && material.emits_evenly();
   return material.emits() && surface.sample && surface.outline.bounds.finite() && !is_simple;
+}
+
+/// Looks at each corner of each sample from just above it.
+void measure_glow(std::span<SurfaceSample> samples, const Surface& surface, const MaterialData& material,
+                  const LightTable::Setting& setting) {
+  const Vec3<float> middle = cast<float>(surface.outline.bounds.center() - setting.eye);
+  std::vector<Sightline> lines;
+  for (const SurfaceSample& sample : samples) {
+    const Vec3<float> position = middle + sample.position;
+    const Vec3<float> normal = normalize(sample.area_vector());
+    const float height = length(sample.u) + 2 * setting.geometry_error.at(largest(abs(position)));
+    for (const Vec3<float>& corner :
+         {sample.u + sample.v, sample.u - sample.v, sample.v - sample.u, -sample.u - sample.v})
+      lines.push_back({position + corner + normal * height, -normal, 3 * height});
+  }
+  setting.look(lines);
+  double total = 0;
+  for (const Sightline& line : lines) total += max(line.emission, 0.0F);
+  // If all seem dark, one is taken to glow.
+  const float full = mean(material.constants.emission);
+  const auto least =
+      static_cast<float>(least_glow_share * (total > 0 ? total : full) / static_cast<double>(lines.size()));
+  for (auto line = lines.begin(); SurfaceSample & sample : samples) {
+    float brightest = least;
+    for (int corner = 0; corner < 4; ++corner) brightest = max(brightest, line++->emission);
+    sample.glow = brightest / full;
+  }
+}
+
+/// `cached` is set to what the next world may use again.
+std::shared_ptr<const EmitterPieces> cut_up(const Surface& surface, const MaterialData& material,
+                                            std::size_t pieces, const LightTable::Setting& setting,
+                                            std::shared_ptr<const void>& cached) {
+  using Samples = std::vector<SurfaceSample>;
+  const std::uint64_t key = Digest().add(surface.digest, pieces).value();
+  const auto sample = [&] { return surface.sample(2 * pieces * EmitterPieces::samples_per_piece); };
+  if (material.emits_evenly()) {
+    auto cut = setting.cache.get<EmitterPieces>(
+        key, [&] { return std::make_shared<EmitterPieces>(sample(), pieces); });
+    cached = cut;
+    return cut;
+  }
+  // The glow rounds differently from each eye, and a frame must not depend on the one before.
+  const auto kept = setting.cache.get<Samples>(key, [&] { return std::make_shared<Samples>(sample()); });
+  cached = kept;
+  Samples samples = *kept;
+  measure_glow(samples, surface, material, setting);
+  return std::make_shared<EmitterPieces>(std::move(samples), pieces);
 }
 
 class EmitterBuilder {
@@ -58,11 +107,12 @@ class EmitterBuilder {
 
   PieceSplit add_pieces(const Surface& surface, const MaterialData& material, const EmitterPieces& cut) {
     const LightData<float> light = light_at(surface.outline.bounds.center(), material, splat(1.0F));
+    const bool shines_inwards = surface.is_open || surface.outline.bounds.contains(setting_.camera);
     const auto first_split = static_cast<std::uint32_t>(table_.splits.size());
     for (PieceSplit split : cut.splits) {
       if (split.axis == PieceSplit::is_leaf) {
         EmitterPieces::Piece piece = cut.pieces[split.next];
-        if (surface.is_open) piece.mean_normal = {};
+        if (shines_inwards) piece.mean_normal = {};
         split = add_box(light, piece);
       } else {
         split = {split.axis, split.offset + component(light.position, static_cast<int>(split.axis)),
@@ -97,7 +147,7 @@ class EmitterBuilder {
     light.radius = max(length(light.u + light.v), length(light.u - light.v));
     light.radius = length(light.radius, length(light.w));
     light.axis = piece.mean_normal;
-    return add(light, piece.area);
+    return add(light, piece.area * piece.glow);
   }
 
   PieceSplit add(LightData<float> light, float area) {
@@ -129,16 +179,13 @@ void add_emitters(const std::vector<Surface>& surfaces, const MaterialTable& mat
   }
   table.first_emitters.push_back(static_cast<float>(emitters));
 
-  table.pieces.resize(surfaces.size());
+  std::vector<std::shared_ptr<const EmitterPieces>> cuts(surfaces.size());
+  table.cached.resize(to_cut.size());
   const std::size_t pieces =
       std::min(most_pieces_of_one, std::bit_floor(most_pieces_in_all / (to_cut.size() + 1)));
   parallel_for(pieces < fewest_pieces ? 0 : to_cut.size(), [&](std::size_t i) {
-    const Surface& surface = surfaces[to_cut[i]];
-    table.pieces[to_cut[i]] =
-        setting.cache.get<EmitterPieces>(Digest().add(surface.digest, pieces).value(), [&] {
-          return std::make_shared<EmitterPieces>(
-              surface.sample(2 * pieces * EmitterPieces::samples_per_piece), pieces);
-        });
+    cuts[to_cut[i]] =
+        cut_up(surfaces[to_cut[i]], *materials[to_cut[i]].data, pieces, setting, table.cached[i]);
   });
 
   table.splits.resize(emitters);
@@ -149,7 +196,7 @@ void add_emitters(const std::vector<Surface>& surfaces, const MaterialTable& mat
     const MaterialData& material = *materials[number].data;
     const auto first = static_cast<std::uint32_t>(table.first_emitters[number]);
     const auto count = static_cast<std::uint32_t>(table.first_emitters[number + 1]) - first;
-    const auto& cut = table.pieces[number];
+    const auto& cut = cuts[number];
     for (std::uint32_t part = 0; part < count; ++part) {
       const PieceSplit root =
           cut && !cut->pieces.empty()

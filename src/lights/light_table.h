@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "geometry/march_limits.h"
+#include "geometry/sightline.h"
 #include "lights/emitter_pieces.h"
 #include "lights/environment.h"
 #include "lights/light_tree.h"
@@ -28,6 +29,7 @@ struct LightTable {
     Vector subject;  ///< Lamps of no stated intensity light this point fully.
     Vector towards_default_sun;
     std::function<double()> open_share;  ///< Of the directions from the camera, those that show the sky.
+    std::function<void(std::span<Sightline>)> look;
     Footprint geometry_error;  ///< How far from its place an emitter, or what it lies on, may be found.
     /// Its tables are slow to make, so they may come from a cache.
     std::function<std::shared_ptr<const Environment>(const Light&)> environment_of;
@@ -52,7 +54,7 @@ struct LightTable {
   std::vector<Sky> environments;
   Vec3<float> background{};
   Footprint geometry_error;
-  std::vector<std::shared_ptr<const EmitterPieces>> pieces;  ///< Held so that the cache keeps them.
+  std::vector<std::shared_ptr<const void>> cached;  ///< Held so that the cache keeps them.
 
  private:
   void add_light(const Light& light, float group, bool fades, const Setting& setting);

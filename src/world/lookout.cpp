@@ -33,6 +33,10 @@ Lookout::Lookout(const PreparedScene& prepared, const Viewpoint& from)
       geometry(prepared.objects.build({view.position, limits})),
       prepared_(prepared) {}
 
+void Lookout::look(Layers layers, std::span<Sightline> lines) const {
+  prepared_.kernels.look(*geometry, limits, prepared_.materials, layers, lines);
+}
+
 bool Lookout::cuts_at(double depth, bool counts_endless) const {
   const auto [half_width, half_height] = view.half_extent_at(0);
   std::vector<Sightline> lines;
@@ -44,7 +48,7 @@ bool Lookout::cuts_at(double depth, bool counts_endless) const {
     add(view.up * half_height + view.right * (half_width * across(line)), -view.up, 2 * half_height);
     add(view.right * -half_width + view.up * (half_height * across(line)), view.right, 2 * half_width);
   }
-  prepared_.kernels.look(*geometry, limits, seen_layers, lines);
+  look(seen_layers, lines);
   return std::ranges::any_of(lines, [&](const Sightline& line) {
     return has_hit(line) &&
            (counts_endless || prepared_.objects.surfaces[line.surface].outline.bounds.finite());
@@ -101,7 +105,7 @@ double Lookout::step_ahead() const {
     lines.push_back(
         {cast<float>(point_at(0)), cast<float>(normalize(point_at(view.scale) - point_at(0))), unlimited});
   }
-  prepared_.kernels.look(*geometry, limits, seen_layers, lines);
+  look(seen_layers, lines);
   double nearest =
       std::ranges::any_of(lines, has_hit) ? infinity : dot(view.subject - view.position, view.forward);
   for (const Sightline& line : lines) {
@@ -122,7 +126,7 @@ double Lookout::open_share() const {
                      cast<float>(Vector{radius * std::cos(angle), height, radius * std::sin(angle)}),
                      unlimited});
   }
-  prepared_.kernels.look(*geometry, limits, layers::opaque, lines);
+  look(layers::opaque, lines);
   return 1 - static_cast<double>(std::ranges::count_if(lines, has_hit)) / sky_lines;
 }
 

@@ -22,6 +22,8 @@ class Lookout {
   /// Of all directions from the camera, those in which the sky can be seen.
   [[nodiscard]] double open_share() const;
 
+  void look(Layers layers, std::span<Sightline> lines) const;
+
   Viewpoint view;
   MarchLimits limits;
   std::shared_ptr<const Geometry> geometry;

@@ -7,6 +7,7 @@
 #include "film/film_layout.h"
 #include "geometry/limits.h"
 #include "geometry/plan.h"
+#include "geometry/sightline.h"
 #include "glsl/routine.h"
 #include "materials/material_table.h"
 
@@ -14,21 +15,14 @@ namespace octaray {
 
 class AlbedoTables;
 
-struct Sightline {
-  Vec3<float> origin;
-  Vec3<float> direction;
-  float far;
-  std::uint32_t surface = no_surface;
-};
-
 /// What the kernels of one instruction set offer for building a world.
 struct WorldKernels {
   const GeometryKernels& geometry;
   std::shared_ptr<const AlbedoTables> (*albedo_tables)(const std::vector<int>& index_steps,
                                                        BuildCache& cache);
   /// Ends each line at the nearest surface in these layers, if there is one.
-  void (*look)(const Geometry& geometry, const MarchLimits& limits, Layers layers,
-               std::span<Sightline> lines);
+  void (*look)(const Geometry& geometry, const MarchLimits& limits, const MaterialTable& materials,
+               Layers layers, std::span<Sightline> lines);
 };
 
 /// All that follows from a valid scene whatever its camera. It points into the scene. Making one finds every

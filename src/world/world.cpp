@@ -29,7 +29,8 @@ LightTable light_table(PreparedScene& prepared, const Lookout& lookout) {
           prepared.materials,
           {view.position, view.camera_position(), view.subject,
            view.right * right + view.up * up + view.forward * forward,
-           [&] { return objects.fills_space ? 0 : lookout.open_share(); }, error, environment_of,
+           [&] { return objects.fills_space ? 0 : lookout.open_share(); },
+           [&](std::span<Sightline> lines) { lookout.look(layers::all, lines); }, error, environment_of,
            prepared.cache}};
 }
 

@@ -56,6 +56,27 @@ TEST_P(Emitters, OfAnyShapeAreSampledWellAndGiveTheirClosedForms) {
   }
 }
 
+TEST_P(Emitters, WithATextureAreSampledWhereTheyGlow) {
+  const Scratch folder;
+  std::vector<float> screen;
+  const auto is_lit = [](int i) { return abs(i - 127.5) < 8; };
+  for_each_pixel({0, 0, 256, 256},
+                 [&](int x, int y) { screen.insert(screen.end(), 3, is_lit(x) && is_lit(y) ? 1.0F : 0.0F); });
+  write_image(folder / "screen.exr", 256, screen);
+  const std::string texture = fmt::format("{{type: image, file: {}}}", (folder / "screen.exr").string());
+  // Each has a small square alight, straight overhead.
+  for (const auto& [shape, expected] : std::vector<std::pair<std::string, double>>{
+           {"type: rectangle, size: [4, 4], center: [0, 2, 0]", square(0.125) / pi},
+           {"type: disk, radius: 2, center: [0, 2, 0]", square(0.125) / pi},
+           {"type: sphere, radius: 9, rotate: [-90, 0, 0]",
+            2 * std::sin(pi / 16) * (pi / 32 + std::sin(pi / 16) / 2) / pi}}) {
+    const Picture picture = draw(floor_lit_by("{material: patchy, " + shape + "}"),
+                                 {{"materials.patchy.emission_color", texture}});
+    EXPECT_NEAR(mean_color(picture).x, expected, 0.02 * expected) << shape;
+    EXPECT_LT(deviation_of(picture), 0.17) << shape;
+  }
+}
+
 TEST_P(Emitters, AsParticlesAreAsManyLights) {
   const Scratch folder;
   Random random(52);

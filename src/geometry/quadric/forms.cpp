@@ -90,6 +90,46 @@ Analytic flat(const Transform& unit_to_space, Flat::Outline outline) {
               : cast<float>(transformed(unit_to_space, Bounds<double>::centered({1, 0, 1})))};
 }
 
+std::vector<SurfaceSample> sample_unit_solid(const Analytic& unit, std::size_t most) {
+  const Clipped solid = std::get<Clipped>(std::holds_alternative<Clipped>(unit.form)
+                                              ? unit.form
+                                              : clipped({}, splat(side_room), {}, -1, false).form);
+  const auto& [x, y, z, offset] = solid.half_gradient;
+  const float steepest = 2 * length(Vec3{sum(abs(x)), sum(abs(y)), sum(abs(z))} + abs(offset)) + tiny;
+  const auto at = [&](const Vec3<float>& p) {
+    const float value = solid.value_at(p) / steepest;
+    const float sign = solid.capped ? 1 : std::copysign(1.0F, value);
+    FieldSample farthest{sign * value, solid.half_gradient.point(p) * (2 * sign / steepest)};
+    for (int axis = 0; axis < 3; ++axis) {
+      const float beyond = abs(component(p, axis)) - component(solid.half_size, axis);
+      if (beyond <= farthest.value) continue;
+      farthest = {beyond, {}};
+      component(farthest.gradient, axis) = std::copysign(1.0F, component(p, axis));
+    }
+    return farthest;
+  };
+  const auto at_each = [&](std::span<const Vec3<float>> points) {
+    std::vector<FieldSample> values(points.size());
+    std::ranges::transform(points, values.begin(), at);
+    return values;
+  };
+  return sample_surface({at_each, Bounds<float>::centered(solid.half_size)}, 0, most);
+}
+
+std::vector<SurfaceSample> sample_unit_sheet(const Flat& sheet, std::size_t most) {
+  const int cells = static_cast<int>(std::sqrt(most / 2));
+  const float side = 2.0F / static_cast<float>(cells);
+  const float half = side * SurfaceSample::half_side_over_spacing;
+  std::vector<SurfaceSample> samples;
+  for (int i = 0; i < cells * cells; ++i) {
+    const Vec3<float> center =
+        cast<float>(Vec3{i % cells, 0, i / cells}) * side + Vec3<float>{1, 0, 1} * (side / 2 - 1);
+    if (sheet.outline == Flat::Outline::round && length(center) > 1 + side / 2) continue;
+    for (const float face : {-half, half}) samples.push_back({center, {half, 0, 0}, {0, 0, face}, 0});
+  }
+  return samples;
+}
+
 }  // namespace
 
 Transform unit_frame(const object::Form& form) {
@@ -169,30 +209,9 @@ Outline outline_of(const object::Form& form, const Transform& to_scene) {
 std::vector<SurfaceSample> sample_form(const object::Form& form, const Transform& to_scene,
                                        std::size_t most) {
   const Analytic unit = *to_analytic(form, inverse(unit_frame(form)));
-  const Clipped solid = std::get<Clipped>(std::holds_alternative<Clipped>(unit.form)
-                                              ? unit.form
-                                              : clipped({}, splat(side_room), {}, -1, false).form);
-  const auto& [x, y, z, offset] = solid.half_gradient;
-  const float steepest = 2 * length(Vec3{sum(abs(x)), sum(abs(y)), sum(abs(z))} + abs(offset)) + tiny;
-  const auto at = [&](const Vec3<float>& p) {
-    const float value = solid.value_at(p) / steepest;
-    const float sign = solid.capped ? 1 : std::copysign(1.0F, value);
-    FieldSample farthest{sign * value, solid.half_gradient.point(p) * (2 * sign / steepest)};
-    for (int axis = 0; axis < 3; ++axis) {
-      const float beyond = abs(component(p, axis)) - component(solid.half_size, axis);
-      if (beyond <= farthest.value) continue;
-      farthest = {beyond, {}};
-      component(farthest.gradient, axis) = std::copysign(1.0F, component(p, axis));
-    }
-    return farthest;
-  };
-  const auto at_each = [&](std::span<const Vec3<float>> points) {
-    std::vector<FieldSample> values(points.size());
-    std::ranges::transform(points, values.begin(), at);
-    return values;
-  };
+  const auto* sheet = std::get_if<Flat>(&unit.form);
   std::vector<SurfaceSample> samples =
-      sample_surface({at_each, Bounds<float>::centered(solid.half_size)}, 0, most);
+      sheet != nullptr ? sample_unit_sheet(*sheet, most) : sample_unit_solid(unit, most);
   Transform frame = to_scene * unit_frame(form);
   frame.offset = {};
   for (SurfaceSample& sample : samples) sample = sample.mapped(cast<float>(frame));

@@ -103,8 +103,7 @@ class QuadricPlan final : public GeometryPlan {
     } else {
       surface.outline = outline_of(form, placed.to_scene);
       surface.is_open = (surface.is_see_through || measured.item.glows) && !solid_size(form, placed.to_scene);
-      const auto shape = surface.outline.shape;
-      if (measured.item.glows && shape != Outline::Shape::disk && shape != Outline::Shape::rectangle) {
+      if (measured.item.glows) {
         surface.sample = [&form, to_scene = placed.to_scene](std::size_t most) {
           return sample_form(form, to_scene, most);
         };

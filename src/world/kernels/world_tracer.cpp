@@ -2,6 +2,7 @@
 
 #include "geometry/kernels/kinds.h"
 #include "materials/kernels/albedo_tables.h"
+#include "materials/kernels/evaluate_material.h"
 #include "math/digest.h"
 
 namespace octaray {
@@ -14,7 +15,8 @@ std::shared_ptr<const AlbedoTables> albedo_tables(const std::vector<int>& steps,
   return cache.get<AlbedoTables>(digest(steps), [&] { return std::make_shared<AlbedoTables>(steps); });
 }
 
-void look(const Geometry& geometry, const MarchLimits& limits, Layers layers, std::span<Sightline> lines) {
+void look(const Geometry& geometry, const MarchLimits& limits, const MaterialTable& materials, Layers layers,
+          std::span<Sightline> lines) {
   const FlushDenormals flush;
   std::vector<RayPacket> rays((lines.size() + lanes - 1) / lanes);
   for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -28,12 +30,18 @@ void look(const Geometry& geometry, const MarchLimits& limits, Layers layers, st
   MarchCounts counts;
   const auto tracer = geometry.new_tracer({{}, limits});
   tracer->intersect({.rays = rays, .hits = hits, .counts = &counts, .meets = layers});
-  const Description description{rays, hits, points, geometry.traits.mixes_surfaces};
+  const Description description{rays, hits, points, geometry.traits.mixes_surfaces, materials.is_textured()};
   description.clear();
   tracer->describe(description);
+  MaterialValues<Float> material{};
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    lines[i].far = lane(rays[i / lanes].far, static_cast<int>(i % lanes));
-    lines[i].surface = lane(points[i / lanes].surface, static_cast<int>(i % lanes));
+    const SurfacePoint& point = points[i / lanes];
+    const int at = static_cast<int>(i % lanes);
+    if (at == 0 && materials.any_emits())
+      evaluate_blended_material(materials, point.found(), point, material);
+    lines[i].far = lane(rays[i / lanes].far, at);
+    lines[i].surface = lane(point.surface, at);
+    lines[i].emission = lane(select(point.found(), mean(material.emission), 0.0F), at);
   }
 }
 

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+#include "geometry/limits.h"
+#include "math/vector.h"
+
+namespace octaray {
+
+/// One ray, for code that has no packets, and what it meets.
+struct Sightline {
+  Vec3<float> origin;
+  Vec3<float> direction;
+  float far;
+  std::uint32_t surface = no_surface;
+  float emission = 0;  ///< The mean of its channels.
+};
+
+}  // namespace octaray
