@@ -68,7 +68,10 @@ void write_image(const std::filesystem::path& file, const OIIO::ImageSpec& spec,
 
 void write_image(const std::filesystem::path& file, int width, const std::vector<float>& rgb) {
   const int height = static_cast<int>(rgb.size()) / 3 / width;
-  write_image(file, {width, height, 3, file.extension() == ".exr" ? OIIO::TypeFloat : OIIO::TypeUInt8}, rgb);
+  OIIO::ImageSpec spec(width, height, 3, file.extension() == ".exr" ? OIIO::TypeFloat : OIIO::TypeUInt8);
+  // Otherwise the same pixels would give other bytes a second later.
+  spec.attribute("DateTime", "2000:01:01 00:00:00");
+  write_image(file, spec, rgb);
 }
 
 }  // namespace octaray::test

@@ -140,7 +140,7 @@ class PhongIntegrator final : public WaveIntegrator {
       if (none(hit.found())) continue;
       const Word number = light_at(world_.lights, probes_[i], hit, hit.found());
       const Mask is_light = ~equal(number, LightTable::no_light);
-      load_lights(world_.lights, number, is_light, light_);
+      if (any(is_light)) load_lights(world_.lights, number, is_light, light_);
       const Mask is_sampled =
           is_light & (emitter_pdf(light_, probes_[i].origin, probes_[i].direction, probes_[i].far) > 0.0F);
       const Mask counts = hit.found() & (equal(gains_[i].emitter, number) |
