@@ -24,6 +24,10 @@ function(octaray_add_kernels target isa entry)
   target_link_libraries(${target} PRIVATE xsimd)
   target_compile_definitions(${target} PRIVATE OCTARAY_ENTRY=${entry})
   target_compile_options(${target} PRIVATE ${OCTARAY_FLAGS_${isa}} -ffp-contract=fast -fno-lto)
+  if(OCTARAY_SANITIZE)
+    # Tracking the scope of every temporary packet keeps it in memory, which makes the kernels 30 times as slow.
+    target_compile_options(${target} PRIVATE -O1 -fno-sanitize-address-use-after-scope)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT OCTARAY_FOR_LINT)
     # By default it stops inlining once a group of files has grown by 40%.
     target_compile_options(${target} PRIVATE --param=inline-unit-growth=400)

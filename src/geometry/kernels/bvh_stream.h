@@ -38,10 +38,13 @@ class BvhStream {
   }
 
   /// Calls `test(ray, leaf number)` for the leaves that each added ray crosses before its `far`.
-  /// Sorting them by distance costs more than it saves. The result lasts until `clear`.
-  std::span<const LoneRay> walk(auto test) {
-    for (std::size_t first = 0; first < rays_.size(); first += most_rays)
-      walk(std::span(rays_).subspan(first, std::min(most_rays, rays_.size() - first)), test);
+  /// The result lasts until `clear`.
+  std::span<const LoneRay> walk(bool wants_nearest, auto test) {
+    for (std::size_t first = 0; first < rays_.size(); first += most_rays) {
+      const auto rays = std::span(rays_).subspan(first, std::min(most_rays, rays_.size() - first));
+      wants_nearest&& tree_.leaf_count() >= fewest_leaves_to_order ? walk<true>(rays, test)
+                                                                   : walk<false>(rays, test);
+    }
     return rays_;
   }
   void clear() { rays_.clear(); }
@@ -49,12 +52,37 @@ class BvhStream {
  private:
   /// With more, their stacks would leave the nearest cache.
   static constexpr std::size_t most_rays = 128;
+  /// In a smaller tree, going to the nearest child first costs more than it saves.
+  static constexpr std::size_t fewest_leaves_to_order = 200'000 / lanes;
 
   struct Step {
     std::uint32_t ray;
     std::uint32_t link;
   };
 
+  /// Returns how many the ray crosses.
+  template <bool nearest_first>
+  std::uint32_t push_children(const LoneRay& ray, std::uint32_t link, float* enters,
+                              std::uint32_t* links) const {
+    const float* node = tree_.nodes() + std::size_t{link} * Bvh::node_rows * lanes;
+    const auto [enter, leave] = RayProbe(ray.origin, ray.inverse, ray.entry_corner).cross_boxes(node);
+    const Float start = max(enter, 0.0F) * (1 - 4 * rounding_error);
+    const Mask crossed = max(enter, 0.0F) <= min(leave * (1 + rounding_error), ray.far);
+    const Float starts = select(crossed, start, vast);
+    const int nearest = nearest_first ? first_lane(equal(starts, lowest_lane(starts))) : 0;
+    const Word order = set_lanes_first(
+        nearest_first ? crossed & ~equal(lane_numbers(), static_cast<std::uint32_t>(nearest)) : crossed);
+    as_float(permuted(as_word(start), order)).store(enters);
+    permuted(as_word(row(node, Bvh::child_row)), order).batch.store_unaligned(links);
+    const int pushed = count(crossed);
+    if (nearest_first) {
+      enters[std::max(pushed - 1, 0)] = lowest_lane(starts);
+      links[std::max(pushed - 1, 0)] = std::bit_cast<std::uint32_t>(node[Bvh::child_row * lanes + nearest]);
+    }
+    return static_cast<std::uint32_t>(pushed);
+  }
+
+  template <bool nearest_first>
   void walk(std::span<LoneRay> rays, auto test) {
     std::array<std::uint32_t, most_rays> tops;
     std::array<std::uint32_t, most_rays> walking;
@@ -73,17 +101,8 @@ class BvhStream {
     for (std::size_t leaves = 0; count > 0;) {
       for (const auto [ray, link] : std::span(at_leaves.data(), leaves))
         test(rays[ray], link & ~Bvh::leaf_flag);
-      for (const auto [ray, link] : std::span(at_nodes.data(), nodes)) {
-        const float* node = tree_.nodes() + std::size_t{link} * Bvh::node_rows * lanes;
-        const auto [enter, leave] =
-            RayProbe(rays[ray].origin, rays[ray].inverse, rays[ray].entry_corner).cross_boxes(node);
-        const Float start = max(enter, 0.0F);
-        const Mask crossed = start <= min(leave * (1 + rounding_error), rays[ray].far);
-        const Word order = set_lanes_first(crossed);
-        (as_float(permuted(as_word(start), order)) * (1 - 4 * rounding_error)).store(enters + tops[ray]);
-        permuted(as_word(row(node, Bvh::child_row)), order).batch.store_unaligned(links + tops[ray]);
-        tops[ray] += static_cast<std::uint32_t>(octaray::count(crossed));
-      }
+      for (const auto [ray, link] : std::span(at_nodes.data(), nodes))
+        tops[ray] += push_children<nearest_first>(rays[ray], link, enters + tops[ray], links + tops[ray]);
       nodes = leaves = 0;
       for (const std::uint32_t ray : std::span(walking.data(), std::exchange(count, 0))) {
         const bool goes_on = (tops[ray] > ray * stack_size) & (rays[ray].far > 0);

@@ -186,30 +186,26 @@ OCTARAY_INLINE_ALL bool Tracer::trace_together(const Query& blocks, const Sheaf&
   return work_left >= 0;
 }
 
-void Tracer::trace_alone(const Query& query, std::size_t packet) {
-  const RayPacket rays = query.rays[packet].from_eye_at(eye_);
-  const Float3 inverse = each(rays.direction, [](Float x) { return finite_reciprocal(x); });
-  for_each_lane((rays.far > 0.0F) & is_finite(sum(rays.origin + rays.direction)), [&](int ray) {
-    const Vec3<float> origin = lane(rays.origin, ray);
-    const Vec3<float> direction = lane(rays.direction, ray);
-    float far = lane(query.rays[packet].far, ray);
-    walk_.visit_leaves(RayProbe(origin, lane(inverse, ray)), 0, far, [&](const float* leaf) {
-      const Mask is_other = equal(as_word(row(leaf, Bvh::item_row)), QuadricSet::no_ball);
-      const auto [found, t] = cross_ball(origin, direction, select(is_other, vast, far), centers(leaf),
-                                         row(leaf, Bvh::radius_row));
-      if (any(found & ~is_other)) {
-        const Float candidates = select(found & ~is_other, t, vast);
-        const float nearest = query.wants_hits() ? lowest_lane(candidates) : 0;
-        query.record(packet * lanes + static_cast<std::size_t>(ray), nearest,
-                     primitive_at(leaf, first_lane(equal(candidates, nearest))));
-        far = nearest;
-      }
-      for_each_lane(found & is_other, [&](int slot) {
-        meet(query, packet, packet + 1, entry_at(leaf, slot), primitive_at(leaf, slot));
-        far = lane(query.rays[packet].far, ray);
-      });
+OCTARAY_INLINE_ALL void Tracer::trace_alone(const Query& query) {
+  stream_.walk(query.wants_hits(), [&](LoneRay& ray, std::uint32_t number) {
+    const float* leaf = set_.tree().leaves() + number * leaf_floats;
+    const std::size_t packet = ray.number / lanes;
+    const Mask is_other = equal(as_word(row(leaf, Bvh::item_row)), QuadricSet::no_ball);
+    const auto [found, t] = cross_ball(ray.origin, ray.direction, select(is_other, vast, ray.far),
+                                       centers(leaf), row(leaf, Bvh::radius_row));
+    if (none(found)) return;
+    // Another ray of its packet may have had it tested against an object.
+    const auto recorded = [&] { return lane(query.rays[packet].far, static_cast<int>(ray.number % lanes)); };
+    const Float candidates = select(found & ~is_other, t, vast);
+    if (const float nearest = lowest_lane(candidates); nearest < recorded())
+      query.record(ray.number, query.wants_hits() ? nearest : 0,
+                   primitive_at(leaf, first_lane(equal(candidates, nearest))));
+    for_each_lane(found & is_other, [&](int slot) {
+      meet(query, packet, packet + 1, entry_at(leaf, slot), primitive_at(leaf, slot));
     });
+    ray.far = recorded();
   });
+  stream_.clear();
 }
 
 void Tracer::intersect(const Query& query) {
@@ -228,9 +224,13 @@ void Tracer::intersect(const Query& query) {
       });
     }
     for (std::size_t packet = 0; packet < blocks.rays.size(); ++packet) {
-      if ((finished >> packet / block_packets & 1U) == 0) trace_alone(blocks, packet);
+      if ((finished >> packet / block_packets & 1U) != 0) continue;
+      const RayPacket rays = blocks.rays[packet].from_eye_at(eye_);
+      stream_.add(rays, (rays.far > 0.0F) & is_finite(sum(rays.origin + rays.direction)),
+                  index * sheaf_packets + packet);
     }
   }
+  trace_alone(query);
 }
 
 OCTARAY_INLINE_ALL void Tracer::describe(const Description& description) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/kernels/bvh_walk.h"
+#include "geometry/kernels/bvh_stream.h"
 #include "geometry/kernels/geometry_tracer.h"
 #include "geometry/quadric/quadric_plan.h"
 
@@ -17,7 +17,8 @@ class Tracer final : public GeometryTracer {
         sees_fields_(eye.sees_fields),
         sheet_lift_(eye.limits.sheet_lift()),
         weld_(eye.limits.weld()),
-        walk_(set.tree()) {}
+        walk_(set.tree()),
+        stream_(set.tree()) {}
 
   void intersect(const Query& query) override;
   void describe(const Description& description) override;
@@ -33,7 +34,7 @@ class Tracer final : public GeometryTracer {
   void break_ties(const Query& query, std::size_t packet, const QuadricSet::Object& object,
                   Crossing& crossing) const;
   bool trace_together(const Query& blocks, const Sheaf& sheaf, const Cone& hull, unsigned members);
-  void trace_alone(const Query& query, std::size_t packet);
+  void trace_alone(const Query& query);
   void describe(const Description& description, std::size_t packet, Mask own) const;
 
   const QuadricSet& set_;
@@ -42,6 +43,7 @@ class Tracer final : public GeometryTracer {
   Footprint sheet_lift_;
   Footprint weld_;
   BvhWalk walk_;
+  BvhStream stream_;
 };
 
 }  // namespace octaray::quadric

@@ -51,7 +51,8 @@ OCTARAY_INLINE_ALL void ProxyTracer::cross_patches(bool takes_any) {
     first = min(first, select(own, lowest_lane(select(must_march, enter, vast)), vast));
     last = max(last, select(own, highest_lane(select(must_march, leave, 0.0F)), 0.0F));
   };
-  for (const LoneRay& ray : stream_.walk(test))
+  // A ray crosses a surface only a few times, so the order hardly matters.
+  for (const LoneRay& ray : stream_.walk(/*wants_nearest=*/false, test))
     set_lane(packets_[ray.number / lanes].t, static_cast<int>(ray.number % lanes), ray.far);
 }
 
