@@ -17,8 +17,6 @@ from renderers import Bench, NotInstalled, Run
 from shadertoy import compare_folder
 from workloads import Floats, Workload, blend, cloud, mandelbulb, marbles, two_spheres
 
-AVX2_SHARE = 0.6
-
 
 @dataclass
 class Row:
@@ -54,13 +52,13 @@ def root_mean_square(values: Floats) -> float:
     return float(np.sqrt(np.mean(np.square(values))))
 
 
-def agreement(bench: Bench, work: Workload, ours: Run, theirs: Run) -> tuple[bool, str]:
+def agreement(bench: Bench, work: Workload, ours: Run, theirs: Run) -> tuple[bool, str, float]:
+    """Whether the pictures agree, by what measure, and our error over theirs."""
     if work.integrator == "path":
         reference = bench.octaray_picture(work, "--spp", str(32 * work.samples), "--seed", "1")
         brightness = float(ours.picture.mean() / theirs.picture.mean() - 1)
         error = root_mean_square(ours.picture - reference) / root_mean_square(theirs.picture - reference)
-        is_noisier = theirs.name == "ospray" and error > 1
-        return abs(brightness) < 0.01 and not is_noisier, f"mean {brightness:+.2%}, error x{error:.2f}"
+        return abs(brightness) < 0.01, f"mean {brightness:+.2%}, error x{error:.2f}", error
     picture, other = ours.picture, theirs.picture
     if theirs.name == "octaray":
         # Our own unpruned marcher stands in for a peer, on a part of the picture.
@@ -69,7 +67,7 @@ def agreement(bench: Bench, work: Workload, ours: Run, theirs: Run) -> tuple[boo
     # A fractal's normal turns with where in the tolerance a ray happens to stop.
     apart = 0.4 if work.shapes and work.shapes[0]["type"] == "glsl" else 0.1
     alike = float(np.mean(np.abs(picture - other).max(axis=2) < apart))
-    return alike > 0.97, f"{alike:.1%} of pixels alike"
+    return alike > 0.97, f"{alike:.1%} of pixels alike", 1
 
 
 def measure(bench: Bench, row: Row) -> bool:
@@ -77,7 +75,7 @@ def measure(bench: Bench, row: Row) -> bool:
     try:
         theirs = row.peer(bench, work)
     except NotInstalled as missing:
-        print(f"| {row.name} | {missing} is not installed | | | | | | |")
+        print(f"| {row.name} | {missing} is not installed | | | | | |")
         return True
     builds_apart = theirs.name in ("embree", "ospray")
 
@@ -86,19 +84,16 @@ def measure(bench: Bench, row: Row) -> bool:
 
     ours = bench.octaray(work)
     ratio = seconds(theirs) / seconds(ours)
-    agrees, notes = agreement(bench, work, ours, theirs)
+    agrees, notes, error = agreement(bench, work, ours, theirs)
+    if theirs.name == "ospray":
+        ratio /= error**2
     reached = ratio >= row.target
-    narrow = ""
-    if ours.figures["isa"] == "avx512":
-        narrow_ratio = seconds(theirs) / seconds(bench.octaray(work, "--isa", "avx2"))
-        narrow = f"{narrow_ratio:.3g}x"
-        reached = reached and narrow_ratio >= AVX2_SHARE * row.target
     if theirs.name == "embree":
         notes += f", build {ours.prepare * 1000:.3g} ms against {theirs.prepare * 1000:.3g}"
         reached = reached and ours.prepare <= max(1.5 * theirs.prepare, 0.01)
     verdict = ("" if reached else " **missed**") + ("" if agrees else " **pictures differ**")
     times = f"{seconds(theirs) * 1000:.4g} | {seconds(ours) * 1000:.3g}"
-    print(f"| {row.name} | {theirs.name} | {times} | {ratio:.3g}x | {narrow} | {row.target}x{verdict} | {notes} |")
+    print(f"| {row.name} | {theirs.name} | {times} | {ratio:.3g}x | {row.target}x{verdict} | {notes} |")
     return reached and agrees
 
 
@@ -112,7 +107,7 @@ def main() -> int:
     parser.add_argument("--repeat", type=int, default=15, help="take the best of this many runs")
     parser.add_argument("--shaders", type=Path, help="in place of the rows, every .glsl file here", metavar="FOLDER")
     parser.add_argument("--time", type=float, default=0, help="iTime for those shaders")
-    parser.add_argument("--isa", help="the instruction set for those shaders, or for the shots")
+    parser.add_argument("--isa", default="avx2", help="octaray's instruction set; the targets are for 8 lanes")
     parser.add_argument("--shots", action="store_true", help="in place of the rows, final frames beside Cycles")
     arguments = parser.parse_args()
     known = {row.name: row for row in rows(arguments.seed)}
@@ -121,14 +116,14 @@ def main() -> int:
         parser.error(f"the rows are {', '.join(names)}")
 
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(arguments.programs, arguments.peers, Path(folder), arguments.threads, arguments.repeat)
+        bench = Bench(arguments.programs, arguments.peers, Path(folder), arguments.threads, arguments.repeat,
+                      arguments.isa)
         if arguments.shots:
-            return 0 if compare_shots(bench, arguments.names, arguments.seed, arguments.isa or "avx2") else 1
+            return 0 if compare_shots(bench, arguments.names, arguments.seed) else 1
         if arguments.shaders:
-            options = ["--isa", arguments.isa] if arguments.isa else []
             brief = replace(bench, repeat=min(bench.repeat, 2), patience=20)
-            return 0 if compare_folder(brief, arguments.shaders, (640, 360), arguments.time, options) else 1
-        print("| Workload | Peer | Peer, ms | octaray, ms | Ratio | With AVX2 | Target | Check |\n" + "|---" * 8 + "|")
+            return 0 if compare_folder(brief, arguments.shaders, (640, 360), arguments.time) else 1
+        print("| Workload | Peer | Peer, ms | octaray, ms | Ratio | Target | Check |\n" + "|---" * 7 + "|")
         results = [measure(bench, known[name]) for name in arguments.names or known]
     return 0 if all(results) else 1
 

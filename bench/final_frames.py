@@ -49,10 +49,10 @@ def in_cycles(bench: Bench, shot: shots.Shot) -> Pair:
     return Pair(seconds, [read_picture(bench.folder / f"cycles{seed}.exr") for seed in (1, 2)])
 
 
-def in_octaray(bench: Bench, shot: shots.Shot, isa: str) -> Pair:
+def in_octaray(bench: Bench, shot: shots.Shot) -> Pair:
     scene, output = bench.folder / "scene.json", bench.folder / "octaray.exr"
     scene.write_text(json.dumps(shot.scene))
-    options = [str(scene), "--spp", str(SAMPLES), "--isa", isa, "--threads", str(bench.threads)]
+    options = [str(scene), "--spp", str(SAMPLES), "--isa", bench.isa, "--threads", str(bench.threads)]
     program = str(bench.programs / "octaray")
     pictures = []
     for seed in ("1", "2"):
@@ -68,13 +68,13 @@ def level_of(pictures: list[Floats]) -> Floats:
     return np.asarray(uniform_filter(np.mean(pictures, axis=0), (5, 5, 1)), dtype=np.float32)
 
 
-def compare_shots(bench: Bench, names: list[str], seed: int, isa: str) -> bool:
+def compare_shots(bench: Bench, names: list[str], seed: int) -> bool:
     print("| Shot | Cycles, s | octaray, s | Our noise over theirs | Ratio | Target | Means |\n" + "|---" * 7 + "|")
     results = []
     for name in names or TARGETS:
         make, target = TARGETS[name]
         shot = make(seed)
-        theirs, ours = in_cycles(bench, shot), in_octaray(bench, shot, isa)
+        theirs, ours = in_cycles(bench, shot), in_octaray(bench, shot)
         level = level_of(theirs.pictures + ours.pictures)
         noise = ours.noise(level) / theirs.noise(level)
         ratio = theirs.cpu_seconds / ours.cpu_seconds / noise

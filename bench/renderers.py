@@ -50,6 +50,7 @@ class Bench:
     folder: Path
     threads: int
     repeat: int
+    isa: str
     patience: float | None = None
 
     def octaray_picture(self, work: Workload, *options: str) -> Floats:
@@ -61,7 +62,7 @@ class Bench:
     def octaray(self, work: Workload, *options: str) -> Run:
         picture = self.octaray_picture(work, *options)
         command = [str(self.programs / "octaray"), "bench", str(self.folder / "scene.json"), "--json", *options]
-        command += ["--threads", str(self.threads), "--repeat", str(self.repeat)]
+        command += ["--threads", str(self.threads), "--repeat", str(self.repeat), "--isa", self.isa]
         return Run("octaray", json.loads(subprocess.check_output(command)), picture)
 
     def _drive(self, peer: str, work: Workload, data: bytes, repeat: int, settings: dict[str, str]) -> Run:

@@ -46,7 +46,7 @@ def share_alike(a: Floats, b: Floats) -> float:
     return float(np.mean(np.abs(difference).max(axis=2) <= LEVELS_APART))
 
 
-def compare(bench: Bench, shader: Path, size: tuple[int, int], time: float, options: list[str]) -> Outcome | None:
+def compare(bench: Bench, shader: Path, size: tuple[int, int], time: float) -> Outcome | None:
     """Gives nothing if the versions of Mesa fail or disagree, since then there is no right picture."""
     source = WRAPPER.format(width=size[0], height=size[1], time=time, source=shader.read_text())
     try:
@@ -56,7 +56,8 @@ def compare(bench: Bench, shader: Path, size: tuple[int, int], time: float, opti
     if share_alike(peers[0].picture, peers[-1].picture) < SHARE_ALIKE:
         return None
     picture = bench.folder / "octaray.png"
-    options = [str(shader), "--size", "%dx%d" % size, "--time", str(time), "--threads", str(bench.threads), *options]
+    options = [str(shader), "--size", "%dx%d" % size, "--time", str(time), "--threads", str(bench.threads)]
+    options += ["--isa", bench.isa]
     try:
         subprocess.run([bench.programs / "octaray", "render", *options, "-q", "-o", picture], check=True)
     except subprocess.CalledProcessError:
@@ -71,11 +72,11 @@ def compare(bench: Bench, shader: Path, size: tuple[int, int], time: float, opti
     )
 
 
-def compare_folder(bench: Bench, folder: Path, size: tuple[int, int], time: float, options: list[str]) -> bool:
+def compare_folder(bench: Bench, folder: Path, size: tuple[int, int], time: float) -> bool:
     shaders = sorted(folder.glob("*.glsl"))
     outcomes = []
     for shader in shaders:
-        outcome = compare(bench, shader, size, time, options)
+        outcome = compare(bench, shader, size, time)
         if outcome is None:
             print(f"{shader.name}: left out", flush=True)
             continue

@@ -1,10 +1,11 @@
-// Renders the normals of spheres with Embree at its best: a high-quality tree, coherent packets of 16, and
+// Renders the normals of spheres with Embree at its best: a high-quality tree, coherent packets of 8, and
 // a vectorised user geometry, which is several times as fast as its own spheres.
 
 #include <embree4/rtcore.h>
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <string>
 #include <thread>
 
@@ -16,7 +17,7 @@ using peer::Sphere;
 using peer::Vector;
 
 constexpr int tile = 64;
-constexpr int lanes = 16;
+constexpr int lanes = 8;
 
 void bound(const RTCBoundsFunctionArguments* arguments) {
   const auto& [c, r] = static_cast<const Sphere*>(arguments->geometryUserPtr)[arguments->primID];
@@ -38,11 +39,14 @@ void intersect_lanes(const Sphere sphere, const int* __restrict valid,
                                octaray::square(y + along * ray.dir_y[i]) -
                                octaray::square(z + along * ray.dir_z[i]);
     const float t = along - std::sqrt(std::abs(half_squared));
-    if (valid[i] == 0 || half_squared < 0 || t <= 0 || t >= ray.tfar[i]) continue;
-    ray.tfar[i] = t;
-    hit.Ng_x[i] = x + t * ray.dir_x[i];
-    hit.Ng_y[i] = y + t * ray.dir_y[i];
-    hit.Ng_z[i] = z + t * ray.dir_z[i];
+    // Masked stores are slow on some processors.
+    const bool hits = static_cast<bool>(static_cast<int>(valid[i] != 0) & static_cast<int>(half_squared >= 0) &
+                                        static_cast<int>(t > 0) & static_cast<int>(t < ray.tfar[i]));
+    const auto keep = [hits](float& stored, float found) { stored = std::bit_cast<float>(std::bit_cast<int>(stored) ^ ((std::bit_cast<int>(stored) ^ std::bit_cast<int>(found)) & -static_cast<int>(hits))); };
+    keep(ray.tfar[i], t);
+    keep(hit.Ng_x[i], x + t * ray.dir_x[i]);
+    keep(hit.Ng_y[i], y + t * ray.dir_y[i]);
+    keep(hit.Ng_z[i], z + t * ray.dir_z[i]);
   }
 }
 
@@ -52,7 +56,6 @@ void intersect(const RTCIntersectFunctionNArguments* arguments) {
     if (arguments->N == width)
       intersect_lanes(sphere, arguments->valid, reinterpret_cast<RTCRayHitNt<width>*>(arguments->rayhit));
   };
-  as_packet(std::integral_constant<int, 16>());
   as_packet(std::integral_constant<int, 8>());
   as_packet(std::integral_constant<int, 4>());
   as_packet(std::integral_constant<int, 1>());
@@ -95,7 +98,7 @@ class Renderer {
       for (int index = next++; index / across * tile < job_.height; index = next++) {
         for (int packet = 0; packet < tile * tile / lanes; ++packet) {
           const int left = index % across * tile + packet % (tile / 4) * 4;
-          const int top = index / across * tile + packet / (tile / 4) * 4;
+          const int top = index / across * tile + packet / (tile / 4) * 2;
           if (left >= job_.width || top >= job_.height) continue;
           trace(left, top, film[static_cast<std::size_t>(packet)]);
           if (picture != nullptr) store(left, top, film[static_cast<std::size_t>(packet)], picture);
@@ -111,7 +114,7 @@ class Renderer {
   void trace(int left, int top, Planes& normals) const {
     alignas(64) std::array<int, lanes> valid;
     valid.fill(-1);
-    RTCRayHit16 packet;
+    RTCRayHit8 packet;
     auto& [ray, hit] = packet;
     for (int i = 0; i < lanes; ++i) {
       const Vector direction = normalize(first_ + right_ * static_cast<float>(left + i % 4) +
@@ -127,7 +130,7 @@ class Renderer {
     RTCIntersectArguments arguments;
     rtcInitIntersectArguments(&arguments);
     arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
-    rtcIntersect16(valid.data(), scene_, &packet, &arguments);
+    rtcIntersect8(valid.data(), scene_, &packet, &arguments);
     for (std::size_t i = 0; i < lanes; ++i) {
       const Vector normal{hit.Ng_x[i], hit.Ng_y[i], hit.Ng_z[i]};
       const Vector unit = normal / (length(normal) + octaray::tiny);
@@ -155,7 +158,7 @@ class Renderer {
 int main(int /*count*/, char** words) {
   const peer::Job job(words);
   std::vector<Sphere> spheres = job.read_input<Sphere>();
-  RTCDevice device = rtcNewDevice(("frequency_level=simd512,threads=" + std::to_string(job.threads)).c_str());
+  RTCDevice device = rtcNewDevice(("max_isa=avx2,frequency_level=simd256,threads=" + std::to_string(job.threads)).c_str());
   std::vector<RTCScene> scenes;
   const double build_seconds = job.best_time([&] { scenes.push_back(build(device, spheres)); });
   const Renderer renderer(job, scenes.back());

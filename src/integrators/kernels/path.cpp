@@ -14,7 +14,7 @@ enum class Draw : std::uint32_t { direction, light_position, light_and_lobe, sur
 /// From this scattering on, a path may end at random once it carries less than this share of what it did
 /// after its first. Each bounce then adds noise in proportion to its cost.
 constexpr int first_roulette_bounce = 1;
-constexpr float least_spared_share = 0.75F;
+constexpr float least_spared_share = 0.3F;
 /// A lower limit is a wish for few scatterings of any kind. From this one on, glass uses up none.
 constexpr int least_limit_that_spares_glass = Integrator::usual_bounces;
 /// After this many more steps a path goes straight through glass, which loses no light.
