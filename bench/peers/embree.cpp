@@ -40,9 +40,14 @@ void intersect_lanes(const Sphere sphere, const int* __restrict valid,
                                octaray::square(z + along * ray.dir_z[i]);
     const float t = along - std::sqrt(std::abs(half_squared));
     // Masked stores are slow on some processors.
-    const bool hits = static_cast<bool>(static_cast<int>(valid[i] != 0) & static_cast<int>(half_squared >= 0) &
-                                        static_cast<int>(t > 0) & static_cast<int>(t < ray.tfar[i]));
-    const auto keep = [hits](float& stored, float found) { stored = std::bit_cast<float>(std::bit_cast<int>(stored) ^ ((std::bit_cast<int>(stored) ^ std::bit_cast<int>(found)) & -static_cast<int>(hits))); };
+    const bool hits =
+        static_cast<bool>(static_cast<int>(valid[i] != 0) & static_cast<int>(half_squared >= 0) &
+                          static_cast<int>(t > 0) & static_cast<int>(t < ray.tfar[i]));
+    const auto keep = [hits](float& stored, float found) {
+      stored = std::bit_cast<float>(
+          std::bit_cast<int>(stored) ^
+          ((std::bit_cast<int>(stored) ^ std::bit_cast<int>(found)) & -static_cast<int>(hits)));
+    };
     keep(ray.tfar[i], t);
     keep(hit.Ng_x[i], x + t * ray.dir_x[i]);
     keep(hit.Ng_y[i], y + t * ray.dir_y[i]);
@@ -158,7 +163,8 @@ class Renderer {
 int main(int /*count*/, char** words) {
   const peer::Job job(words);
   std::vector<Sphere> spheres = job.read_input<Sphere>();
-  RTCDevice device = rtcNewDevice(("max_isa=avx2,frequency_level=simd256,threads=" + std::to_string(job.threads)).c_str());
+  RTCDevice device =
+      rtcNewDevice(("max_isa=avx2,frequency_level=simd256,threads=" + std::to_string(job.threads)).c_str());
   std::vector<RTCScene> scenes;
   const double build_seconds = job.best_time([&] { scenes.push_back(build(device, spheres)); });
   const Renderer renderer(job, scenes.back());

@@ -123,10 +123,10 @@ class BvhWalk {
       const Pending next = *--top;
       if (next.enter >= far) continue;
       if ((next.link & Bvh::leaf_flag) != 0) {
-        visit_leaf(tree_.leaves() + std::size_t{next.link & ~Bvh::leaf_flag} * Bvh::leaf_rows * lanes);
+        visit_leaf(rows_of(next.link));
         continue;
       }
-      const float* node = tree_.nodes() + std::size_t{next.link} * Bvh::node_rows * lanes;
+      const float* node = rows_of(next.link);
       const auto [enter, leave] = probe.cross_boxes(node);
       const Float start = max(enter, near);
       const Mask crossed = start <= min(leave * (1 + rounding_error), far);
@@ -136,12 +136,23 @@ class BvhWalk {
         const float key = lane(keys, child);
         const auto link = std::bit_cast<std::uint32_t>(node[Bvh::child_row * lanes + child]);
         top[count(crossed & (keys > key))] = {key * (1 - 4 * rounding_error), link};
+        const float* rows = rows_of(link);
+        for (int line = 0; line < Bvh::leaf_rows * lanes; line += floats_per_line)
+          __builtin_prefetch(rows + line);
       });
       top += count(crossed);
     }
   }
 
  private:
+  static constexpr int floats_per_line = 16;
+
+  [[nodiscard]] const float* rows_of(std::uint32_t link) const {
+    const std::size_t number = link & ~Bvh::leaf_flag;
+    return link == number ? tree_.nodes() + number * Bvh::node_rows * lanes
+                          : tree_.leaves() + number * Bvh::leaf_rows * lanes;
+  }
+
   struct Pending {
     float enter;
     std::uint32_t link;

@@ -153,8 +153,6 @@ class Trial {
   std::vector<PilotRay<Float>> lit_;
 };
 
-}  // namespace
-
 Guide learn_guide(const IntegratorContext& context) {
   const ImageSettings& image = context.world.scene.image;
   const auto waves = static_cast<std::uint32_t>(
@@ -172,6 +170,15 @@ Guide learn_guide(const IntegratorContext& context) {
   for (int round = 0; round < balancing_rounds; ++round) trial.balance(guide.foci);
   if (!(trial.saving(guide.foci) > least_saving * pilot.variance)) guide.foci.clear();
   return guide;
+}
+
+}  // namespace
+
+const Guide& shared_guide(const IntegratorContext& context) {
+  // An idle packet has the proxies built first. Threads that wait for the pilot could not help with that.
+  RayPacket idle{};
+  context.tracer.transmittance({&idle, 1}, RayKind::scattered, 1);
+  return context.world.guide.get([&] { return learn_guide(context); });
 }
 
 }  // namespace octaray

@@ -5,7 +5,8 @@
 
 namespace octaray {
 
-/// From a `Pilot`, if the render is long enough for one. It has foci only if they save more than they cost.
-Guide learn_guide(const IntegratorContext& context);
+/// The first thread to ask learns it from a `Pilot`, if the render is long enough for one. It has foci only
+/// if they save more than they cost.
+const Guide& shared_guide(const IntegratorContext& context);
 
 }  // namespace octaray

@@ -38,7 +38,7 @@ class PathIntegrator final : public WaveIntegrator {
         caustics_(context, deliveries_) {}
 
   void integrate(Wave& wave) override {
-    if (guide_ == nullptr) guide_ = &world_.guide.get([this] { return learn_guide(context_); });
+    if (guide_ == nullptr) guide_ = &shared_guide(context_);
     wave_ = &wave;
     step_ = 0;
     deliveries_.begin_wave(wave);

@@ -130,18 +130,18 @@ class Worker final : public TileWorker {
     const std::size_t packets_per_block = static_cast<std::size_t>(samples) * block_packets;
     wave_.resize(blocks.size() * packets_per_block);
     for (std::size_t i = 0; i < blocks.size(); ++i) {
-      image_shader_ ? run_shader(blocks[i], taken, samples, i * packets_per_block)
-                    : make_rays(blocks[i], taken, samples, i * packets_per_block);
+      const Vec2<int> corner = corner_of(blocks[i]);
+      const Rect shown = area_.overlap({corner.x, corner.y, block_side, block_side});
+      tracer_.counts().samples += static_cast<std::uint64_t>(shown.width * shown.height * samples);
+      image_shader_ ? run_shader(corner, taken, samples, i * packets_per_block)
+                    : make_rays(corner, taken, samples, i * packets_per_block);
     }
     if (!image_shader_) trace_wave(blocks, taken, samples);
     for (std::size_t i = 0; i < blocks.size(); ++i)
       film_->add_samples(blocks[i], samples, &wave_.results[i * packets_per_block]);
   }
 
-  void run_shader(std::size_t block, int taken, int samples, std::size_t first_packet) {
-    const Vec2<int> corner = corner_of(block);
-    const Rect shown = area_.overlap({corner.x, corner.y, block_side, block_side});
-    tracer_.counts().samples += static_cast<std::uint64_t>(shown.width * shown.height * samples);
+  void run_shader(Vec2<int> corner, int taken, int samples, std::size_t first_packet) {
     for (int sample = taken; sample < taken + samples; ++sample, first_packet += block_packets)
       image_shader_->shade(corner, sample, &wave_.results[first_packet]);
   }
@@ -178,38 +178,50 @@ class Worker final : public TileWorker {
     Mask in_image;
   };
 
-  [[nodiscard]] Pixels pixels_of(std::size_t block, std::size_t packet) const {
+  /// `corner` is the block's.
+  [[nodiscard]] static Pixels pixels_of(Vec2<int> corner, std::size_t packet, const Rect& area) {
     const Vec2<Word> place = place_in_block(packet);
-    const Word x = place.x + static_cast<std::uint32_t>(corner_of(block).x);
-    const Word y = place.y + static_cast<std::uint32_t>(corner_of(block).y);
-    return {x, y,
-            (to_float(x) < static_cast<float>(area_.right())) &
-                (to_float(y) < static_cast<float>(area_.bottom()))};
+    const Word x = place.x + static_cast<std::uint32_t>(corner.x);
+    const Word y = place.y + static_cast<std::uint32_t>(corner.y);
+    return {
+        x, y,
+        (to_float(x) < static_cast<float>(area.right())) & (to_float(y) < static_cast<float>(area.bottom()))};
   }
 
-  OCTARAY_INLINE_ALL void make_rays(std::size_t block, int taken, int samples, std::size_t first_packet) {
-    const bool is_random =
-        image_.samples > 1 || world_.view.lens_radius > 0 || recorder_ || world_.integrator.scatters_rays;
+  OCTARAY_INLINE_ALL void make_rays(Vec2<int> corner, int taken, int samples, std::size_t first_packet) {
+    // Storing a packet might change any member, for all that the compiler knows, so these are copied.
+    const CameraRays camera = camera_;
+    const Rect area = area_;
+    RayPacket* const rays = &wave_.rays[first_packet];
+    if (image_.samples == 1 && world_.view.lens_radius == 0 && !recorder_ && !world_.integrator.scatters_rays)
+      return aim_at_centres(corner, rays);
+    Sampler* const samplers = &wave_.samplers[first_packet];
     for (std::size_t packet = 0; packet < block_packets; ++packet) {
-      const auto [x, y, in_image] = pixels_of(block, packet);
-      tracer_.counts().samples += static_cast<std::uint64_t>(count(in_image) * samples);
-      const Word key = is_random ? Sampler::key_of(x, y, static_cast<std::uint32_t>(image_.seed)) : 0U;
+      const auto [x, y, in_image] = pixels_of(corner, packet, area);
+      const Word key = Sampler::key_of(x, y, static_cast<std::uint32_t>(image_.seed));
       for (int sample = 0; sample < samples; ++sample) {
-        const std::size_t i = first_packet + static_cast<std::size_t>(sample) * block_packets + packet;
-        if (is_random) wave_.samplers[i] = {key, reverse_bits(static_cast<std::uint32_t>(taken + sample))};
-        wave_.rays[i] = camera_.sample(to_float(x), to_float(y), wave_.samplers[i]);
-        wave_.rays[i].far = select(in_image, unlimited, 0.0F);
+        const std::size_t i = static_cast<std::size_t>(sample) * block_packets + packet;
+        samplers[i] = {key, reverse_bits(static_cast<std::uint32_t>(taken + sample))};
+        rays[i] = camera.sample(to_float(x), to_float(y), samplers[i]);
+        rays[i].far = select(in_image, unlimited, 0.0F);
       }
+    }
+  }
+
+  OCTARAY_INLINE_ALL void aim_at_centres(Vec2<int> corner, RayPacket* rays) const {
+    const CameraRays camera = camera_;
+    const Rect area = area_;
+    for (std::size_t packet = 0; packet < block_packets; ++packet) {
+      const auto [x, y, in_image] = pixels_of(corner, packet, area);
+      rays[packet] = camera.through(to_float(x) + 0.5F, to_float(y) + 0.5F);
+      rays[packet].far = select(in_image, unlimited, 0.0F);
     }
   }
 
   void record_centres() {
     wave_.resize(unfinished_.size() * block_packets);
-    for (std::size_t i = 0; i < wave_.rays.size(); ++i) {
-      const auto [x, y, in_image] = pixels_of(unfinished_[i / block_packets], i % block_packets);
-      wave_.rays[i] = camera_.through(to_float(x) + 0.5F, to_float(y) + 0.5F);
-      wave_.rays[i].far = select(in_image, unlimited, 0.0F);
-    }
+    for (std::size_t i = 0; i < unfinished_.size(); ++i)
+      aim_at_centres(corner_of(unfinished_[i]), &wave_.rays[i * block_packets]);
     record_data_passes(context_, wave_, unfinished_, *film_);
   }
 

@@ -1,6 +1,14 @@
 #include "geometry/sdf/kernels/stream_marcher.h"
 
+#include <algorithm>
+
 namespace octaray::sdf {
+namespace {
+
+/// For each packet, in the units of a program's cost.
+constexpr int regrouping_cost = 3;
+
+}  // namespace
 
 StreamMarcher::StreamMarcher(const CellTree& tree, Stepper& stepper)
     : tree_(tree), stepper_(stepper), chain_packets_(tree.chains().empty() ? 0 : 2) {}
@@ -92,9 +100,11 @@ void StreamMarcher::march_bin(std::uint32_t cell) {
       first_free_ = bin.newest;
       bin = {older, lanes};
     }
-    // Regrouping costs about a step of a cheap program, so it waits until it frees enough packets.
-    const int worth_regrouping =
-        static_cast<int>(program.cost >= costly_program ? packets - 1 : packets / 2) * lanes;
+    // Regrouping waits until it frees enough packets to pay for itself.
+    const int busy = static_cast<int>(packets);
+    const int to_free = std::clamp(busy * regrouping_cost / std::max(static_cast<int>(program.cost), 1), 1,
+                                   std::max((busy + 1) / 2, 1));
+    const int worth_regrouping = (busy - to_free) * lanes;
     while (stepper_.step(tree_.nodes(), program, {batch_.data(), packets}) > worth_regrouping) {
     }
     regrouped_.clear();
