@@ -130,7 +130,8 @@ class Survey {
       float ratio = 1;
       for (const auto& [place, value] : probe.path) {
         const float way = length(place - probe.place);
-        if (way > 10 * probe.precision()) ratio = max(ratio, fence.limited(value, place) / way);
+        if (way > 10 * probe.precision())
+          ratio = max(ratio, fence.limited(value, place, fence.distance(place)) / way);
       }
       worst.push_back(ratio);
     }

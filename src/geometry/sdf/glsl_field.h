@@ -23,14 +23,14 @@ class Fence {
   [[nodiscard]] F distance(const Vec3<F>& p) const {
     return box_distance(max(box_.low - p, p - box_.high));
   }
-  /// The most that the function is believed.
+  /// The most that the function is believed. `outside` is the distance to the fence.
   template <class F>
-  [[nodiscard]] F ceiling(const Vec3<F>& p) const {
-    return diagonal_ > 0 ? diagonal_ - distance(p) : 4.0F + 0.5F * length(p);
+  [[nodiscard]] F ceiling(const Vec3<F>& p, const F& outside) const {
+    return diagonal_ > 0 ? diagonal_ - outside : 4.0F + 0.5F * length(p);
   }
   template <class F>
-  [[nodiscard]] F limited(const F& value, const Vec3<F>& p) const {
-    return max(distance(p), min(value, ceiling(p)));
+  [[nodiscard]] F limited(const F& value, const Vec3<F>& p, const F& outside) const {
+    return max(outside, min(value, ceiling(p, outside)));
   }
 
  private:

@@ -49,6 +49,9 @@ struct Slab {
   P inside_sign;  ///< -1 leaves only the outline.
   P rounding;
 
+  /// Then its distance takes one root and not two.
+  [[nodiscard]] bool is_ball() const { return inner_half == Vec3<P>{} && corner_radius == 0; }
+
   template <class F>
   [[nodiscard]] F distance(const Vec3<F>& p) const {
     const Vec3<F> beyond = abs(p) - inner_half;

@@ -49,8 +49,14 @@ void primitive_distances(const K& kernel, const Node& node, const Vec3<F>* __res
     glsl_distances<batch_packets>(kernel, local.data(), distances, packets);
     for (int i = 0; i < packets; ++i) distances[i] = distances[i] * node.gain;
   } else {
-    for (int i = 0; i < packets; ++i)
-      distances[i] = kernel.distance(node.to_local.point(points[i])) * node.gain;
+    const auto for_each_point = [&](auto distance) {
+      for (int i = 0; i < packets; ++i) distances[i] = distance(node.to_local.point(points[i])) * node.gain;
+    };
+    if constexpr (std::is_same_v<K, Slab<float>>) {
+      if (kernel.is_ball())
+        return for_each_point([radius = kernel.rounding](const Vec3<F>& p) { return length(p) - radius; });
+    }
+    for_each_point([&](const Vec3<F>& p) { return kernel.distance(p); });
   }
 }
 

@@ -84,16 +84,17 @@ void FieldDescriber::evaluate(const Description& description, const Program& pro
   const Float3 gradient = program.has_glsl ? per_unit / unit : per_unit;
   const Float steepness = length(gradient);
   const Mask has_normal = (steepness > least_steepness) & is_finite(steepness);
-  point_.normal = select(has_normal, gradient / steepness, -rays.direction);
+  const Float run = 1.0F / steepness;
+  point_.normal = select(has_normal, gradient * run, -rays.direction);
 
   // The field shows how far it is safe to lift a new ray, even where another surface is close by.
   const Float room = clamp(times_sign(value, -dot(point_.normal, rays.direction)),
                            -tolerance - view_.patches.depth, tolerance);
-  point_.height = max(room, 0.0F) * select(has_normal, 1.0F / max(steepness, least_believed_steepness), 1.0F);
+  point_.height = max(room, 0.0F) * select(has_normal, min(run, 1 / least_believed_steepness), 1.0F);
   // A ray that has ended on or beyond the surface has no such room, and is lifted back out.
   point_.clearance =
       max(lift_share * room * program.inverse_slope,
-          0.5F * tolerance - 2.0F * room * select(room < 0.0F, 1.0F / clamp(steepness, 0.1F, 1.0F), 1.0F));
+          0.5F * tolerance - 2.0F * room * select(has_normal & (room < 0.0F), clamp(run, 1.0F, 10.0F), 1.0F));
 
   if (description.wants_texture()) {
     for_each_distinct(point_.surface, chosen, [&](std::uint32_t surface, Mask same) {

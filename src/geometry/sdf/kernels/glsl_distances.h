@@ -23,14 +23,14 @@ void glsl_distances(const GlslField& field, const Float3* points, Float* distanc
     distances[i] = field.fence.distance(points[i]);
     near[count] = points[i];
     near_packets[count] = i;
-    count += any(distances[i] < field.fence.ceiling(points[i])) ? 1 : 0;
+    count += any(distances[i] < field.fence.ceiling(points[i], distances[i])) ? 1 : 0;
   }
   std::array<Float, most> values;
   run_on(field.functions->distance, near.data(), values.data(), count);
   for (int i = 0; i < count; ++i) {
     // NaN is most often met at the very middle of a shape.
-    distances[near_packets[i]] =
-        field.fence.limited(select(equal(values[i], values[i]), values[i], 0.0F), near[i]);
+    distances[near_packets[i]] = field.fence.limited(select(equal(values[i], values[i]), values[i], 0.0F),
+                                                     near[i], distances[near_packets[i]]);
   }
 }
 
