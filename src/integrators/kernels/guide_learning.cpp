@@ -33,6 +33,18 @@ constexpr float least_used_share = 0.01F;
 constexpr double least_saving = 0.3;
 constexpr double least_direct_share = 0.4;
 
+/// Whether the light that rays find deviates by less than its mean, as under an open sky. Then no focus would
+/// pay.
+bool is_evenly_lit(std::span<const PilotRay<float>> rays) {
+  double total = 0;
+  double squares = 0;
+  for (const PilotRay<float>& ray : rays) {
+    total += ray.light;
+    squares += square(double{ray.light});
+  }
+  return squares * static_cast<double>(rays.size()) <= 2 * square(total);
+}
+
 /// Ends each ray that has gone through an opening, such as a window, in the plane of that.
 void end_at_openings(std::span<PilotRay<float>> bright, WorldTracer& tracer) {
   constexpr std::size_t packets = feelers / lanes;
@@ -162,7 +174,8 @@ Guide learn_guide(const IntegratorContext& context) {
   WorldTracer tracer(context.world);
   const Pilot pilot({context.world, tracer, context.cancel}, waves);
   Guide guide{{}, guided_share, pilot.direct_variance > least_direct_share * pilot.variance ? 2 : 1};
-  if (pilot.variance - pilot.direct_variance <= least_saving * pilot.variance) return guide;
+  if (pilot.variance - pilot.direct_variance <= least_saving * pilot.variance || is_evenly_lit(pilot.rays))
+    return guide;
 
   guide.foci = find_foci(pilot.rays, tracer);
   const Trial trial(pilot.rays);
