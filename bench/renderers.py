@@ -56,7 +56,8 @@ class Bench:
     def octaray_picture(self, work: Workload, *options: str) -> Floats:
         output = self.folder / "octaray.exr"
         scene = str(work.write_scene(self.folder))
-        subprocess.run([str(self.programs / "octaray"), "render", scene, "-q", "-o", str(output), *options], check=True)
+        command = [str(self.programs / "octaray"), "render", scene, "-q", "-o", str(output), "--isa", self.isa]
+        subprocess.run([*command, *options], check=True)
         return read_picture(output)
 
     def octaray(self, work: Workload, *options: str) -> Run:

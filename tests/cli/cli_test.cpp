@@ -64,7 +64,8 @@ TEST_F(Program, AFullDiskLeavesTheOldFile) {
   for (const std::string name : {"a.exr", "a.png", "a.tif", "a.jpg"}) {
     folder.write(name, "old");
     EXPECT_EQ(run("ulimit -f 2; \"$0\" render ball.yaml --size 400x300 -o " + name), 1);
-    EXPECT_THAT(messages, HasSubstr("cannot write '" + name));
+    EXPECT_THAT(messages, testing::AnyOf(HasSubstr("cannot write '" + name + "'"),
+                                         HasSubstr("cannot write '" + name + ".checkpoint'")));
     EXPECT_EQ(read_bytes(folder / name), "old");
     // A slow machine gets as far as a checkpoint.
     std::filesystem::remove(folder / (name + ".checkpoint"));

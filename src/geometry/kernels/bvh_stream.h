@@ -40,10 +40,10 @@ class BvhStream {
   /// Calls `test(ray, leaf number)` for the leaves that each added ray crosses before its `far`.
   /// The result lasts until `clear`.
   std::span<const LoneRay> walk(bool wants_nearest, auto test) {
+    const bool is_ordered = wants_nearest && tree_.leaf_count() >= fewest_leaves_to_order;
     for (std::size_t first = 0; first < rays_.size(); first += most_rays) {
       const auto rays = std::span(rays_).subspan(first, std::min(most_rays, rays_.size() - first));
-      wants_nearest&& tree_.leaf_count() >= fewest_leaves_to_order ? walk<true>(rays, test)
-                                                                   : walk<false>(rays, test);
+      is_ordered ? walk<true>(rays, test) : walk<false>(rays, test);
     }
     return rays_;
   }
@@ -64,7 +64,7 @@ class BvhStream {
   template <bool nearest_first>
   std::uint32_t push_children(const LoneRay& ray, std::uint32_t link, float* enters,
                               std::uint32_t* links) const {
-    const float* node = tree_.nodes() + std::size_t{link} * Bvh::node_rows * lanes;
+    const float* node = node_at(tree_, link);
     const auto [enter, leave] = RayProbe(ray.origin, ray.inverse, ray.entry_corner).cross_boxes(node);
     const Float start = max(enter, 0.0F) * (1 - 4 * rounding_error);
     const Mask crossed = max(enter, 0.0F) <= min(leave * (1 + rounding_error), ray.far);

@@ -12,6 +12,13 @@ namespace octaray {
 inline Float row(const float* rows, int index) { return Float::load(rows + std::ptrdiff_t{index} * lanes); }
 inline Float3 centers(const float* leaf) { return {row(leaf, 0), row(leaf, 1), row(leaf, 2)}; }
 
+inline const float* node_at(const Bvh& tree, std::size_t number) {
+  return tree.nodes() + number * Bvh::node_rows * lanes;
+}
+inline const float* leaf_at(const Bvh& tree, std::size_t number) {
+  return tree.leaves() + number * Bvh::leaf_rows * lanes;
+}
+
 inline LeafEntry entry_at(const float* leaf, int slot) {
   const auto value = [&](int row) { return leaf[row * lanes + slot]; };
   return {{{value(0), value(1), value(2)}, value(Bvh::radius_row)},
@@ -149,8 +156,7 @@ class BvhWalk {
 
   [[nodiscard]] const float* rows_of(std::uint32_t link) const {
     const std::size_t number = link & ~Bvh::leaf_flag;
-    return link == number ? tree_.nodes() + number * Bvh::node_rows * lanes
-                          : tree_.leaves() + number * Bvh::leaf_rows * lanes;
+    return link == number ? node_at(tree_, number) : leaf_at(tree_, number);
   }
 
   struct Pending {

@@ -268,6 +268,13 @@ class PathIntegrator final : public WaveIntegrator {
     return lights_.lights.empty() ? 0 : (step == 0 && !has_glass ? guide_->first_light_samples : 1);
   }
 
+  /// How often the last vertex would have chosen a light that its scattered ray has met.
+  [[nodiscard]] Float expected_samples_of(const auto& light, const Float3& origin, const Receiver& receiver,
+                                          Mask chosen) const {
+    return light_pmf(lights_, origin, receiver, light.cluster, light.trail, chosen) *
+           static_cast<float>(light_samples_at(step_ - 1));
+  }
+
   void sample_direct_light(const Vertex& vertex, const State& path, const Sampler& sampler, Mask active) {
     if constexpr (has_glass) {
       active = active & vertex.bsdf.has_wide_lobe();
@@ -323,8 +330,7 @@ class PathIntegrator final : public WaveIntegrator {
     const Mask is_light = ~equal(number, LightTable::no_light);
     const auto pmf_from = [&](const Float3& origin, const Receiver& receiver, Mask chosen) {
       load_lights(lights_, number, chosen, light_);
-      return light_pmf(lights_, origin, receiver, light_.cluster, light_.trail, chosen) *
-             static_cast<float>(light_samples_at(step_ - 1));
+      return expected_samples_of(light_, origin, receiver, chosen);
     };
     if (const Mask also_sampled = is_light & (path.pdf < vast); any(also_sampled)) {
       const Float pmf = pmf_from(ray.origin, path.receiver, also_sampled);
@@ -397,8 +403,7 @@ class PathIntegrator final : public WaveIntegrator {
       const SkyLight met = meet_sky_light(lights_, light, ray.direction);
       if (none(left & (largest(met.radiance) > 0.0F))) continue;
       const auto pmf_from = [&](const Float3& origin, const Receiver& receiver) {
-        return light_pmf(lights_, origin, receiver, light.cluster, light.trail, left) *
-               static_cast<float>(light_samples_at(step_ - 1));
+        return expected_samples_of(light, origin, receiver, left);
       };
       const Delivery delivery = path.carrying(
           passed * met.radiance * power_heuristic(path.pdf, pmf_from(ray.origin, path.receiver) * met.pdf),

@@ -12,7 +12,6 @@ namespace {
 
 /// A cone that meets more leaves and balls than this is wider than the detail, and single rays are cheaper.
 constexpr int cone_work_limit = 40 * lanes;
-constexpr std::ptrdiff_t leaf_floats = std::ptrdiff_t{Bvh::leaf_rows} * lanes;
 
 void visit_unless_ball(const Analytic& analytic, auto visit) {
   std::visit(Overloaded{[](const Ball& /*never here*/) {}, visit}, analytic.form);
@@ -48,8 +47,7 @@ std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const 
 
 LeafEntry Tracer::entry_of(std::uint32_t primitive) const {
   if (!set_.tree().empty())
-    return entry_at(set_.tree().leaves() + primitive / lanes * leaf_floats,
-                    static_cast<int>(primitive % lanes));
+    return entry_at(leaf_at(set_.tree(), primitive / lanes), static_cast<int>(primitive % lanes));
   const auto* ball = std::get_if<Ball>(&set_.objects()[primitive].analytic->form);
   return ball != nullptr ? LeafEntry{*ball, primitive, 0} : LeafEntry{{}, primitive, QuadricSet::no_ball};
 }
@@ -188,7 +186,7 @@ OCTARAY_INLINE_ALL bool Tracer::trace_together(const Query& blocks, const Sheaf&
 
 OCTARAY_INLINE_ALL void Tracer::trace_alone(const Query& query) {
   stream_.walk(query.wants_hits(), [&](LoneRay& ray, std::uint32_t number) {
-    const float* leaf = set_.tree().leaves() + number * leaf_floats;
+    const float* leaf = leaf_at(set_.tree(), number);
     const std::size_t packet = ray.number / lanes;
     const Mask is_other = equal(as_word(row(leaf, Bvh::item_row)), QuadricSet::no_ball);
     const auto [found, t] = cross_ball(ray.origin, ray.direction, select(is_other, vast, ray.far),

@@ -17,7 +17,7 @@ std::optional<Carving::Convex> Carving::Convex::of(const Node& node, std::uint32
   convex.radius = corner_radius + rounding;
   if (convex.radius == 0) {
     convex.box = Bounds<float>::centered(half);
-  } else if (half == Vec3<float>{} && corner_radius == 0) {
+  } else if (slab->is_ball()) {
     convex.y_weight = 1;
   } else if (half.x + half.z + rounding == 0) {
     convex.box = Bounds<float>::centered({unlimited, half.y, unlimited});

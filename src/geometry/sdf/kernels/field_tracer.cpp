@@ -67,8 +67,9 @@ void FieldTracer::trace(const Query& query) {
   if (query.is_scattered && !std::exchange(has_asked_for_proxy_, true)) {
     if (const auto proxy = tree_.proxy(view_.patches)) proxy_.emplace(tree_, proxy, view_);
   }
-  stepper_.keeps_outside = query.is_scattered && proxy_;
-  query.is_scattered&& proxy_ ? proxy_->trace(query, stream_) : march(query);
+  const bool uses_proxy = query.is_scattered && proxy_;
+  stepper_.keeps_outside = uses_proxy;
+  uses_proxy ? proxy_->trace(query, stream_) : march(query);
   stream_.finish(query);
   stepper_.report(*query.counts);
 }

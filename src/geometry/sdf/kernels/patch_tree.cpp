@@ -17,7 +17,7 @@ PatchTree::PatchTree(std::span<const Patch<float>> patches) {
     for (std::size_t leaf = begin; leaf < end; ++leaf) {
       leaves[leaf].box = {splat<Float>(unlimited), splat<Float>(unlimited)};
       for (int slot = 0; slot < lanes; ++slot) {
-        const LeafEntry entry = entry_at(tree.leaves() + leaf * Bvh::leaf_rows * lanes, slot);
+        const LeafEntry entry = entry_at(leaf_at(tree, leaf), slot);
         if (entry.ball.radius == 0)
           broadcast(equal(lane_numbers(), static_cast<std::uint32_t>(slot)), patches[entry.item],
                     leaves[leaf]);
