@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(octaray VERSION 0.1.0 DESCRIPTION "A CPU renderer for distance fields and quadrics" LANGUAGES CXX)
 
 option(OCTARAY_TESTS "Build the tests" OFF)
@@ -9,7 +9,11 @@ option(OCTARAY_UNITY "Compile files in groups, which is quicker unless only one 
 option(OCTARAY_FOR_LINT "Write compile commands that clang-tidy understands" OFF)
 set(OCTARAY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "octaray needs GCC 16 or later, not ${CMAKE_CXX_COMPILER_VERSION}: see docs/installing.md")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -20,6 +24,13 @@ add_compile_options(-Wall -Wextra -Wshadow -Wpedantic $<$<BOOL:${OCTARAY_WERROR}
 add_compile_options(-fno-math-errno -fno-semantic-interposition)
 # Without a build type, it would render a hundred times slower.
 add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
+if(OCTARAY_FOR_LINT)
+  # clang-tidy would take the system's C++ library, which may be older than the compiler's.
+  set(library_folders ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+  list(FILTER library_folders INCLUDE REGEX "/c\\+\\+")
+  list(TRANSFORM library_folders PREPEND -isystem)
+  add_compile_options(-nostdinc++ ${library_folders})
+endif()
 if(OCTARAY_SANITIZE)
   add_compile_options(-fsanitize=${OCTARAY_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${OCTARAY_SANITIZE})
@@ -33,6 +44,9 @@ pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(Lcms REQUIRED IMPORTED_TARGET lcms2)
 find_package(OpenEXR CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
+# OpenVDB's own CMake files need the headers of Blosc and of a logging library.
+find_library(OPENVDB_LIBRARY openvdb REQUIRED)
+find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h REQUIRED)
 find_package(OpenImageDenoise 2 CONFIG QUIET)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Imath CONFIG REQUIRED)

@@ -2,8 +2,8 @@
 name: octaray
 channels: [conda-forge]
 dependencies:
-  - cxx-compiler
-  - cmake
+  - gxx>=16
+  - cmake>=4.4
   - ninja
   - pkg-config
   - cli11
@@ -20,6 +20,8 @@ dependencies:
   - openexr
   - openimagedenoise
   - openimageio
+  - openvdb
+  - libboost-headers
   - pyyaml
   - spirv-headers
   - tbb-devel

@@ -20,6 +20,7 @@ TARGETS: dict[str, tuple[Callable[[int], shots.Shot], float]] = {
     "sculpt": (shots.sculpt, 5),
     "room": (shots.room, 6),
     "neon": (shots.neon, 10),
+    "cloud": (shots.cloud, 3),
 }
 
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iostream>
 #include <mutex>
 #include <numeric>
 #include <queue>
@@ -47,7 +48,7 @@ class Recorder final : public TileSink, public TileStore {
   void write(const Tile& tile) override {
     const Stopwatch writing;
     files_.write(tile);
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     recording_.per_band += writing.seconds() / (recording_.band_of_tile.back() + 1);
   }
 
@@ -112,6 +113,6 @@ int main(int count, char** words) try {
                100 * replay(recording, 1) / seconds / static_cast<double>(workers));
   }
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "usage: bench_replay SCENE OUTPUT [PATH=VALUE]...\n%s\n", error.what());
+  std::cerr << "usage: bench_replay SCENE OUTPUT [PATH=VALUE]...\n" << error.what() << '\n';
   return 1;
 }

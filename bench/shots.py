@@ -90,6 +90,16 @@ def sculpt(seed: int) -> Shot:
     return shot
 
 
+def cloud(seed: int) -> Shot:
+    shot = empty_shot([1.5, 1.9, 3.6], 36, {"floor": {"color": [0.5, 0.5, 0.5]}})
+    shot.scene["materials"]["clay"] = {"type": "volume", "density": 8, "albedo": [0.9, 0.9, 0.9], "anisotropy": 0.3}
+    shot.scene["background"] = [0.15, 0.2, 0.3]
+    shot.scene["lights"] = [{"type": "sun", "direction": [1, -0.9, -0.4], "intensity": 4}]
+    add_sculpt(shot, np.random.default_rng(seed))
+    add_floor(shot)
+    return shot
+
+
 def room(seed: int) -> Shot:
     shot = empty_shot([2.2, 1.6, 3.4], 55, {"plaster": {"color": [0.7, 0.68, 0.62]}})
     shot.scene["background"] = [1.5, 1.9, 2.6]

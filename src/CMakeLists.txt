@@ -7,7 +7,8 @@ list(FILTER cli_sources INCLUDE REGEX "^cli/")
 list(FILTER sources EXCLUDE REGEX "/kernels/|^cli/|denoiser")
 
 set(dependencies fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb PkgConfig::OpenColorIO
-  PkgConfig::Zstd PkgConfig::Lcms OpenEXR::OpenEXR ZLIB::ZLIB nlohmann_json::nlohmann_json octaray_glsl_tools ${CMAKE_DL_LIBS})
+  PkgConfig::Zstd PkgConfig::Lcms OpenEXR::OpenEXR ZLIB::ZLIB nlohmann_json::nlohmann_json octaray_glsl_tools
+  ${OPENVDB_LIBRARY} ${CMAKE_DL_LIBS})
 if(OpenImageDenoise_FOUND)
   list(APPEND sources film/denoiser.cpp)
   list(APPEND dependencies OpenImageDenoise)
@@ -34,6 +35,9 @@ add_library(octaray_hot OBJECT ${sources})
 add_library(octaray_cold OBJECT ${cold_sources})
 octaray_compile_in_groups(octaray_hot "^(image|import|output)/" cpp)
 octaray_compile_in_groups(octaray_cold ^glsl/ "^(output/|scene/(reference|schema|writer))" cpp)
+# OpenVDB's headers take long to compile, and its converter longer to optimise.
+set_source_files_properties(import/voxel_grid.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
+target_include_directories(octaray_hot SYSTEM PRIVATE ${NANOVDB_INCLUDE_DIR})
 # Or the compiler would not vectorise a clamp.
 target_compile_options(octaray_hot PRIVATE -fno-trapping-math)
 target_compile_options(octaray_cold PRIVATE ${cold_options})
@@ -54,7 +58,7 @@ add_library(octaray SHARED ${objects})
 add_library(octaray::octaray ALIAS octaray)
 add_dependencies(octaray octaray_static)  # Or Make would seal the kernels for both at once.
 foreach(library octaray octaray_static)
-  target_compile_features(${library} PUBLIC cxx_std_20)
+  target_compile_features(${library} PUBLIC cxx_std_23)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${library} PRIVATE ${dependencies})
 endforeach()

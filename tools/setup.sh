@@ -3,9 +3,10 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
-build_packages=(g++ cmake ninja-build pkg-config libtbb-dev libxsimd-dev libopenimageio-dev libimath-dev
+build_packages=(libc6-dev binutils ninja-build pkg-config libtbb-dev libxsimd-dev libopenimageio-dev libimath-dev
   libcli11-dev libyaml-cpp-dev libfmt-dev libopencolorio-dev nlohmann-json3-dev libzstd-dev llvm-dev
-  glslang-dev spirv-headers spirv-tools liblcms2-dev libopenexr-dev zlib1g-dev)
+  glslang-dev spirv-headers spirv-tools liblcms2-dev libopenexr-dev zlib1g-dev libopenvdb-dev libnanovdb-dev
+  libboost-dev)
 test_packages=(libgtest-dev libgmock-dev qemu-user python3-jsonschema python3-yaml)
 bench_packages=(libbenchmark-dev libegl-dev libgl-dev python3-numpy)
 # The denoiser has a prefix of its own, or the peers' libraries would hide the system's from the program.
@@ -35,7 +36,7 @@ need_conda_packages() {
   local prefix=$1 package missing=() action=install manager
   shift
   for package in "$@"; do
-    compgen -G "$prefix/conda-meta/$package-[0-9]*" >/dev/null || missing+=("$package")
+    compgen -G "$prefix/conda-meta/${package%%=*}-[0-9]*" >/dev/null || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   manager=$(type -P micromamba mamba conda | head -1) || true
@@ -43,6 +44,16 @@ need_conda_packages() {
   echo "octaray: installing ${missing[*]} from conda-forge in $prefix" >&2
   [ -d "$prefix/conda-meta" ] || action=create
   "$manager" "$action" -y -q -p "$prefix" --override-channels -c conda-forge "${missing[@]}" >&2
+}
+
+# Puts GCC 16 and CMake 4.4 from conda-forge first in this shell, to build against the system's libraries.
+use_conda_toolchain() {
+  local prefix=$root/build/conda/toolchain
+  need_conda_packages "$prefix" gxx=16 cmake=4.4 || return
+  mkdir -p "$prefix/front"
+  ln -sf "$prefix"/bin/{cmake,cpack,ctest} "$prefix/front"
+  ln -sf "$prefix"/lib/lib{stdc++.so.6,gcc_s.so.1,asan.so.8,ubsan.so.1} "$prefix/front"
+  export PATH=$prefix/front:$PATH CXX="$prefix/bin/g++ --sysroot=/" LD_LIBRARY_PATH=$prefix/front${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }
 
 # configure PRESET [-DNAME=VALUE]...

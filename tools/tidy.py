@@ -30,7 +30,7 @@ def findings(path: Path, flags: list[str]) -> str:
         index = bisect.bisect_right(starts, int(place[1])) - 1
         return f"{sources[index]}:{int(place[1]) - starts[index]}"
 
-    run = subprocess.run(["clang-tidy", *flags, str(path)], capture_output=True, text=True, check=False)
+    run = subprocess.run(["clang-tidy-22", *flags, str(path)], capture_output=True, text=True, check=False)
     if run.returncode == 0:
         return ""
     return re.sub(r"\S*/Unity/\w+\.cxx:(\d+)", in_source, run.stdout + run.stderr) or f"{path}: clang-tidy failed\n"

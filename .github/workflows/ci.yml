@@ -12,6 +12,9 @@ jobs:
     timeout-minutes: 90
     steps:
       # Without git, the checkout would not be a repository, and the test of FetchContent needs one.
-      - run: apt-get update -qq && apt-get install -y -qq git && git config --system safe.directory '*'
+      - run: apt-get update -qq && apt-get install -y -qq git curl bzip2 ca-certificates libc6-dev binutils && git config --system safe.directory '*'
       - uses: actions/checkout@v4
-      - run: .ci/run
+      - uses: mamba-org/setup-micromamba@v2
+        with: {init-shell: none, micromamba-binary-path: /usr/local/bin/micromamba}
+      - run: source tools/setup.sh && use_conda_toolchain && .ci/run
+        shell: bash

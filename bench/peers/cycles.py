@@ -32,6 +32,13 @@ def add_material(name: str, keys: dict[str, Any]) -> None:
         shader = nodes["Principled BSDF"]
         shader.inputs["Base Color"].default_value = [*keys["base_color"], 1]
         shader.inputs["Roughness"].default_value = keys["specular_roughness"]
+    elif "density" in keys:
+        shader = nodes.new("ShaderNodeVolumePrincipled")
+        shader.inputs["Color"].default_value = [*keys["albedo"], 1]
+        shader.inputs["Density"].default_value = keys["density"]
+        shader.inputs["Anisotropy"].default_value = keys["anisotropy"]
+        material.cycles.homogeneous_volume = True
+        nodes.remove(nodes["Principled BSDF"])
     elif "emission_luminance" in keys:
         shader = nodes.new("ShaderNodeEmission")
         shader.inputs["Color"].default_value = [*keys["emission_color"], 1]
@@ -39,7 +46,8 @@ def add_material(name: str, keys: dict[str, Any]) -> None:
     else:
         shader = nodes.new("ShaderNodeBsdfDiffuse")
         shader.inputs["Color"].default_value = [*keys["color"], 1]
-    material.node_tree.links.new(shader.outputs[0], nodes["Material Output"].inputs["Surface"])
+    output = nodes["Material Output"].inputs["Volume" if "density" in keys else "Surface"]
+    material.node_tree.links.new(shader.outputs[0], output)
 
 
 def add_lights(scene: dict[str, Any]) -> None:
@@ -86,6 +94,7 @@ def set_up(job: dict[str, Any]) -> Any:
     cycles.use_denoising = cycles.use_adaptive_sampling = False
     cycles.sample_clamp_indirect = cycles.blur_glossy = cycles.light_sampling_threshold = 0
     cycles.max_bounces = cycles.diffuse_bounces = cycles.glossy_bounces = ours["integrator"]["max_bounces"] - 1
+    cycles.volume_bounces, cycles.transparent_max_bounces = cycles.max_bounces, 256
     return scene
 
 

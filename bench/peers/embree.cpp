@@ -58,7 +58,7 @@ void intersect_lanes(const Sphere sphere, const int* __restrict valid,
 void intersect(const RTCIntersectFunctionNArguments* arguments) {
   const Sphere sphere = static_cast<const Sphere*>(arguments->geometryUserPtr)[arguments->primID];
   const auto as_packet = [&]<int width>(std::integral_constant<int, width> /*width*/) {
-    if (arguments->N == width)
+    if (std::cmp_equal(arguments->N, width))
       intersect_lanes(sphere, arguments->valid, reinterpret_cast<RTCRayHitNt<width>*>(arguments->rayhit));
   };
   as_packet(std::integral_constant<int, 8>());

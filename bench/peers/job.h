@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <print>
 #include <vector>
 
 #include "math/vector.h"
@@ -58,7 +58,7 @@ struct Job {
       file.write(reinterpret_cast<const char*>(pixels + row * (bottom_first ? height - 1 - y : y)),
                  row * std::ptrdiff_t{sizeof(float)});
     }
-    std::printf("{\"prepare_seconds\": %g, \"render_seconds\": %g}\n", build_seconds, render_seconds);
+    std::println(R"({{"prepare_seconds": {}, "render_seconds": {}}})", build_seconds, render_seconds);
   }
 };
 

@@ -16,7 +16,7 @@ namespace {
 
 void require(bool condition, const char* cause) {
   if (condition) return;
-  std::fprintf(stderr, "llvmpipe: %s\n", cause);
+  std::println(stderr, "llvmpipe: {}", cause);
   std::_Exit(1);
 }
 

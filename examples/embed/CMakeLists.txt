@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(embed LANGUAGES CXX)
 
 set(OCTARAY_GIT_URL "" CACHE STRING "Where to fetch octaray from. Left empty, the installed one is used.")

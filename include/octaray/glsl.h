@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "octaray/materials.h"
+#include "octaray/bitmap.h"
 
 namespace octaray {
 

@@ -28,7 +28,7 @@ constexpr auto names_of(Compression /*unused*/) {
   return std::array{"none", "rle", "zips", "zip", "piz", "b44", "pxr24", "dwaa", "dwab"};
 }
 
-/// `light` is the five from `diffuse` to `background`. Those up to `cryptomatte` must be stored exactly.
+/// `light` is the six from `diffuse` to `background`. Those up to `cryptomatte` must be stored exactly.
 enum class Pass {
   depth,
   normal,
@@ -41,15 +41,16 @@ enum class Pass {
   diffuse,
   specular,
   transmission,
+  volume,
   emission,
   background,
   light,
   light_groups
 };
 constexpr auto names_of(Pass /*unused*/) {
-  return std::array{"depth",        "normal",   "position",   "samples", "steps",
-                    "cryptomatte",  "albedo",   "ao",         "diffuse", "specular",
-                    "transmission", "emission", "background", "light",   "light_groups"};
+  return std::array{"depth",    "normal",     "position", "samples",     "steps",        "cryptomatte",
+                    "albedo",   "ao",         "diffuse",  "specular",    "transmission", "volume",
+                    "emission", "background", "light",    "light_groups"};
 }
 
 /// Whether it names one of OpenColorIO's own configs, such as ocio://default, and no file.
@@ -100,8 +101,8 @@ struct ImageSettings {
 
   [[nodiscard]] bool has(Pass pass) const {
     const bool is_light = pass >= Pass::diffuse && pass <= Pass::background;
-    return std::any_of(passes.begin(), passes.end(),
-                       [&](Pass asked) { return asked == pass || (is_light && asked == Pass::light); });
+    return std::ranges::any_of(
+        passes, [&](Pass asked) { return asked == pass || (is_light && asked == Pass::light); });
   }
 
   static void declare(auto& self, auto& key) {
@@ -130,8 +131,8 @@ struct ImageSettings {
     key("bit_depth", self.bit_depth, "For each channel of a PNG or TIFF.");
     key("dither", self.dither, "Whether gradients in 8 bits are dithered.");
     key.require(self.bit_depth == 8 || self.bit_depth == 16, "bit_depth", "must be 8 or 16");
-    const bool has_floats = std::any_of(self.passes.begin(), self.passes.end(),
-                                        [](Pass pass) { return pass <= Pass::cryptomatte; });
+    const bool has_floats =
+        std::ranges::any_of(self.passes, [](Pass pass) { return pass <= Pass::cryptomatte; });
     key.require(!has_floats || self.compression != Compression::pxr24, "compression",
                 "would round the floats of a data pass or a Cryptomatte: use zip, zips or piz");
     // DWA is lossy for channels whose names end in R, G, B or Y.

@@ -71,10 +71,48 @@ struct Environment {
   }
 };
 
+/// A rectangle that shines from one side. Mirrors show it, but the camera does not, and it casts no shadow.
+struct Area {
+  static constexpr std::string_view type = "area";
+  Vector position{2, 5, 5};
+  Vector look_at{};
+  Vec2<double> size{1, 1};
+  double spread = 180;
+
+  static void declare(auto& self, auto& key) {
+    key("position", self.position, "Its middle.");
+    key("look_at", self.look_at, "The point that it faces.");
+    key("size", self.size, "Its width, which stays level, and its height.", positive);
+    key("spread", self.spread, "Full width of its beam, in degrees, as a grid on a soft box narrows it.",
+        Range{1, 180});
+    key.require(self.look_at != self.position, "look_at", "must differ from 'position'");
+  }
+};
+
+/// Daylight: the sky, the ground below it and the sun.
+struct Sky {
+  static constexpr std::string_view type = "sky";
+  double elevation = 35;
+  double azimuth = 130;
+  double turbidity = 2.5;
+  Color ground{0.2, 0.2, 0.2};
+  double angle = Sun().angle;
+
+  static void declare(auto& self, auto& key) {
+    key("elevation", self.elevation, "Of the sun, in degrees above the horizon.", Range{-6, 90});
+    key("azimuth", self.azimuth, "Of the sun, in degrees from -Z towards +X.");
+    key("turbidity", self.turbidity, "1 is pure air, 2 a clear day and 10 a hazy one.", Range{1, 20});
+    key("ground", self.ground, "Albedo of the land below the horizon.", zero_to_one);
+    key("angle", self.angle, "The sun's diameter in degrees. It softens the shadows.", Range{0.1, 45});
+  }
+};
+
 }  // namespace light
 
 struct Light {
-  std::variant<light::Point, light::Spot, light::Directional, light::Sun, light::Environment> form{};
+  std::variant<light::Point, light::Spot, light::Directional, light::Sun, light::Environment, light::Area,
+               light::Sky>
+      form{};
   Color color{1, 1, 1};
   std::optional<double> intensity{};
   std::string light_group{};
@@ -83,8 +121,10 @@ struct Light {
     key.form(self.form);
     key("color", self.color, "Colour.", non_negative);
     key("intensity", self.intensity,
-        "Radiant intensity of a point or spot, irradiance of a directional light or sun, or a factor on an "
-        "environment. Left out, it makes a white surface that faces it at `look_at` white.",
+        "Radiant intensity of a point or spot, irradiance of a directional light, a sun or a sky's sun above "
+        "the air, "
+        "radiance of an area, or a factor on an environment. Left out, it makes a white surface that faces "
+        "it at `look_at` white.",
         non_negative);
     key("light_group", self.light_group, "The layer that the `light_groups` pass puts its light in.");
   }

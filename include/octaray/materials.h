@@ -1,165 +1,67 @@
 #pragma once
 
-#include <array>
-#include <filesystem>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
-#include <vector>
 
-#include "octaray/values.h"
+#include "octaray/textures.h"
 
 namespace octaray {
 
-class ImageSource;
-
-/// An image. A program can fill one itself, top row first. One that `load_scene` has read has a `source`
-/// instead, which holds the file at its own depth.
-struct Bitmap {
-  int width = 0;
-  int height = 0;
-  std::vector<Vec3<float>> pixels{};
-  bool srgb_encoded = false;    ///< Whether the values need decoding when they stand for colours.
-  std::vector<float> alphas{};  ///< Empty if it has none.
-  std::shared_ptr<const ImageSource> source{};
-};
-
-/// What an image is read for.
-struct ImageUse {
-  const std::string& layer;
-  bool is_sky = false;
-
-  static constexpr auto layer_meaning =
-      "A layer or a channel of an EXR. Left out, the plain colours or the beauty.";
-};
-
-enum class ColorSpace { automatic, srgb, linear };
-constexpr auto names_of(ColorSpace /*unused*/) { return std::array{"auto", "srgb", "linear"}; }
-
-/// Patterns are laid out in the space of the object or shape that wears them, so they move with it.
-namespace texture {
-
-struct Ramp {
-  std::vector<Color> colors{{0.9, 0.9, 0.9}, {0.1, 0.1, 0.1}};
-
-  static void declare(auto& self, auto& key) {
-    key("colors", self.colors, "Evenly spaced from the pattern's lowest value to its highest.");
-    key.require(self.colors.size() >= 2 && self.colors.size() <= 64, "colors", "must list 2 to 64 colours");
-  }
-};
-
-struct Checker : Ramp {
-  static constexpr std::string_view type = "checker";
-  double size = 1;
-
-  static void declare(auto& self, auto& key) {
-    Ramp::declare(self, key);
-    key("size", self.size, "Side of one square.", positive);
-    key.require(self.colors.size() == 2, "colors", "must list two colours");
-  }
-};
-
-struct Noise : Ramp {
-  static constexpr std::string_view type = "noise";
-  double frequency = 4;
-  int octaves = 3;
-  int seed = 0;
-
-  static void declare(auto& self, auto& key) {
-    Ramp::declare(self, key);
-    key("frequency", self.frequency, "Blotches per unit length.", positive);
-    key("octaves", self.octaves, "Layers, each twice as fine and half as strong.", Range{1, 10});
-    key("seed", self.seed, "Picks the pattern.");
-  }
-};
-
-struct Gradient : Ramp {
-  static constexpr std::string_view type = "gradient";
-  Vector from{0, -1, 0};
-  Vector to{0, 1, 0};
-
-  static void declare(auto& self, auto& key) {
-    Ramp::declare(self, key);
-    key("from", self.from, "Where the first colour is.");
-    key("to", self.to, "Where the last colour is.");
-    key.require(self.from != self.to, "to", "must differ from 'from'");
-  }
-};
-
-struct OrbitTrap : Ramp {
-  static constexpr std::string_view type = "orbit_trap";
-  Vec2<double> range{0, 1};
-
-  static void declare(auto& self, auto& key) {
-    Ramp::declare(self, key);
-    key("range", self.range, "The orbit's nearest approach to the origin at the first and last colour.");
-    key.require(self.range.x != self.range.y, "range", "must be two different numbers");
-  }
-};
-
-struct Image {
-  static constexpr std::string_view type = "image";
-  std::filesystem::path file{};
-  ColorSpace color_space = ColorSpace::automatic;
-  double size = 1;
-  std::shared_ptr<const Bitmap> bitmap{};  ///< `load_scene` reads it from `file`.
-  std::string layer{};
-
-  static void declare(auto& self, auto& key) {
-    key("file", self.file, "Any image that OpenImageIO reads.");
-    key("layer", self.layer, ImageUse::layer_meaning);
-    key("color_space", self.color_space,
-        "`auto` follows the file for colours and is linear for a roughness. The others overrule the file.");
-    key("size", self.size, "Size of one repeat, in UV or, where there are no UVs, in length.", positive);
-    key.asset("file", self.file, self.bitmap, ImageUse{self.layer});
-  }
-};
-
-struct Pattern {
-  std::variant<Checker, Noise, Gradient, OrbitTrap, Image> form{};
-
-  static void declare(auto& self, auto& key) { key.form(self.form); }
-};
-
-}  // namespace texture
-
-/// A colour or a pattern. Where a number is wanted, the mean of the three channels is used.
-struct Texture {
-  std::variant<Color, texture::Pattern> form{};
-
-  static Texture grey(double value) { return {Color{value, value, value}}; }
-};
+/// Henyey and Greenstein's g.
+inline constexpr Range anisotropy_range{-1, 1};
 
 namespace material {
 
 struct Emitter {
   Texture emission_color = Texture::grey(1);
-  double emission_luminance = 0;
+  Amount emission_luminance = 0.0;
   std::string light_group{};
 
-  static void declare(auto& self, auto& key) {
-    key("emission_color", self.emission_color, "Colour of the light that both sides give off.", non_negative);
-    key("emission_luminance", self.emission_luminance, "Radiance of white emission.", non_negative);
+  static void declare(auto& self, auto& key,
+                      std::string_view luminance = "Radiance of white emission, from both sides.") {
+    key("emission_color", self.emission_color, "Colour of the light that it gives off.", non_negative);
+    key("emission_luminance", self.emission_luminance, luminance, non_negative);
     key("light_group", self.light_group, "The layer that the `light_groups` pass puts its light in.");
   }
 };
 
-struct Diffuse : Emitter {
+/// What every material of a surface has.
+struct Surface : Emitter {
+  /// Directions along the surface are written as a normal map has them: 0.5 is none.
+  static constexpr Color no_tilt{0.5, 0.5, 1};
+
+  Amount geometry_opacity = 1.0;
+  Texture geometry_normal = no_tilt;
+  Amount bump = 0.0;
+  double bump_height = 0.01;
+
+  static void declare(auto& self, auto& key) {
+    Emitter::declare(self, key);
+    key("geometry_opacity", self.geometry_opacity, "Where it is 0, the surface is cut out.", zero_to_one);
+    key("geometry_normal", self.geometry_normal, "A normal map, with green towards the top of the image.",
+        zero_to_one);
+    key("bump", self.bump, "Heights that tilt the normal.");
+    key("bump_height", self.bump_height, "The length that a `bump` of 1 stands for.");
+  }
+};
+
+struct Diffuse : Surface {
   static constexpr std::string_view type = "diffuse";
   Texture color = Texture::grey(0.7);
 
   static void declare(auto& self, auto& key) {
     key("color", self.color, "Albedo.", zero_to_one);
-    Emitter::declare(self, key);
+    Surface::declare(self, key);
   }
 };
 
 struct Phong : Diffuse {
   static constexpr std::string_view type = "phong";
-  double specular = 0.5;
-  double shininess = 30;
-  double reflectivity = 0;
+  Amount specular = 0.5;
+  Amount shininess = 30.0;
+  Amount reflectivity = 0.0;
 
   static void declare(auto& self, auto& key) {
     Diffuse::declare(self, key);
@@ -169,47 +71,157 @@ struct Phong : Diffuse {
   }
 };
 
-struct Principled : Emitter {
+/// OpenPBR 1.1.
+struct Principled : Surface {
   static constexpr std::string_view type = "principled";
   static constexpr Range ior_range{1, 3};
+  static constexpr Color along_u{1, 0.5, 0.5};
+
   Texture base_color = Texture::grey(0.8);
-  double base_metalness = 0;
+  Amount base_metalness = 0.0;
   Texture specular_roughness = Texture::grey(0.3);
-  double specular_ior = 1.5;
-  double transmission_weight = 0;
+  Amount specular_ior = 1.5;
+  Amount transmission_weight = 0.0;
   Texture transmission_color = Texture::grey(1);
-  double transmission_depth = 0;
-  double coat_weight = 0;
+  Amount transmission_depth = 0.0;
+  Amount coat_weight = 0.0;
   Texture coat_color = Texture::grey(1);
   Texture coat_roughness = Texture::grey(0);
-  double coat_ior = 1.6;
+  Amount coat_ior = 1.6;
   double priority = 0;
 
+  Amount base_weight = 1.0;
+  Amount base_diffuse_roughness = 0.0;
+  Amount specular_weight = 1.0;
+  Texture specular_color = Texture::grey(1);
+  Amount specular_roughness_anisotropy = 0.0;
+  Texture transmission_scatter = Texture::grey(0);
+  Amount transmission_scatter_anisotropy = 0.0;
+  Amount transmission_dispersion_scale = 0.0;
+  Amount transmission_dispersion_abbe_number = 20.0;
+  Amount subsurface_weight = 0.0;
+  Texture subsurface_color = Texture::grey(0.8);
+  Amount subsurface_radius = 1.0;
+  Texture subsurface_radius_scale{1, 0.5, 0.25};
+  Amount subsurface_scatter_anisotropy = 0.0;
+  Amount fuzz_weight = 0.0;
+  Texture fuzz_color = Texture::grey(1);
+  Amount fuzz_roughness = 0.5;
+  Amount coat_roughness_anisotropy = 0.0;
+  Amount coat_darkening = 1.0;
+  Amount thin_film_weight = 0.0;
+  Amount thin_film_thickness = 0.5;
+  Amount thin_film_ior = 1.4;
+  bool geometry_thin_walled = false;
+  Texture geometry_coat_normal = no_tilt;
+  Texture geometry_tangent = along_u;
+  Texture geometry_coat_tangent = along_u;
+
   static void declare(auto& self, auto& key) {
+    key("base_weight", self.base_weight, "Multiplies `base_color`.", zero_to_one);
     key("base_color", self.base_color, "Albedo of the diffuse base, or a metal's reflectance.", zero_to_one);
+    key("base_diffuse_roughness", self.base_diffuse_roughness, "1 is as flat as dust or clay.", zero_to_one);
     key("base_metalness", self.base_metalness, "1 is a metal.", zero_to_one);
+
+    key("specular_weight", self.specular_weight, "Multiplies the reflectance head on.", non_negative);
+    key("specular_color", self.specular_color, "Tint of the gloss, or of a metal near its rim.", Range{0, 2});
     key("specular_roughness", self.specular_roughness, "0 is polished.", zero_to_one);
+    key("specular_roughness_anisotropy", self.specular_roughness_anisotropy,
+        "Stretches the highlight along the tangent.", zero_to_one);
     key("specular_ior", self.specular_ior, "Index of refraction.", ior_range);
+
     key("transmission_weight", self.transmission_weight, "1 is glass.", zero_to_one);
     key("transmission_color", self.transmission_color, "What white turns into at that depth.", zero_to_one);
-    key("transmission_depth", self.transmission_depth, "With 0, the surface tints instead.", non_negative);
+    key("transmission_depth", self.transmission_depth, "With 0, each face tints instead.", non_negative);
+    key("transmission_scatter", self.transmission_scatter, "Scatterings within that depth.", zero_to_one);
+    key("transmission_scatter_anisotropy", self.transmission_scatter_anisotropy, "Above 0, forwards.",
+        anisotropy_range);
+    key("transmission_dispersion_scale", self.transmission_dispersion_scale,
+        "At 1, colours spread as the Abbe number says.", zero_to_one);
+    key("transmission_dispersion_abbe_number", self.transmission_dispersion_abbe_number,
+        "55 for diamond. A lower one spreads them more.", Range{2, any_number.highest});
     key("priority", self.priority,
         "Where see-through solids overlap, the higher wins; among equals, the smaller. Opaque ones always "
         "win.");
+
+    key("subsurface_weight", self.subsurface_weight, "1 is wax, skin or marble.", zero_to_one);
+    key("subsurface_color", self.subsurface_color, "How a thick piece of it looks.", zero_to_one);
+    key("subsurface_radius", self.subsurface_radius, "How far light goes between scatterings.", non_negative);
+    key("subsurface_radius_scale", self.subsurface_radius_scale, "Multiplies that for each colour.",
+        non_negative);
+    key("subsurface_scatter_anisotropy", self.subsurface_scatter_anisotropy, "Above 0, forwards.",
+        anisotropy_range);
+
+    key("fuzz_weight", self.fuzz_weight, "Coverage of fibres or dust.", zero_to_one);
+    key("fuzz_color", self.fuzz_color, "Their albedo.", zero_to_one);
+    key("fuzz_roughness", self.fuzz_roughness, "0 is a sheen at the rim, and 1 is dust.", zero_to_one);
+
     key("coat_weight", self.coat_weight, "Coverage of a clear coat.", zero_to_one);
-    key("coat_color", self.coat_color, "Tint of what lies under the coat.", zero_to_one);
+    key("coat_color", self.coat_color, "Tint of what lies or glows under the coat.", zero_to_one);
     key("coat_roughness", self.coat_roughness, "0 is polished.", zero_to_one);
+    key("coat_roughness_anisotropy", self.coat_roughness_anisotropy,
+        "Stretches its highlight along its tangent.", zero_to_one);
     key("coat_ior", self.coat_ior, "The coat's index of refraction.", ior_range);
-    Emitter::declare(self, key);
+    key("coat_darkening", self.coat_darkening, "At 1 it darkens the base, as water does.", zero_to_one);
+
+    key("thin_film_weight", self.thin_film_weight, "Coverage of an iridescent film.", zero_to_one);
+    key("thin_film_thickness", self.thin_film_thickness, "In micrometres.", non_negative);
+    key("thin_film_ior", self.thin_film_ior, "The film's index of refraction.", ior_range);
+
+    Surface::declare(self, key);
+    key("geometry_thin_walled", self.geometry_thin_walled,
+        "Whether it is a skin with nothing inside, as a bubble, a leaf or a lampshade.");
+    key("geometry_coat_normal", self.geometry_coat_normal, "A normal map for the coat.", zero_to_one);
+    key("geometry_tangent", self.geometry_tangent, "The tangent, written as a normal map's red and green.",
+        zero_to_one);
+    key("geometry_coat_tangent", self.geometry_coat_tangent, "The same for the coat.", zero_to_one);
+  }
+};
+
+/// It fills a solid, and has no surface.
+struct Volume : Emitter {
+  static constexpr std::string_view type = "volume";
+  Amount density = 1.0;
+  Texture albedo = Texture::grey(0.9);
+  Amount anisotropy = 0.0;
+
+  static void declare(auto& self, auto& key) {
+    declare_scattering(self, key);
+    Emitter::declare(self, key, "Radiance that each unit of length gives off, whatever the density.");
+  }
+
+  static void declare_scattering(auto& self, auto& key) {
+    key("density", self.density, "Extinction for each unit of the scene's length.", non_negative);
+    key("albedo", self.albedo, "The share of that which scatters.", zero_to_one);
+    key("anisotropy", self.anisotropy, "Henyey and Greenstein's g: above 0, light scatters forwards.",
+        anisotropy_range);
   }
 };
 
 }  // namespace material
 
 struct Material {
-  std::variant<material::Diffuse, material::Phong, material::Principled> form{};
+  std::variant<material::Diffuse, material::Phong, material::Principled, material::Volume> form{};
 
   static void declare(auto& self, auto& key) { key.form(self.form, material::Diffuse::type); }
+};
+
+/// It fills the air, and thins with height.
+struct Fog {
+  double density = 0.02;
+  Color albedo{0.9, 0.9, 0.9};
+  double anisotropy = 0;
+  double ground = 0;
+  std::optional<double> height{};
+
+  static void declare(auto& self, auto& key) {
+    material::Volume::declare_scattering(self, key);
+    key("ground", self.ground, "The Y at and below which it has its full density.");
+    key("height", self.height,
+        "With each such rise it thins to 37%. Left out, `0.5 / density`, so that 61% of a high sun gets "
+        "straight through.",
+        positive);
+  }
 };
 
 }  // namespace octaray

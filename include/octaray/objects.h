@@ -169,12 +169,30 @@ struct Spheres {
   }
 };
 
+/// The air around a field glows, by its distance from the surface.
+struct Halo {
+  Color color{1, 1, 1};
+  double intensity = 0.1;
+  double radius = 0.05;
+  std::string light_group{};
+
+  static void declare(auto& self, auto& key) {
+    key("color", self.color, "Colour.", non_negative);
+    key("intensity", self.intensity,
+        "The radiance that a ray gathers on its way to meet the surface head on.", non_negative);
+    key("radius", self.radius, "With each such distance from the surface, it fades to 37%.", positive);
+    key("light_group", self.light_group, "The layer that the `light_groups` pass puts its light in.");
+  }
+};
+
 struct Sdf {
   static constexpr std::string_view type = "sdf";
   Shape shape{};
+  std::optional<Halo> halo{};
 
   static void declare(auto& self, auto& key) {
     key("shape", self.shape, "The root of the distance field.");
+    key("halo", self.halo, "A glow in the air around it.");
     key.expects("shape");
   }
 };

@@ -137,6 +137,7 @@ struct Scene {
   std::filesystem::path file{};  ///< That it was read from, which no output may replace.
   /// What the user should hear of the files that were read for this frame: points skipped, or ranges guessed.
   std::vector<std::string> notices{};
+  std::optional<Fog> fog{};
 
   static void declare(auto& self, auto& key) {
     key("image", self.image, "Size, sampling and encoding.");
@@ -146,6 +147,7 @@ struct Scene {
     key("background", self.background, "What a ray sees when it leaves. Black if the scene has light.",
         non_negative);
     key("lights", self.lights, "A scene with no light of any kind gets a sun and a sky.");
+    key("fog", self.fog, "Mist or haze in all the air.");
     key("materials", self.materials, "Materials by name.");
     key("shapes", self.shapes, "Distance fields by name, for `use` to place.");
     key("objects", self.objects, "What is seen.");

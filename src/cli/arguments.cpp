@@ -260,24 +260,19 @@ class Parser {
              [this](const std::string& list) {
                static constexpr auto passes = names_of(Pass{});
                for (const std::string& name : CLI::detail::split(list, ',')) {
-                 if (std::find(passes.begin(), passes.end(), CLI::detail::trim_copy(name)) != passes.end())
-                   continue;
+                 if (std::ranges::find(passes, CLI::detail::trim_copy(name)) != passes.end()) continue;
                  throw CLI::ValidationError("--passes", fmt::format("unknown pass '{}'; expected one of: {}",
                                                                     name, fmt::join(passes, ", ")));
                }
                arguments_.overrides.push_back({"image.passes", "[" + list + "]"});
              });
     command.add_flag_callback(
-        "--denoise",
-        [this] {
-          arguments_.overrides.push_back({"image.denoise", "true"});
-        },
+        "--denoise", [this] { arguments_.overrides.push_back({"image.denoise", "true"}); },
         "Clean the picture with Open Image Denoise");
     static constexpr auto isas = names_of(Isa{});
     add_text(command, "--isa", "NAME", "Instruction set. Default: the best that the CPU has",
              [this](const std::string& name) {
-               arguments_.options.isa =
-                   static_cast<Isa>(std::find(isas.begin(), isas.end(), name) - isas.begin());
+               arguments_.options.isa = static_cast<Isa>(std::ranges::find(isas, name) - isas.begin());
              })
         ->check(CLI::IsMember(std::vector<std::string>(isas.begin(), isas.end())));
   }

@@ -50,7 +50,7 @@ Figures measure(const std::function<Scene()>& load, const RenderOptions& options
     prepares.push_back(stats.prepare_seconds);
     renders.push_back(stats.render_seconds);
   }
-  for (auto* times : {&loads, &compiles, &prepares, &renders}) std::sort(times->begin(), times->end());
+  for (auto* times : {&loads, &compiles, &prepares, &renders}) std::ranges::sort(*times);
   return {{"isa", name_of(stats.isa)},
           {"threads", stats.threads},
           {"load_seconds", loads.front()},

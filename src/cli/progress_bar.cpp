@@ -8,7 +8,7 @@
 namespace octaray::cli {
 namespace {
 
-constexpr std::string_view wipe_line = "\r\033[K";
+constexpr const char* wipe_line = "\r\033[K";
 
 }  // namespace
 
@@ -22,7 +22,7 @@ std::string format_duration(double seconds) {
 bool ProgressBar::can_draw() { return isatty(STDERR_FILENO) != 0; }
 
 ProgressBar::~ProgressBar() {
-  if (drawn_ != Clock::time_point()) std::fputs(wipe_line.data(), stderr);
+  if (drawn_ != Clock::time_point()) std::fputs(wipe_line, stderr);
 }
 
 void ProgressBar::show(double fraction) {

@@ -42,7 +42,7 @@ class Watched {
   using Stamp = std::tuple<ino_t, off_t, time_t, long>;
 
   static Stamp stamp_of(const std::filesystem::path& file) {
-    struct stat status {};
+    struct stat status{};
     ::stat(file.c_str(), &status);
     return {status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
   }

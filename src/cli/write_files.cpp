@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <sys/resource.h>
 
+#include <iostream>
 #include <new>
 
 #include "cli/interrupt.h"
@@ -62,7 +63,7 @@ void render_frame(const Arguments& arguments, Session& session) {
   const bool is_sequence = !arguments.frames.empty();
   std::vector<std::filesystem::path> outputs = arguments.outputs;
   for (auto& output : outputs) {
-    if (is_sequence || output.filename().string().find("##") != std::string::npos)
+    if (is_sequence || output.filename().string().contains("##"))
       output = with_frame_number(output, scene.image.frame);
   }
   write_files(arguments, outputs, arguments.options, [&](FileOptions& options) {
@@ -90,7 +91,7 @@ void merge_parts(const Arguments& arguments) {
 
 ExitStatus report_failure() {
   const auto report = [](const char* prefix, const char* message, ExitStatus status) {
-    std::fprintf(stderr, "%s%s\n", prefix, message);
+    std::cerr << prefix << message << '\n';
     return status;
   };
   try {

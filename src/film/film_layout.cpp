@@ -8,6 +8,7 @@
 #include "film/cryptomatte.h"
 #include "lights/light_groups.h"
 #include "octaray/error.h"
+#include "scene/material_traits.h"
 
 namespace octaray {
 
@@ -17,7 +18,7 @@ std::string light_group_layer(std::string_view group) {
   const auto is_unusual = [](char c) {
     return !((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9'));
   };
-  std::replace_if(plain.begin(), plain.end(), is_unusual, '_');
+  std::ranges::replace_if(plain, is_unusual, '_');
   return plain == group ? "light_" + plain : fmt::format("light_{}_{:08x}", plain, cryptomatte_id(group));
 }
 
@@ -37,9 +38,14 @@ FilmLayout::FilmLayout(const Scene& scene, bool with_plates)
   add("", "A", Kind::amount);
 
   auto* path = light_paths.begin();
-  for (const Pass lobe : {Pass::diffuse, Pass::specular, Pass::transmission}) {
-    for (const char* length : {"_direct", "_indirect"})
-      *path++ = add_if(lobe, std::string(name_of(lobe)) + length, "RGB", Kind::color);
+  const bool is_in_vacuum =
+      !has_scattering_medium(scene) && std::ranges::count(image.passes, Pass::volume) == 0;
+  for (const Pass lobe : {Pass::diffuse, Pass::specular, Pass::transmission, Pass::volume}) {
+    for (const char* length : {"_direct", "_indirect"}) {
+      *path++ = lobe == Pass::volume && is_in_vacuum
+                    ? absent
+                    : add_if(lobe, std::string(name_of(lobe)) + length, "RGB", Kind::color);
+    }
   }
   for (const Pass seen : {Pass::emission, Pass::background})
     *path++ = add_if(seen, name_of(seen), "RGB", Kind::color);
@@ -84,7 +90,8 @@ void FilmLayout::add_sums(const Scene& scene) {
     const LightGroups groups(scene);
     backdrop_groups = {light_groups};
     for (const Light& light : scene.lights) {
-      if (std::holds_alternative<light::Environment>(light.form))
+      if (std::holds_alternative<light::Environment>(light.form) ||
+          std::holds_alternative<light::Sky>(light.form))
         backdrop_groups.push_back(
             light_groups == absent ? absent
                                    : light_groups + 3 * static_cast<int>(groups.number(light.light_group)));

@@ -17,6 +17,8 @@ enum class LightPath {
   specular_indirect,
   transmission_direct,
   transmission_indirect,
+  volume_direct,
+  volume_indirect,
   emission,
   background
 };
@@ -48,7 +50,7 @@ struct FilmLayout {
 
   /// The planes after the beauty, up to here, are means of the samples.
   int end_of_means = 0;
-  std::array<int, 8> light_paths{};
+  std::array<int, 10> light_paths{};
   int light_groups = absent;
   int albedo = absent;
   int occlusion = absent;

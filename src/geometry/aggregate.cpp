@@ -27,9 +27,8 @@ void take_numbers(Aggregate& aggregate, Member& member, std::size_t placements) 
 /// The tree is built from boxes, and its leaves hold balls around them.
 void build_tree(Aggregate& aggregate, std::vector<Bvh::Item>& items, const std::vector<Ball>& balls,
                 int lanes) {
-  aggregate.tree = Bvh(items, lanes, [&](std::uint32_t number) {
-    return LeafEntry{balls[number], 0, number};
-  });
+  aggregate.tree =
+      Bvh(items, lanes, [&](std::uint32_t number) { return LeafEntry{balls[number], 0, number}; });
   aggregate.extent.include(aggregate.tree.bounds());
 }
 
@@ -48,7 +47,7 @@ Aggregate Aggregate::of(std::vector<Member> members, const Vector& eye, const Ma
     return all.size() <= most_loose_members || !member.geometry->bounds.finite();
   };
   aggregate.loose_members =
-      static_cast<std::size_t>(std::stable_partition(all.begin(), all.end(), is_loose) - all.begin());
+      static_cast<std::size_t>(std::ranges::stable_partition(all, is_loose).begin() - all.begin());
 
   std::vector<Bvh::Item> items;
   std::vector<Ball> balls;

@@ -41,7 +41,7 @@ void open_children(Draft& draft, std::size_t width) {
     return child.range.items.size() > width ? child.range.bounds.half_area() + tiny : 0;
   };
   while (children.size() < width) {
-    std::sort(children.begin(), children.end(), [&](auto& a, auto& b) { return urgency(a) > urgency(b); });
+    std::ranges::sort(children, [&](auto& a, auto& b) { return urgency(a) > urgency(b); });
     const std::size_t before = children.size();
     std::size_t splits = 0;
     while (splits < std::min(before, width - before) &&
@@ -125,7 +125,7 @@ Bvh::Bvh(std::span<Item> items, int width, const std::function<LeafEntry(std::ui
   Draft root{measure(items)};
   grow(root, columns);
   const auto allocate = [&](std::size_t rows) {
-    return static_cast<float*>(::operator new(rows* columns * sizeof(float), cache_line));
+    return static_cast<float*>(::operator new(rows * columns * sizeof(float), cache_line));
   };
   nodes_.reset(allocate(std::size_t{root.nodes} * node_rows));
   leaves_.reset(allocate(std::size_t{root.leaves} * leaf_rows));

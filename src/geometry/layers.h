@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "octaray/objects.h"
+#include "scene/material_traits.h"
 
 namespace octaray {
 
@@ -11,19 +11,27 @@ namespace octaray {
 using Layers = unsigned;
 
 namespace layers {
-inline constexpr Layers shadow_catchers = 0b001'001;
-inline constexpr Layers ordinary = 0b010'010;
-inline constexpr Layers hidden_from_camera = 0b100'100;
-inline constexpr Layers opaque = 0b000'111;
-inline constexpr Layers see_through = 0b111'000;
-inline constexpr Layers all = opaque | see_through;
-inline constexpr std::array<Layers, 6> each{1, 2, 4, 8, 16, 32};
+inline constexpr Layers shadow_catchers = 0b001'001'001'001;
+inline constexpr Layers ordinary = 0b010'010'010'010;
+inline constexpr Layers hidden_from_camera = 0b100'100'100'100;
+
+constexpr Layers of(Fill fill) { return 0b111U << 3 * static_cast<unsigned>(fill); }
+inline constexpr Layers solid = of(Fill::opaque);
+inline constexpr Layers translucent = of(Fill::translucent);
+inline constexpr Layers see_through = of(Fill::glass);
+inline constexpr Layers volumes = of(Fill::volume);
+inline constexpr Layers opaque = solid | translucent;
+inline constexpr Layers surfaces = opaque | see_through;
+/// All that dims light and does not bend it.
+inline constexpr Layers unbending = opaque | volumes;
+inline constexpr Layers all = surfaces | volumes;
+inline constexpr std::array<Layers, 12> each{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048};
 }  // namespace layers
 
-constexpr Layers layer_of(Visibility visibility, bool is_see_through) {
-  const Layers half = is_see_through ? layers::see_through : layers::opaque;
-  if (visibility == Visibility::hidden) return half & layers::hidden_from_camera;
-  return half & (visibility == Visibility::shadow_catcher ? layers::shadow_catchers : layers::ordinary);
+constexpr Layers layer_of(Visibility visibility, Fill fill) {
+  if (visibility == Visibility::hidden) return layers::of(fill) & layers::hidden_from_camera;
+  return layers::of(fill) &
+         (visibility == Visibility::shadow_catcher ? layers::shadow_catchers : layers::ordinary);
 }
 
 }  // namespace octaray

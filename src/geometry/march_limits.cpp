@@ -30,8 +30,10 @@ MarchLimits::MarchLimits(const Scene& scene, const Footprint& usual_tolerance, f
       prune(scene.march.prune),
       has_scattered_rays(IntegratorTraits(scene).scatters_rays),
       cuts_solids(scene.camera.section || scene.march.min_distance > 0),
-      has_glass(std::ranges::any_of(scene.materials,
-                                    [&](const auto& named) { return is_see_through(scene, named.first); })) {
+      has_glass(std::ranges::any_of(scene.materials, [&](const auto& named) {
+        const Fill fill = fill_of(scene, named.first);
+        return fill == Fill::glass || fill == Fill::translucent;
+      })) {
   const double affordable =
       1.0 * scene.image.size.x * scene.image.size.y * scene.image.samples / samples_per_patch;
   if (affordable >= fewest_patches)

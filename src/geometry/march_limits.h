@@ -58,7 +58,7 @@ struct MarchLimits {
   bool cuts_solids;  ///< Whether the camera may see the inside of any.
   /// For each field: as many as the picture's rays will pay for.
   std::uint32_t most_patches = 0;
-  bool has_glass;  ///< Which has to know whether it touches a field.
+  bool has_glass;  ///< Or anything translucent. Both have to know whether they touch a field.
 };
 
 }  // namespace octaray

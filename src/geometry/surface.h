@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -38,8 +39,19 @@ struct Outline {
 
 /// Where see-through solids overlap, the higher priority wins, then the smaller solid, then the lower order.
 struct Precedence {
-  float priority;
+  static constexpr float hollow = -1;  ///< The order of a skin, which holds nothing of its own.
+
+  float priority;  ///< Minus infinity for an opaque one.
   float order;
+};
+
+/// A halo, and the distances that it goes by.
+struct HaloField {
+  const object::Halo& settings;
+  Bounds<double> bounds;  ///< Of the surface.
+  Vector anchor;
+  /// Points are relative to the anchor. Both lists are packets of the kernels' width.
+  std::function<void(const float* points, float* distances, std::size_t packets)> measure;
 };
 
 /// A part of an object that has one material and one name. Hits give it by its number.
@@ -52,8 +64,8 @@ struct Surface {
   std::vector<PatternStep> to_pattern{};
   /// No point of it is farther along any axis from the origin of its patterns.
   double pattern_reach = infinity;
-  bool is_see_through = false;  ///< Whether it belongs to a solid that light passes into.
-  bool is_open = false;         ///< Whether it has no inside, as a rectangle or a tube.
+  Fill fill = Fill::opaque;  ///< Of the solid that it belongs to.
+  bool is_open = false;      ///< Whether it has no inside, as a rectangle or a tube.
   bool is_tinted = false;    ///< Whether its points have colours of their own, which multiply the material's.
   std::uint32_t copies = 0;  ///< How many there are, if it is in `copies`.
   /// Its copies, or its particles, or those of each copy. Then `outline` is around them all.
@@ -63,8 +75,9 @@ struct Surface {
   /// all that they depend on.
   std::function<std::vector<SurfaceSample>(std::size_t most)> sample{};
   std::uint64_t digest = 0;
+  std::shared_ptr<const HaloField> halo{};  ///< On the first surface of an object that has one.
 
-  [[nodiscard]] Layers layer() const { return layer_of(visibility, is_see_through); }
+  [[nodiscard]] Layers layer() const { return layer_of(visibility, fill); }
 };
 
 }  // namespace octaray

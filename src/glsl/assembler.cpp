@@ -65,8 +65,7 @@ LLVMValueRef Assembler::as_bits(LLVMValueRef condition) const {
 
 Wide Assembler::each(std::initializer_list<Wide> operands,
                      const std::function<LLVMValueRef(std::size_t)>& make) {
-  const bool varies =
-      std::any_of(operands.begin(), operands.end(), [](const Wide& x) { return x.parts.size() > 1; });
+  const bool varies = std::ranges::any_of(operands, [](const Wide& x) { return x.parts.size() > 1; });
   Wide result{this};
   for (std::size_t part = 0; part < (varies ? registers : 1); ++part) result.parts.push_back(make(part));
   return result;
@@ -105,7 +104,7 @@ LLVMValueRef Assembler::call(const std::string& name, LLVMTypeRef result,
                              std::vector<LLVMValueRef> arguments) const {
   const auto count = static_cast<unsigned>(arguments.size());
   std::vector<LLVMTypeRef> types(count);
-  std::transform(arguments.begin(), arguments.end(), types.begin(), LLVMTypeOf);
+  std::ranges::transform(arguments, types.begin(), LLVMTypeOf);
   LLVMTypeRef signature = LLVMFunctionType(result, types.data(), count, 0);
   LLVMValueRef callee = LLVMGetNamedFunction(module, name.c_str());
   if (callee == nullptr) callee = LLVMAddFunction(module, name.c_str(), signature);
@@ -129,8 +128,8 @@ Wide Assembler::convert(LLVMOpcode op, const Wide& x) {
 }
 
 Wide Assembler::shuffle(const Wide& x, const std::function<unsigned(unsigned)>& source) {
-  std::vector<LLVMValueRef> sources;
-  for (unsigned i = 0; i < lanes; ++i) sources.push_back(integer(source(i)));
+  std::vector<LLVMValueRef> sources(lanes);
+  for (unsigned i = 0; i < lanes; ++i) sources[i] = integer(source(i));
   return each({x}, [&](std::size_t i) {
     return LLVMBuildShuffleVector(builder, x[i], x[i], LLVMConstVector(sources.data(), lanes), "");
   });

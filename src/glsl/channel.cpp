@@ -17,10 +17,10 @@ struct Bits {
   friend Bits operator*(Bits a, std::uint32_t b) { return {apply(Op::int_multiply, a.term, b)}; }
   friend Bits operator&(Bits a, std::uint32_t b) { return {a.term & b}; }
   friend Bits operator<<(Bits a, int places) {
-    return {apply(Op::shift_left, a.term, std::uint32_t(places))};
+    return {apply(Op::shift_left, a.term, static_cast<std::uint32_t>(places))};
   }
   friend Bits operator>>(Bits a, int places) {
-    return {apply(Op::shift_right, a.term, std::uint32_t(places))};
+    return {apply(Op::shift_right, a.term, static_cast<std::uint32_t>(places))};
   }
   friend Term has_bits(Bits a, std::uint32_t wanted) { return apply(Op::int_equal, a.term & wanted, wanted); }
   friend Bits select(Term condition, Bits yes, Bits no) {
@@ -41,6 +41,7 @@ Terms as_terms(const Rgba<Term>& color) { return {color.begin(), color.end()}; }
 }  // namespace
 
 /// The sampler looks for it beside `Term`.
+// NOLINTNEXTLINE(misc-use-anonymous-namespace)
 static Bits to_word(Term x) { return {apply(Op::to_signed, x)}; }
 
 const Mipmap& Channel::pixels() const {

@@ -25,7 +25,7 @@ SpirvId function_called(const Module& module, const std::string& signature) {
 std::vector<std::string> functions_with(const Module& module, const std::string& part) {
   std::vector<std::string> found;
   for (const auto& [id, name] : module.names()) {
-    if ((name + ")").find(part) != std::string::npos) found.push_back(name.substr(0, name.find('(')));
+    if ((name + ")").contains(part)) found.push_back(name.substr(0, name.find('(')));
   }
   return found;
 }
@@ -40,8 +40,15 @@ SpirvId image_function(const Module& module) {
   throw Refusal{0, "there is no 'void mainImage(out vec4 fragColor, in vec2 fragCoord)'"};
 }
 
+SpirvId function_with_normal(const Module& module, const Entry& entry) {
+  return entry.kind == Entry::Kind::pattern
+             ? function_called(module, entry.function + point_parameter + "vf3;")
+             : 0;
+}
+
 SpirvId point_function(const Module& module, const Entry& entry) {
-  const SpirvId id = function_called(module, entry.function + point_parameter);
+  SpirvId id = function_with_normal(module, entry);
+  if (id == 0) id = function_called(module, entry.function + point_parameter);
   if (id == 0) {
     const std::vector<std::string> others = functions_with(module, point_parameter + std::string(")"));
     throw Refusal{
@@ -52,7 +59,8 @@ SpirvId point_function(const Module& module, const Entry& entry) {
   const Type& part = result.kind == spv::OpTypeVector ? module.type(result.parts[0]) : result;
   const auto [least, wanted] =
       std::array{std::pair{1U, "a float or a vector"}, std::pair{2U, "a vector to pick 'materials'"},
-                 std::pair{3U, "a vec3"}}[static_cast<std::size_t>(entry.kind) - 1];
+                 std::pair{3U, "a vec3"},
+                 std::pair{1U, "a float or a vector"}}[static_cast<std::size_t>(entry.kind) - 1];
   if (part.kind != spv::OpTypeFloat || result.size < least)
     throw Refusal{module.definition(id).line, fmt::format("'{}' must return {}", entry.function, wanted)};
   return id;
@@ -80,11 +88,9 @@ class Builder {
   Code of_point(const Entry& entry) {
     const SpirvId function = point_function(module_, entry);
     code_.input_count = 3;
-    const auto inliner = start(middle_pixel());
-    inliner->do_without_neighbours();
     const SpirvId first =
         entry.after.empty() ? function : function_called(module_, entry.after + point_parameter);
-    take_settings_of_image(first, inliner->flow().variables);
+    const auto inliner = start_at_point(first);
     std::vector<Terms> arguments{inputs()};
     if (first != function) inliner->call(first, arguments);
     arguments = {inputs()};
@@ -94,7 +100,28 @@ class Builder {
     return finish(*inliner, result);
   }
 
+  Code pattern(const Entry& entry) {
+    const SpirvId function = point_function(module_, entry);
+    code_.input_count = 6;
+    const auto inliner = start_at_point(function);
+    const Terms all = inputs();
+    std::vector<Terms> arguments{Terms(all.begin(), all.begin() + 3)};
+    if (function_with_normal(module_, entry) != 0) arguments.emplace_back(all.begin() + 3, all.end());
+    const Terms result = inliner->call(function, arguments);
+    const auto channel = [&](std::size_t i) { return result[result.size() < 3 ? 0 : i]; };
+    return finish(*inliner, {channel(0), channel(1), channel(2),
+                             result.size() % 2 == 0 ? result[result.size() - 1] : all[0].lift(1.0F)});
+  }
+
  private:
+  /// For a function that is called with no pixel.
+  std::unique_ptr<Inliner> start_at_point(SpirvId function) {
+    auto inliner = start(middle_pixel());
+    inliner->do_without_neighbours();
+    take_settings_of_image(function, inliner->flow().variables);
+    return inliner;
+  }
+
   Terms inputs() {
     Terms terms;
     for (std::uint32_t i = 0; i < code_.input_count; ++i)
@@ -131,7 +158,7 @@ class Builder {
     std::vector<Terms> arguments{{}, middle_pixel()};
     try {
       rehearsal->call(image, arguments);
-    } catch (const Reached&) {
+    } catch (const Reached&) {  // NOLINT(bugprone-empty-catch)
       // The variables are as they were at the call.
     }
     for (std::size_t i = 0; i < globals.size(); ++i) {
@@ -156,6 +183,7 @@ class Builder {
 
 Code code_for(const Entry& entry, const Module& module, const Channels& channels) {
   Builder builder(module, channels);
+  if (entry.kind == Entry::Kind::pattern) return builder.pattern(entry);
   return entry.kind == Entry::Kind::image ? builder.image() : builder.of_point(entry);
 }
 

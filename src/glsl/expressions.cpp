@@ -124,7 +124,7 @@ Terms Expressions::rearrange(const Instruction& instruction) {
     return slice(first, offset_in(operands[0], operands.subspan(1)), module_.type(instruction.type).size);
   if (instruction.op == spv::OpCompositeInsert) {
     result = values[operands[1]];
-    std::copy(first.begin(), first.end(), result.begin() + offset_in(operands[1], operands.subspan(2)));
+    std::ranges::copy(first, result.begin() + offset_in(operands[1], operands.subspan(2)));
   } else if (instruction.op == spv::OpVectorShuffle) {
     const Terms both = joined(operands.first(2));
     for (const std::uint32_t index : operands.subspan(2)) result.push_back(both[index]);

@@ -1,6 +1,7 @@
 #include "glsl/flow.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace octaray::glsl {
 namespace {
@@ -29,11 +30,12 @@ void Flow::exit(std::size_t block, Id condition) {
 
 Id Flow::merged(const OpenBlock& block, std::size_t variable) {
   const Id first = block.arrivals.front()[variable];
-  const bool is_same = std::all_of(block.arrivals.begin(), block.arrivals.end(),
-                                   [&](const std::vector<Id>& held) { return held[variable] == first; });
+  const bool is_same = std::ranges::all_of(
+      block.arrivals, [&](const std::vector<Id>& held) { return held[variable] == first; });
   if (is_same && (*graph_)[first].earliest <= block.start) return first;
-  std::vector<Id> values;
-  for (const std::vector<Id>& held : block.arrivals) values.push_back(held[variable]);
+  auto values = block.arrivals |
+                std::views::transform([&](const std::vector<Id>& held) { return held[variable]; }) |
+                std::ranges::to<std::vector>();
   return graph_->pin(Op::result, std::move(values), next(), next());
 }
 

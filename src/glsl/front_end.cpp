@@ -24,6 +24,7 @@ Refusal first_error(std::string log) {
   log.erase(0, log.find("ERROR: "));
   int line = 0;
   int start = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): with no number, the line stays 0
   std::sscanf(log.c_str(), "ERROR: %n%*d:%d: %n", &start, &line, &start);
   std::string cause = log.substr(0, log.find('\n')).substr(static_cast<std::size_t>(start));
   if (cause.starts_with("'' : ")) cause.erase(0, cause.find_first_not_of("': "));
@@ -32,7 +33,7 @@ Refusal first_error(std::string log) {
     cause = log.substr(log.find("stage: ") + 7, log.find("\n\n") - log.find("stage: ") - 7);
   if (cause.starts_with("'texture2D")) {
     cause += "; Shadertoy now calls it 'texture'";
-  } else if (cause.starts_with("'tex") && cause.find("no matching") != std::string::npos) {
+  } else if (cause.starts_with("'tex") && cause.contains("no matching")) {
     cause += "; channels are flat images, and cube maps and volumes are not supported";
   }
   return {line, cause};
@@ -57,7 +58,7 @@ void refuse_long_expressions(const Source& source, const std::string& expanded) 
   int operators = 0;
   for (std::size_t at = 0; at < expanded.size(); ++at) {
     const char letter = expanded[at];
-    operators += std::string_view("+-*/%<>=&|^?!~.[").find(letter) != std::string_view::npos ? 1 : 0;
+    operators += std::string_view("+-*/%<>=&|^?!~.[").contains(letter) ? 1 : 0;
     if (letter == ',' || letter == ';') operators = 0;
     if (operators > limits::glsl_operators) {
       source.fail(origin_of(source.text(), expanded, at),
@@ -72,7 +73,7 @@ void refuse_long_expressions(const Source& source, const std::string& expanded) 
   const std::string_view line =
       std::string_view(source.text()).substr(start, source.text().find('\n', start) - start);
   const std::string_view subject = subject_of(refusal.cause);
-  const bool names_word = !subject.empty() && line.find(subject) != std::string_view::npos;
+  const bool names_word = !subject.empty() && line.contains(subject);
   source.fail(
       start + (names_word ? line.find(subject) : std::min(line.find_first_not_of(" \t"), line.size())),
       refusal.cause);

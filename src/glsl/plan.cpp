@@ -155,8 +155,7 @@ bool Plan::varies(Id id) const {
     const std::uint32_t block = code_.statements[node.earliest - 1].region;
     if (steps_[block].diverges) return true;
   }
-  return std::any_of(node.operands.begin(), node.operands.end(),
-                     [this](Id other) { return uses_[other].varies; });
+  return std::ranges::any_of(node.operands, [this](Id other) { return uses_[other].varies; });
 }
 
 void Plan::find_variation() {

@@ -15,7 +15,7 @@ inline bool is_in_word(char letter) {
 
 /// A word, or one other character.
 inline std::string_view first_token(std::string_view text) {
-  const auto length = std::find_if_not(text.begin(), text.end(), is_in_word) - text.begin();
+  const auto length = std::ranges::find_if_not(text, is_in_word) - text.begin();
   return text.substr(0, std::max<std::size_t>(static_cast<std::size_t>(length), 1));
 }
 

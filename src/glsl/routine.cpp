@@ -15,7 +15,7 @@
 namespace octaray::glsl {
 namespace {
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 constexpr Isa native_baseline = Isa::sse42;
 #else
 constexpr Isa native_baseline = Isa::neon;
@@ -80,12 +80,12 @@ struct Compiled {
       if (op == Op::uniform) {
         *to = uniforms[immediate];
       } else if (op == Op::table) {
-        std::transform(operands.begin(), operands.end(), to, value_of);
+        std::ranges::transform(operands, to, value_of);
       } else if (op == Op::look_up) {
         *to = values[plan.use(operands[0]).offset + value_of(operands[1])];
       } else {
         std::array<std::uint32_t, 3> words{};
-        std::transform(operands.begin(), operands.end(), words.begin(), value_of);
+        std::ranges::transform(operands, words.begin(), value_of);
         *to = evaluate(op, words);
       }
     }

@@ -34,7 +34,8 @@ struct Entry {
     image,     ///< From a place in pixels to the linear colour that a browser would show.
     distance,  ///< From a point to a distance.
     material,  ///< From a point to the second part of the same function's result.
-    color      ///< From a point to a colour.
+    color,     ///< From a point to a colour.
+    pattern    ///< From a point and a normal to a colour and an alpha.
   };
 
   Kind kind = Kind::image;

@@ -63,7 +63,7 @@ Source::Source(const GlslSource& pieces) : text_(declarations) {
   if (pieces.file_text) add(*pieces.file_text);
   if (!pieces.code.text.empty()) add(pieces.code);
   // Code golfers make it a macro.
-  if (text_.find("#define mainImage(") != std::string::npos) {
+  if (text_.contains("#define mainImage(")) {
     text_ +=
         "#ifdef mainImage\nvoid golfed_(out vec4 o_, vec2 u_) { mainImage(o_, u_); }\n#undef mainImage\n"
         "void mainImage(out vec4 o_, vec2 u_) { golfed_(o_, u_); }\n#endif\n";
@@ -77,7 +77,7 @@ void Source::add(const SourceText& piece) {
   if (location.line == 0) location = {"code", 1, 1};
   if (text_.size() + piece.text.size() > limits::glsl_bytes)
     throw SceneError(location, fmt::format("GLSL may be at most {} KiB long", limits::glsl_bytes >> 10));
-  if (piece.text.find('\0') != std::string::npos)
+  if (piece.text.contains('\0'))
     throw SceneError(location, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
   const std::string text = as_plain_text(piece.text);
   pieces_.push_back({text_.size(), text_.size() + std::min(text.find_last_not_of(" \t\n"), text.size()),
@@ -88,8 +88,8 @@ void Source::add(const SourceText& piece) {
 
 void Source::fail(std::size_t position, const std::string& cause) const {
   const auto is_before = [&](const Piece& piece) { return piece.start <= position; };
-  const auto piece = std::find_if(pieces_.rbegin(), pieces_.rend(), is_before);
-  if (piece == pieces_.rend()) throw SceneError(pieces_.back().location, cause);
+  const auto piece = std::ranges::find_last_if(pieces_, is_before).begin();
+  if (piece == pieces_.end()) throw SceneError(pieces_.back().location, cause);
   // What is missing at the end is noticed only in the lines that follow it.
   const std::string_view text = std::string_view(text_).substr(piece->start, piece->last + 1 - piece->start);
   const std::size_t offset = std::min(position, piece->last) - piece->start;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <utility>
 
 #include "glsl/builtins.h"
@@ -80,8 +81,10 @@ Terms Storage::load(const Pointer& from) {
       value[part] = graph_[value[part].id].is_flag ? !apply(Op::int_equal, stored, 0U) : stored;
       continue;
     }
-    std::vector<Id> candidates;
-    for (const std::uint32_t offset : from.offsets) candidates.push_back(flow_.variables[offset + part]);
+    const auto candidates =
+        from.offsets |
+        std::views::transform([&](std::uint32_t offset) { return flow_.variables[offset + part]; }) |
+        std::ranges::to<std::vector>();
     value[part].id = graph_.pick(from.choice, candidates);
   }
   return value;

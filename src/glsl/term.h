@@ -38,7 +38,10 @@ Term apply(Op op, Operands... operands) {
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define OCTARAY_BINARY(name, op, first, second) \
   template <class A, class B>                   \
-  requires HasTerm<A, B> Term name(A a, B b) { return apply(Op::op, first, second); }
+    requires HasTerm<A, B>                      \
+  Term name(A a, B b) {                         \
+    return apply(Op::op, first, second);        \
+  }
 // NOLINTEND(bugprone-macro-parentheses)
 OCTARAY_BINARY(operator+, add, a, b)
 OCTARAY_BINARY(operator-, subtract, a, b)

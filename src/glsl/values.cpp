@@ -53,6 +53,7 @@ void Values::compute_node(Id id) {
 /// show the difference.
 Wide Values::arithmetic(const Node& node, const Plan::Use& use) {
   std::vector<Wide> operands;
+  operands.reserve(node.operands.size());
   for (const Id operand : node.operands) operands.push_back((*this)[operand]);
   if (node.op == Op::divide && operands.size() == 3) {
     return use.is_delicate ? compute(Op::divide, {operands[0], operands[1]})
@@ -91,6 +92,7 @@ LLVMValueRef Values::register_offset(LLVMValueRef element, std::size_t part) {
 Wide Values::lane_offsets(const Wide& elements) {
   const Wide numbers = each_register([this](std::size_t part) {
     std::vector<LLVMValueRef> own;
+    own.reserve(asm_.lanes);
     for (unsigned lane = 0; lane < asm_.lanes; ++lane)
       own.push_back(asm_.integer(static_cast<std::int64_t>(part * asm_.lanes + lane)));
     return LLVMConstVector(own.data(), asm_.lanes);

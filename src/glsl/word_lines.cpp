@@ -1,6 +1,7 @@
 #include "glsl/word_lines.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "glsl/rewrites.h"
 
@@ -35,7 +36,7 @@ std::size_t counterpart(const LineTokens& written, const LineTokens& expanded, s
   if (written.size() * expanded.size() > most_comparisons) return std::min(number, written.size() - 1);
   // What the two end with alike is matched first, or a macro's own tokens could be taken for it.
   const auto [end, expanded_end] =
-      std::mismatch(written.rbegin(), written.rend(), expanded.rbegin(), expanded.rend());
+      std::ranges::mismatch(written | std::views::reverse, expanded | std::views::reverse);
   if (expanded.rend() - expanded_end <= static_cast<std::ptrdiff_t>(number))
     return number + written.size() - expanded.size();
   if (end != written.rbegin() && end != written.rend())

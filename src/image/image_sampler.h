@@ -24,6 +24,7 @@ struct ImageSampler {
   bool is_flipped = false;  ///< Whether places count from the bottom row instead.
   /// For whole numbers, the colour that each stands for. Without it, the highest is 1.
   std::optional<Words> decoded{};
+  bool premultiplies = false;  ///< Whether colours are multiplied by their alpha and `least_coverage`.
 
   /// `x` and `y` are whole numbers.
   [[nodiscard]] Rgba<F> texel(F x, F y) const {
@@ -108,6 +109,7 @@ struct ImageSampler {
                          : bits >> format.bits();
       values[channel] = to_number(bits, channel < 3);
     }
+    for (std::size_t i = 0; i < 3 && premultiplies; ++i) values[i] = values[i] * (values[3] + least_coverage);
     return values;
   }
 };

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "image/texel_values.h"
+#include "math/srgb.h"
 
 namespace octaray {
 namespace {
@@ -30,11 +31,59 @@ struct Parents {
   }
 };
 
+/// The curve of sRGB for a type of whole numbers, both ways. The way back goes by the root of the light.
+template <class Value>
+struct SrgbTables {
+  static constexpr std::size_t roots = 1 << 16;
+  std::vector<float> decoded;
+  std::vector<Value> encoded;
+
+  SrgbTables() {
+    for (int code = 0; code <= unit_value<Value>; ++code)
+      decoded.push_back(static_cast<float>(srgb_to_linear(code / double{unit_value<Value>})));
+    for (std::size_t root = 0, code = 0; root <= roots; ++root) {
+      const float light = square(static_cast<float>(root) / roots);
+      while (code + 1 < decoded.size() && decoded[code] + decoded[code + 1] < 2 * light) ++code;
+      encoded.push_back(static_cast<Value>(code));
+    }
+  }
+};
+
+template <class Value>
+Value mean_of(const std::array<const Value*, 4>& texels, std::ptrdiff_t channel,
+              const std::array<float, 4>& shares, bool is_encoded) {
+  const auto total = [&](auto decode) {
+    float sum = 0;
+    for (std::size_t i = 0; i < texels.size(); ++i) sum += decode(texels[i][channel]) * shares[i];
+    return sum;
+  };
+  if constexpr (std::is_integral_v<Value>) {
+    if (is_encoded) {
+      static const SrgbTables<Value> tables;
+      const float light = total([](Value code) { return tables.decoded[code]; });
+      return tables.encoded[to_stored<std::size_t>(sqrt(min(light, 1.0F)) * tables.roots)];
+    }
+  }
+  return to_stored<Value>(total([](Value value) { return static_cast<float>(value); }));
+}
+
+template <class Value>
+std::array<float, 4> weighed_by_alpha(const std::array<const Value*, 4>& texels,
+                                      std::array<float, 4> shares) {
+  float total = 0;
+  for (std::size_t i = 0; i < texels.size(); ++i)
+    total += shares[i] *= max(static_cast<float>(texels[i][3]) / unit_value<Value>, 0.0F) + least_coverage;
+  for (float& share : shares) share /= total;
+  return shares;
+}
+
+Vec2<int> half_of(Vec2<int> size) { return {std::max(size.x / 2, 1), std::max(size.y / 2, 1)}; }
+
 }  // namespace
 
 Mipmap::Mipmap(Vec2<int> size, TexelFormat format) : format_(format) {
   std::uint32_t texels = 0;
-  for (;; size = {std::max(size.x / 2, 1), std::max(size.y / 2, 1)}) {
+  for (;; size = half_of(size)) {
     levels_.push_back({size.x, size.y, texels});
     texels += static_cast<std::uint32_t>(size.x * size.y);
     if (size == Vec2{1, 1}) break;
@@ -59,37 +108,63 @@ std::shared_ptr<Mipmap> Mipmap::generate(Vec2<int> size, bool has_alpha,
 
 /// Each texel is the bilinear value at its centre, as in OpenGL: the mean of four, where the size is even.
 template <class Value>
-void Mipmap::shrink(const Level& large, const Level& small) const {
+void Mipmap::shrink(const Mipmap& source, const Level& large, const Level& small, Averaging averaging) const {
   const std::ptrdiff_t channels = format_.channels;
-  const auto row_of = [&](const Level& level, int y) {
-    return reinterpret_cast<Value*>(words_.get()) +
-           (level.first_texel + std::ptrdiff_t{y} * level.width) * channels;
+  const auto texel_at = [&](const Mipmap& image, const Level& level, int x, int y) {
+    return reinterpret_cast<Value*>(image.words_.get()) +
+           (level.first_texel + std::ptrdiff_t{y} * level.width + x) * channels;
   };
   for_each_row(small.height, [&](int y) {
-    const Parents rows(y, small.height, large.height);
-    Value* to = row_of(small, y);
+    const auto [above, below, down] = Parents(y, small.height, large.height);
+    Value* to = texel_at(*this, small, 0, y);
     for (int x = 0; x < small.width; ++x) {
-      const Parents columns(x, small.width, large.width);
-      for (std::ptrdiff_t channel = 0; channel < channels; ++channel) {
-        const auto along = [&, before = columns.before, after = columns.after,
-                            share = columns.share_of_after](const Value* row) {
-          return mix(static_cast<float>(row[before * channels + channel]),
-                     static_cast<float>(row[after * channels + channel]), share);
-        };
-        *to++ = to_stored<Value>(
-            mix(along(row_of(large, rows.before)), along(row_of(large, rows.after)), rows.share_of_after));
-      }
+      const auto [left, right, across] = Parents(x, small.width, large.width);
+      const std::array<const Value*, 4> texels{
+          texel_at(source, large, left, above), texel_at(source, large, right, above),
+          texel_at(source, large, left, below), texel_at(source, large, right, below)};
+      const std::array shares{(1 - across) * (1 - down), across * (1 - down), (1 - across) * down,
+                              across * down};
+      const std::array of_color = averaging.weighs_by_alpha ? weighed_by_alpha(texels, shares) : shares;
+      for (std::ptrdiff_t channel = 0; channel < channels; ++channel)
+        *to++ =
+            mean_of(texels, channel, channel < 3 ? of_color : shares, channel < 3 && averaging.is_encoded);
     }
   });
 }
 
-std::span<const Mipmap::Level> Mipmap::levels() const {
-  return filled_levels_.get([this] {
+std::span<const Mipmap::Level> Mipmap::fill_levels(Averaging averaging) const {
+  return filled_levels_.get([&] {
     for (std::size_t level = 1; level < levels_.size(); ++level) {
-      with_value_type(format_.depth,
-                      [&]<class Value>(Value) { shrink<Value>(levels_[level - 1], levels_[level]); });
+      with_value_type(format_.depth, [&]<class Value>(Value) {
+        shrink<Value>(*this, levels_[level - 1], levels_[level], averaging);
+      });
     }
     return std::span(levels_);
+  });
+}
+
+std::span<const Mipmap::Level> Mipmap::levels() const { return fill_levels({}); }
+
+const Mipmap& Mipmap::halved(bool is_encoded) const {
+  return *halved_[is_encoded ? 1 : 0].get([&] {
+    const Averaging averaging{!is_premultiplied && !is_opaque(), is_encoded};
+    auto half = std::make_shared<Mipmap>(half_of(size()), format_);
+    with_value_type(format_.depth, [&]<class Value>(Value) {
+      half->shrink<Value>(*this, levels_[0], half->levels_[0], averaging);
+    });
+    half->fill_levels(averaging);
+    return half;
+  });
+}
+
+bool Mipmap::is_opaque() const {
+  return format_.channels < 4 || is_opaque_.get([this] {
+    return with_value_type(format_.depth, [&]<class Value>(Value) {
+      const auto* texels = reinterpret_cast<const Rgba<Value>*>(words());
+      return std::all_of(texels, texels + std::ptrdiff_t{size().x} * size().y, [](const Rgba<Value>& texel) {
+        return static_cast<float>(texel[3]) >= unit_value<Value>;
+      });
+    });
   });
 }
 

@@ -17,6 +17,9 @@ namespace octaray {
 template <class T>
 using Rgba = std::array<T, 4>;
 
+/// Where colours are weighed by alpha, this is added to it, so that a wholly transparent part keeps its own.
+inline constexpr float least_coverage = 1e-4F;
+
 /// A texel fills whole words of 32 bits, or shares one evenly, so that a packet can gather it.
 struct TexelFormat {
   enum class Depth { uint8, uint16, half, single };
@@ -54,6 +57,10 @@ class Mipmap {
   /// The first call averages the stored values down to one texel. Until then the copies take no memory.
   [[nodiscard]] std::span<const Level> levels() const;
 
+  /// Half as large, with all its levels. Those of `levels` are means of numbers, as in OpenGL. These are
+  /// means of light: by alpha and, if `is_encoded`, under the curve of sRGB.
+  [[nodiscard]] const Mipmap& halved(bool is_encoded) const;
+  [[nodiscard]] bool is_opaque() const;
   /// At full size. Whole numbers are scaled to reach 1.
   [[nodiscard]] Rgba<float> texel(int x, int y) const;
   /// `Value` is the type of the depth.
@@ -66,13 +73,21 @@ class Mipmap {
   bool is_premultiplied = false;
 
  private:
+  struct Averaging {
+    bool weighs_by_alpha = false;
+    bool is_encoded = false;
+  };
+
   template <class Value>
-  void shrink(const Level& large, const Level& small) const;
+  void shrink(const Mipmap& source, const Level& large, const Level& small, Averaging averaging) const;
+  std::span<const Level> fill_levels(Averaging averaging) const;
 
   TexelFormat format_;
   std::vector<Level> levels_;
   std::unique_ptr<std::uint32_t, decltype(&std::free)> words_{nullptr, std::free};
   Lazy<std::span<const Level>> filled_levels_;
+  std::array<Lazy<std::shared_ptr<const Mipmap>>, 2> halved_;
+  Lazy<bool> is_opaque_;
 };
 
 }  // namespace octaray

@@ -53,7 +53,7 @@ std::vector<Group> groups_in(const std::vector<ImagePart>& parts) {
   for (int part = 0; const auto& [part_name, channels] : parts) {
     std::map<std::string, std::size_t> places;
     for (int number = 0; const std::string& channel : channels) {
-      const bool is_plain = channel.find('.') == std::string::npos;
+      const bool is_plain = !channel.contains('.');
       const std::string prefix = is_plain ? "" : channel.substr(0, channel.rfind('.'));
       const auto [place, is_new] = places.try_emplace(prefix, groups.size());
       if (is_new) groups.push_back({is_plain ? part_name : prefix, part, is_plain});

@@ -38,7 +38,7 @@ bool looks_like_cube_map(const Mipmap& image) {
 
 }  // namespace
 
-auto ImageSource::located(auto read) const {
+auto ImageSource::located(const auto& read) const {
   try {
     return read();
   } catch (const Error& error) {

@@ -25,7 +25,7 @@ class ImageSource {
   [[nodiscard]] std::uint64_t digest() const;
 
  private:
-  auto located(auto read) const;
+  auto located(const auto& read) const;
 
   std::filesystem::path file_;
   std::string layer_;

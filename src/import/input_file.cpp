@@ -49,7 +49,7 @@ std::uint64_t digest_of(std::istream& stream, std::uint64_t size, std::uint64_t 
 }
 
 std::optional<FileIdentity> identity_of(const std::filesystem::path& file) {
-  struct stat status {};
+  struct stat status{};
   if (::stat(file.c_str(), &status) != 0) return std::nullopt;
   return FileIdentity{status.st_dev, status.st_ino};
 }

@@ -29,8 +29,8 @@ double parse_number(std::string_view word) {
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
   if (error == std::errc() && end == digits.data() + digits.size()) return value;
   // Older versions of Visual C++ print 1.#QNAN, -1.#IND and 1.#INF.
-  if (word.find(".#") != std::string_view::npos) return std::numeric_limits<double>::quiet_NaN();
-  const bool has_comma = word.find(',') != std::string_view::npos;
+  if (word.contains(".#")) return std::numeric_limits<double>::quiet_NaN();
+  const bool has_comma = word.contains(',');
   throw Error(in_quotes(word) + " is not a number" +
               (has_comma ? ": decimals take a point, not a comma" : ""));
 }

@@ -51,8 +51,7 @@ std::optional<Chromaticities> stated_primaries(const OIIO::ImageSpec& spec,
 ColorEncoding stated_curve(const OIIO::ImageSpec& spec) {
   if (const float gamma = spec.get_float_attribute("oiio:Gamma"); gamma > 0)
     return ColorEncoding::gamma(gamma);
-  const bool is_linear =
-      lower_case(spec.get_string_attribute("oiio:ColorSpace")).find("lin") != std::string::npos;
+  const bool is_linear = lower_case(spec.get_string_attribute("oiio:ColorSpace")).contains("lin");
   return is_linear || spec.format.is_floating_point() ? ColorEncoding{} : ColorEncoding::srgb();
 }
 

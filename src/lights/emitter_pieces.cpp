@@ -75,8 +75,8 @@ EmitterPieces::EmitterPieces(std::vector<SurfaceSample> samples, std::size_t mos
     const auto is_below = [&](const SurfaceSample& sample) {
       return place(sample) < component(bounds.center(), axis);
     };
-    const auto below = static_cast<std::size_t>(
-        std::partition(leaf.samples.begin(), leaf.samples.end(), is_below) - leaf.samples.begin());
+    const auto below = static_cast<std::size_t>(std::ranges::partition(leaf.samples, is_below).begin() -
+                                                leaf.samples.begin());
     if (below == 0) continue;
     // Half way between the two, which both of their boxes reach.
     const float middle = std::midpoint(place(std::ranges::max(leaf.samples.first(below), {}, place)),

@@ -45,7 +45,7 @@ void measure_glow(std::span<SurfaceSample> samples, const Surface& surface, cons
   const float full = mean(material.constants.emission);
   const auto least =
       static_cast<float>(least_glow_share * (total > 0 ? total : full) / static_cast<double>(lines.size()));
-  for (auto line = lines.begin(); SurfaceSample & sample : samples) {
+  for (auto line = lines.begin(); SurfaceSample& sample : samples) {
     float brightest = least;
     for (int corner = 0; corner < 4; ++corner) brightest = max(brightest, line++->emission);
     sample.glow = brightest / full;

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "import/image_source.h"
+#include "lights/daylight.h"
 #include "parallel/parallel.h"
 
 namespace octaray {
@@ -46,20 +47,32 @@ double distribute(std::span<const float> cells, std::uint32_t rows, CellDistribu
   return accumulate(row_weights, tables.row_cdf.data()) * pi / 2 / static_cast<double>(cells.size());
 }
 
-LinearImage as_stated(const std::shared_ptr<const Mipmap>& pixels) { return {pixels, pixels->encoding}; }
-
 }  // namespace
 
-Environment::Environment(const Light& light)
-    : image(as_stated(sky_of(*std::get<light::Environment>(light.form).bitmap))),
-      factor(to_floats(light.color) * static_cast<float>(light.intensity.value_or(1))),
-      to_map(cast<float>(inverse(rotation(std::get<light::Environment>(light.form).rotate)))),
+Environment Environment::of(const Light& light) {
+  const auto factor = [&](double otherwise) {
+    return to_floats(light.color) * static_cast<float>(light.intensity.value_or(otherwise));
+  };
+  if (const auto* map = std::get_if<light::Environment>(&light.form))
+    return {sky_of(*map->bitmap), factor(1), map->rotate};
+  const auto& sky = std::get<light::Sky>(light.form);
+  const Daylight daylight(sky);
+  Environment made(daylight.image, factor(pi / daylight.facing_sun), {0, -sky.azimuth, 0});
+  made.sunlight = cast<float>(daylight.sunlight);
+  return made;
+}
+
+Environment::Environment(const std::shared_ptr<const Mipmap>& pixels, const Vec3<float>& own_factor,
+                         const Vector& degrees)
+    : image(pixels, pixels->encoding),
+      factor(own_factor),
+      to_map(cast<float>(inverse(rotation(degrees)))),
       columns(static_cast<std::uint32_t>(std::clamp(image.pixels->size().x, fewest_columns, most_columns))),
       rows(static_cast<std::uint32_t>(
           std::clamp(image.pixels->size().y, fewest_columns / 2, most_columns / 2))) {
   // Filtering spreads a pixel over its neighbours, so a cell counts every pixel that it can see.
-  const auto pixels_seen = [](std::size_t cell, std::uint32_t cells, int pixels) {
-    const double size = static_cast<double>(pixels) / cells;
+  const auto pixels_seen = [](std::size_t cell, std::uint32_t cells, int across) {
+    const double size = static_cast<double>(across) / cells;
     return std::pair(static_cast<int>(std::floor(static_cast<double>(cell) * size - 0.5)),
                      static_cast<int>(std::ceil(static_cast<double>(cell + 1) * size - 0.5)));
   };
@@ -87,8 +100,8 @@ Environment::Environment(const Light& light)
         const auto [left, right] = pixels_seen(column, columns, size.x);
         double total = 0;
         for (int y = top; y <= bottom; ++y) {
-          const float* pixels = brightness[static_cast<std::size_t>(y - band_top)].data() + 1;
-          total = std::accumulate(pixels + left, pixels + right + 1, total);
+          const float* values = brightness[static_cast<std::size_t>(y - band_top)].data() + 1;
+          total = std::accumulate(values + left, values + right + 1, total);
         }
         cells[row * columns + column] =
             static_cast<float>(total / ((bottom - top + 1) * (right - left + 1))) + tiny;

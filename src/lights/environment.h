@@ -18,13 +18,16 @@ struct CellDistribution {
 
 /// An image of the whole sky, with tables for choosing directions by its brightness.
 struct Environment {
-  /// For a light of the form `light::Environment`.
-  explicit Environment(const Light& light);
+  /// For a light of the form `light::Environment` or `light::Sky`.
+  static Environment of(const Light& light);
+  Environment(const std::shared_ptr<const Mipmap>& pixels, const Vec3<float>& own_factor,
+              const Vector& degrees);
 
   LinearImage image;
   Vec3<float> factor;
   Affine<float> to_map;
   float mean_radiance = 0;
+  Vec3<float> sunlight{};  ///< The irradiance of a `sky`'s sun, which is not in the image, before the factor.
 
   /// The tables cover the image with cells, each of one or more pixels.
   std::uint32_t columns;

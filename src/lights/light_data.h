@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "geometry/limits.h"
 #include "math/vector.h"
 
 namespace octaray {
@@ -13,6 +14,7 @@ enum class LightKind {
   ball,
   disk,
   rectangle,
+  area,  ///< A rectangle that is no surface. `fade` is the tangent of half its spread.
   /// A box around a piece of any other emitter. Rays are aimed at the box, and count if they hit the piece.
   piece,
 };
@@ -50,6 +52,13 @@ template <class T>
 T beam_share(const LightData<T>& lamp, const T& one_minus_cos) {
   const T inside = clamp((lamp.one_minus_cos - one_minus_cos) * lamp.fade, 0.0F, 1.0F);
   return square(inside) * (3.0F - 2.0F * inside);
+}
+
+/// The share of an area light's radiance that goes out at this cosine, as through a grid of slats.
+template <class T>
+T spread_share(const LightData<T>& area, const T& cosine) {
+  const T tangent = sqrt(max(1.0F - square(cosine), square(rounding_error))) / max(cosine, 1 / unlimited);
+  return max(1.0F - tangent / area.fade, 0.0F);
 }
 
 }  // namespace octaray

@@ -17,9 +17,10 @@ class LightGroups {
       names_.emplace_back(
           std::visit([](const auto& form) { return std::string_view(form.light_group); }, entry.second.form));
     }
+    add_halos(scene.objects);
     std::erase_if(names_, is_default);
-    std::sort(names_.begin(), names_.end());
-    names_.erase(std::unique(names_.begin(), names_.end()), names_.end());
+    std::ranges::sort(names_);
+    names_.erase(std::ranges::unique(names_).begin(), names_.end());
     names_.insert(names_.begin(), "default");
   }
 
@@ -31,6 +32,14 @@ class LightGroups {
   }
 
  private:
+  void add_halos(const std::vector<Object>& objects) {
+    for (const Object& object : objects) {
+      const auto* field = std::get_if<object::Sdf>(&object.form);
+      if (field != nullptr && field->halo) names_.emplace_back(field->halo->light_group);
+      if (const auto* group = std::get_if<object::Group>(&object.form)) add_halos(group->of);
+    }
+  }
+
   static bool is_default(std::string_view name) { return name.empty() || name == "default"; }
 
   std::vector<std::string_view> names_;

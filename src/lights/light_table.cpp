@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lights/daylight.h"
 #include "lights/emitters.h"
 #include "lights/light_groups.h"
 #include "math/overloaded.h"
@@ -70,6 +71,45 @@ float share_on_axis(const Data& lamp, double distance) {
   return static_cast<float>(total / rings * square(lit_radius / lamp.radius) * nearness);
 }
 
+Data distant_light(const Vec3<float>& irradiance, const Vector& towards, double degrees) {
+  Data distant = make(LightKind::distant, irradiance);
+  distant.axis = cast<float>(normalize(towards));
+  distant.one_minus_cos = degrees < narrowest_sun_degrees ? 0 : one_minus_cos_of(degrees / 2);
+  return distant;
+}
+
+/// With no strength yet.
+Data area_light(const light::Area& area, const Vector& eye) {
+  const Transform frame = aim_y(area.look_at - area.position);
+  Data light = ball_around(LightKind::area, {}, area.position - eye, length(area.size.x, area.size.y) / 2);
+  light.u = cast<float>(frame.vector(Vector{area.size.x / 2, 0, 0}));
+  light.v = cast<float>(frame.vector(Vector{0, 0, area.size.y / 2}));
+  light.axis = cast<float>(frame.vector(Vector{0, 1, 0}));
+  constexpr double widest_tangent = 1e6;
+  light.fade = static_cast<float>(min(std::tan(radians(area.spread / 2)), widest_tangent));
+  return light;
+}
+
+/// What an area light of unit radiance gives to a surface that faces it on its axis.
+double irradiance_on_axis(const Data& area, double distance) {
+  // Evenly spaced angles along each side keep the sum exact however near the light is.
+  constexpr int steps = 64;
+  const auto widest = [&](const Vec3<float>& side) {
+    return std::atan(min(length(side) / distance, double{area.fade}));
+  };
+  const Vec2 step{widest(area.u) / steps, widest(area.v) / steps};
+  double total = 0;
+  for (int row = 0; row < steps; ++row) {
+    for (int column = 0; column < steps; ++column) {
+      const double x = square(std::tan((column + 0.5) * step.x));
+      const double y = square(std::tan((row + 0.5) * step.y));
+      total +=
+          (1 + x) * (1 + y) / square(1 + x + y) * spread_share(area, static_cast<float>(1 / sqrt(1 + x + y)));
+    }
+  }
+  return 4 * total * step.x * step.y;
+}
+
 }  // namespace
 
 LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
@@ -79,7 +119,8 @@ LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
   const LightGroups groups(scene);
   for (const Light& light : scene.lights)
     add_light(light, groups.number(light.light_group), integrator.lamps_fade, setting);
-  const bool has_other_light = (integrator.is_physical && scene.background) || materials.any_emits();
+  const bool has_other_light = (integrator.is_physical && scene.background) || materials.has().emission ||
+                               materials.has().glowing_volumes;
   if (scene.lights.empty() && integrator.scatters_rays && !has_other_light) {
     const light::Directional sun{-setting.towards_default_sun,
                                  integrator.is_physical ? default_sun_degrees : 0};
@@ -90,7 +131,7 @@ LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
                 setting);
     background = to_floats(scene.background.value_or(default_sky));
   }
-  if (integrator.scatters_rays && materials.any_emits()) add_emitters(surfaces, materials, setting, *this);
+  if (integrator.scatters_rays && materials.has().emission) add_emitters(surfaces, materials, setting, *this);
   tree = LightTree(lights);
 }
 
@@ -109,6 +150,13 @@ void LightTable::add_light(const Light& light, float group, bool fades, const Se
     data.unfaded = fades ? 0 : 1;
     return data;
   };
+  const auto environment = [&] {
+    Data sky = make(LightKind::environment, {});
+    sky.number = static_cast<float>(environments.size());
+    environments.push_back({setting.environment_of(light), group});
+    sky.strength = splat(pi * environments.back().map->mean_radiance);
+    return sky;
+  };
   Data made = std::visit(
       Overloaded{
           lamp,
@@ -121,30 +169,44 @@ void LightTable::add_light(const Light& light, float group, bool fades, const Se
             return beam;
           },
           [&](const light::Directional& directional) {
-            Data distant = make(LightKind::distant, strength(pi));
-            distant.axis = cast<float>(-normalize(directional.direction));
-            distant.one_minus_cos =
-                directional.angle < narrowest_sun_degrees ? 0 : one_minus_cos_of(directional.angle / 2);
-            return distant;
+            return distant_light(strength(pi), -directional.direction, directional.angle);
           },
-          [&](const light::Environment& /*environment*/) {
-            Data sky = make(LightKind::environment, {});
-            sky.number = static_cast<float>(environments.size());
-            environments.push_back({setting.environment_of(light), group});
-            sky.strength = splat(pi * environments.back().map->mean_radiance);
-            return sky;
+          [&](const light::Area& area) {
+            Data flat = area_light(area, setting.eye);
+            flat.strength = strength(pi / irradiance_on_axis(flat, length(area.look_at - area.position)));
+            return flat;
+          },
+          [&](const light::Environment& /*environment*/) { return environment(); },
+          [&](const light::Sky& sky) {
+            const Data dome = environment();
+            Sky& own = environments.back();
+            const Vec3<float> towards = own.map->to_map.transposed(cast<float>(towards_sun(sky)));
+            add(*(own.sun =
+                      distant_light(own.map->sunlight * own.map->factor, cast<double>(towards), sky.angle)),
+                group);
+            return dome;
           },
       },
       light.form);
-  made.light_group = group;
   if (is(made, LightKind::lamp) && !light.intensity)
     made.strength = made.strength /
                     share_on_axis(made, length(cast<double>(made.position) + setting.eye - setting.subject));
-  made.power = mean(made.strength) * clamp(made.one_minus_cos / 2, least_beam_share, 1.0F);
-  if (!(largest(made.strength) > 0)) return;
-  if (is(made, LightKind::environment) || (is(made, LightKind::distant) && made.one_minus_cos > 0))
-    sky_lights.push_back(static_cast<std::uint32_t>(lights.size()));
-  lights.push_back(made);
+  add(made, group);
+}
+
+void LightTable::add(LightData<float> light, float group) {
+  if (!(largest(light.strength) > 0)) return;
+  light.light_group = group;
+  light.power = mean(light.strength) * clamp(light.one_minus_cos / 2, least_beam_share, 1.0F);
+  const auto number = static_cast<std::uint32_t>(lights.size());
+  if (is(light, LightKind::environment) || (is(light, LightKind::distant) && light.one_minus_cos > 0))
+    sky_lights.push_back(number);
+  if (is(light, LightKind::area)) {
+    light.power = mean(light.strength) * length(cross(light.u, light.v));
+    light.number = static_cast<float>(number);
+    area_lights.push_back(number);
+  }
+  lights.push_back(light);
 }
 
 }  // namespace octaray

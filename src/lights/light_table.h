@@ -41,6 +41,7 @@ struct LightTable {
   struct Sky {
     std::shared_ptr<const Environment> map;
     float light_group;
+    std::optional<LightData<float>> sun{};
   };
 
   std::vector<LightData<float>> lights;
@@ -51,6 +52,7 @@ struct LightTable {
   /// Each emitter's root has its number. A leaf has a light's, or `no_light`.
   std::vector<PieceSplit> splits;
   std::vector<std::uint32_t> sky_lights;  ///< Those that a ray can meet by leaving the scene.
+  std::vector<std::uint32_t> area_lights;
   std::vector<Sky> environments;
   Vec3<float> background{};
   Footprint geometry_error;
@@ -58,6 +60,7 @@ struct LightTable {
 
  private:
   void add_light(const Light& light, float group, bool fades, const Setting& setting);
+  void add(LightData<float> light, float group);
 };
 
 }  // namespace octaray

@@ -32,7 +32,7 @@ bool is_far(const Data& light) {
 
 Vec3<float> heading_of(const Data& light) {
   if (light.kind == code_of(LightKind::lamp)) return light.axis * max(1 - light.one_minus_cos / 2, 0.0F);
-  return light.kind == code_of(LightKind::piece) ? light.axis * lambertian_heading : Vec3<float>{};
+  return light.kind >= code_of(LightKind::area) ? light.axis * lambertian_heading : Vec3<float>{};
 }
 
 float pack_direction(const Vec3<float>& direction) {

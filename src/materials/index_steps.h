@@ -7,6 +7,8 @@ namespace octaray::index_steps {
 
 /// They are a two-hundredth apart near 1.5.
 inline constexpr int count = 601;
+/// From here on the numbers stand for the same steps again, with tables for anisotropic facets.
+inline constexpr int first_stretched = count;
 
 template <class F>
 F place_of(const F& eta) {

@@ -17,10 +17,7 @@ Transform from_columns(const Vector& a, const Vector& b, const Vector& c) {
   return {{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}};
 }
 
-Transform operator*(const Transform& outer, const Transform& inner) {
-  return {inner.transposed(outer.x), inner.transposed(outer.y), inner.transposed(outer.z),
-          outer.point(inner.offset)};
-}
+Transform operator*(const Transform& outer, const Transform& inner) { return outer.after(inner); }
 
 Transform inverse(const Transform& map) {
   const double determinant = dot(map.x, cross(map.y, map.z));

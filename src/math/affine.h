@@ -13,6 +13,8 @@ struct Affine {
   Vec3<T> z{0, 0, 1};
   Vec3<T> offset{};
 
+  bool operator==(const Affine&) const = default;
+
   template <class V>
   [[nodiscard]] auto vector(const Vec3<V>& v) const {
     return Vec3{dot(v, x), dot(v, y), dot(v, z)};
@@ -36,6 +38,16 @@ struct Affine {
   [[nodiscard]] auto normal(const Vec3<V>& n) const {
     const Affine cofactors{cross(y, z), cross(z, x), cross(x, y)};
     return cofactors.vector(n) * std::copysign(T(1), determinant());
+  }
+
+  /// The map that applies `inner` first.
+  [[nodiscard]] Affine after(const Affine& inner) const {
+    return {inner.transposed(x), inner.transposed(y), inner.transposed(z), point(inner.offset)};
+  }
+
+  /// The least factor by which it scales a length into one of its axes.
+  [[nodiscard]] T least_stretch() const {
+    return sqrt(min(length_squared(x), min(length_squared(y), length_squared(z))));
   }
 
   [[nodiscard]] T determinant() const { return dot(x, cross(y, z)); }

@@ -45,6 +45,23 @@ class Noise {
   /// Adds octaves until `is_enough(their total, a bound on the rest)`.
   template <class F>
   [[nodiscard]] F at(const Vec3<F>& p, auto is_enough) const {
+    return total_of(p, is_enough, [](const F& octave) { return octave; });
+  }
+
+  /// Each octave is folded into crests where it is 0. It lies between 0 and 1.
+  template <class F>
+  [[nodiscard]] F ridges_at(const Vec3<F>& p) const {
+    return total_of(
+        p, [](const F& /*total*/, float /*rest*/) { return false; },
+        [](const F& octave) { return square(1.0F - abs(octave)); });
+  }
+
+  /// Spread the numbers of a lattice's cells over the inputs of a hash.
+  static constexpr Vec3<std::uint32_t> strides{0x8da6b343U, 0xd8163841U, 0xcb1ab31fU};
+
+ private:
+  template <class F>
+  [[nodiscard]] F total_of(const Vec3<F>& p, auto is_enough, auto shape) const {
     Vec3<F> q = p * frequency_;
     F total(0.0F);
     float amplitude = first_amplitude();
@@ -52,7 +69,7 @@ class Noise {
     for (int number = 0; number < count_ && !is_enough(total, rest); ++number) {
       const auto& [shift, first_hash] = octaves_[number];
       q = Affine<float>{cast<float>(turn.x), cast<float>(turn.y), cast<float>(turn.z), shift}.point(q);
-      total = total + one_octave(q, first_hash) * amplitude;
+      total = total + shape(one_octave(q, first_hash)) * amplitude;
       q = q * 2.0F;
       rest -= amplitude;
       amplitude *= 0.5F;
@@ -60,12 +77,10 @@ class Noise {
     return total;
   }
 
- private:
   static constexpr std::size_t most_octaves = 10;
   /// Turning each octave hides the lattice.
   static constexpr Transform turn{
       {2. / 3, -1. / 3, 2. / 3}, {2. / 3, 2. / 3, -1. / 3}, {-1. / 3, 2. / 3, 2. / 3}, {0.3, 0.7, 0.1}};
-  static constexpr Vec3<std::uint32_t> strides{0x8da6b343U, 0xd8163841U, 0xcb1ab31fU};
 
   /// The whole cells between an octave's own origin and ours are moved from the point into the hash.
   struct Octave {

@@ -119,7 +119,7 @@ void Checkpoint::save(std::size_t index, const Tile& tile, double seconds) {
     return;
   std::vector<char> records = TileLog::pack(index, tile, recipe_.planes(), seconds);
   {
-    const std::lock_guard lock(opening_);
+    const std::scoped_lock lock(opening_);
     if (!is_open_) {
       early_tiles_.insert(early_tiles_.end(), records.begin(), records.end());
       if (clock_.seconds() < seconds_before_opening && early_tiles_.size() < most_early_bytes) return;

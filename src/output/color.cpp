@@ -78,8 +78,7 @@ std::string one_of(const std::string& name, const char* kind, int count, auto na
   known.reserve(static_cast<std::size_t>(count));
   for (int i = 0; i < count; ++i) known.emplace_back(name_at(i));
   if (name.empty() && count > 0) return std::string(known.front());
-  if (std::find(known.begin(), known.end(), name) == known.end())
-    throw Error("image.ocio: " + unknown(kind, name, known));
+  if (std::ranges::find(known, name) == known.end()) throw Error("image.ocio: " + unknown(kind, name, known));
   return name;
 }
 

@@ -81,7 +81,7 @@ ImageFile::ImageFile(const std::filesystem::path& path, const Recipe& recipe)
   // date, and leaves out one of a type that it cannot store. Debian's build would print a remark on that.
   [[maybe_unused]] static const bool is_quiet = OIIO::attribute("debug", 0);
   const void* const no_date = nullptr;
-  spec.attribute("DateTime", OIIO::TypePointer, &no_date);
+  spec.attribute("DateTime", OIIO::TypePointer, static_cast<const void*>(&no_date));
   require(output_->open(path.string(), spec));
   header_bytes_ = proxy_->tell();
 }

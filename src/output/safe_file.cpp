@@ -32,7 +32,7 @@ std::filesystem::path follow_links(std::filesystem::path path) {
 
 SafeFile::SafeFile(std::filesystem::path path)
     : path_(std::move(path)), target_(follow_links(std::filesystem::absolute(path_))) {
-  struct stat old {};
+  struct stat old{};
   const bool exists = ::stat(target_.c_str(), &old) == 0;
   require(exists || errno == ENOENT);
   if (exists && !S_ISREG(old.st_mode))

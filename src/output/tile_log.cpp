@@ -41,8 +41,8 @@ struct RecordHead {
 };
 
 bool is_same_file(int descriptor, const std::filesystem::path& path) {
-  struct stat opened {};
-  struct stat named {};
+  struct stat opened{};
+  struct stat named{};
   return ::fstat(descriptor, &opened) == 0 && ::stat(path.c_str(), &named) == 0 &&
          opened.st_ino == named.st_ino;
 }
@@ -158,7 +158,7 @@ std::vector<char> TileLog::pack(std::size_t index, const Tile& tile, int planes,
 }
 
 void TileLog::append(const std::vector<char>& record) {
-  const std::lock_guard lock(appending_);
+  const std::scoped_lock lock(appending_);
   if (may_be_torn_) require(::ftruncate(descriptor_, end_) == 0);
   may_be_torn_ = true;
   for (std::size_t done = 0; done < record.size();) {

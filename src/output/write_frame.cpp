@@ -61,8 +61,7 @@ RenderStats write_frame(Renderer& renderer, const std::vector<std::filesystem::p
   }
   ImageFile::require_room_for_passes(files, recipe);
   const auto is_complete = [&](const auto& file) { return ImageFile::is_complete(file, recipe); };
-  if (options.skip_if_complete && std::all_of(files.begin(), files.end(), is_complete))
-    return skipped_render();
+  if (options.skip_if_complete && std::ranges::all_of(files, is_complete)) return skipped_render();
 
   FileSink sink(recipe, files, options);
   if (options.dry_run) return {};

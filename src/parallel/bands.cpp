@@ -65,7 +65,7 @@ void Bands::add(const Rect& area, const Filler& fill) {
 }
 
 void Bands::abandon() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   abandoned_ = true;
   advanced_.notify_all();
 }

@@ -17,8 +17,7 @@ namespace {
 /// Its loops are then not cut short when some other task fails.
 void run_in_own_context(const std::function<void()>& work) {
   tbb::task_group_context own(tbb::task_group_context::isolated);
-  tbb::parallel_for(
-      0, 1, [&](int /*only*/) { work(); }, own);
+  tbb::parallel_for(0, 1, [&](int /*only*/) { work(); }, own);
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ class Lazy {
  public:
   const T& get(const std::function<T()>& make) const {
     once_.run([&] { value_ = make(); });
-    return *value_;  // NOLINT(bugprone-unchecked-optional-access)
+    return *value_;
   }
 
  private:

@@ -6,6 +6,7 @@
 
 #include "import/image_source.h"
 #include "import/ply.h"
+#include "import/voxel_grid.h"
 #include "octaray/error.h"
 #include "scene/document.h"
 
@@ -13,7 +14,7 @@ namespace octaray {
 namespace {
 
 std::filesystem::path file_at(const std::filesystem::path& folder, const std::string& name, int frame) {
-  return name.find("##") != std::string::npos ? with_frame_number(folder / name, frame) : folder / name;
+  return name.contains("##") ? with_frame_number(folder / name, frame) : folder / name;
 }
 
 }  // namespace
@@ -32,6 +33,7 @@ std::filesystem::path Assets::locate(const std::string& name, int frame) {
 
 std::vector<std::filesystem::path> Assets::named_files(std::optional<int> frame) const {
   std::vector<std::filesystem::path> files;
+  files.reserve(named_.size());
   for (const auto& [name, own_frame] : named_)
     files.push_back(file_at(folder_, name, frame.value_or(own_frame)));
   return files;
@@ -69,10 +71,13 @@ std::shared_ptr<const object::Particles> Assets::points(const std::filesystem::p
   });
 }
 
+std::shared_ptr<const VoxelGrid> Assets::grid(const std::filesystem::path& file, const std::string& name) {
+  return held<VoxelGrid>(file, "grid " + name, [&] { return VoxelGrid(file, name); });
+}
+
 std::shared_ptr<const SourceText> Assets::text(const std::filesystem::path& file) {
-  return held<SourceText>(file, "text", [&] {
-    return SourceText{read_text(file, limits::scene_bytes), {file.string(), 1, 1}};
-  });
+  return held<SourceText>(
+      file, "text", [&] { return SourceText{read_text(file, limits::scene_bytes), {file.string(), 1, 1}}; });
 }
 
 }  // namespace octaray

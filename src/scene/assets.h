@@ -30,6 +30,7 @@ class Assets {
                                       const Location& named_at);
   std::shared_ptr<const object::Particles> points(const std::filesystem::path& file,
                                                   const object::PointUse& use, const Location& named_at);
+  std::shared_ptr<const VoxelGrid> grid(const std::filesystem::path& file, const std::string& name);
   std::shared_ptr<const SourceText> text(const std::filesystem::path& file);
 
   /// Of the files that were read since `begin_frame`.

@@ -64,9 +64,8 @@ void refuse_repeated_keys(const YamlNode& map) {
   std::vector<const YamlNode*> keys;
   keys.reserve(map.entries.size());
   for (const auto& entry : map.entries) keys.push_back(entry.key.get());
-  std::stable_sort(keys.begin(), keys.end(), [](auto* a, auto* b) { return a->text < b->text; });
-  const auto twin =
-      std::adjacent_find(keys.begin(), keys.end(), [](auto* a, auto* b) { return a->text == b->text; });
+  std::ranges::stable_sort(keys, [](auto* a, auto* b) { return a->text < b->text; });
+  const auto twin = std::ranges::adjacent_find(keys, [](auto* a, auto* b) { return a->text == b->text; });
   if (twin != keys.end()) {
     twin[1]->fail(fmt::format("repeated key '{}', first given on line {}", twin[0]->text, twin[0]->line));
   }
@@ -234,8 +233,7 @@ const YamlNode::Entry* YamlNode::find(std::string_view step) const {
     const bool whole = parsed.ec == std::errc() && parsed.ptr == step.data() + step.size();
     return whole && index < entries.size() ? &entries[index] : nullptr;
   }
-  const auto found =
-      std::find_if(entries.begin(), entries.end(), [&](auto& entry) { return entry.key->text == step; });
+  const auto found = std::ranges::find_if(entries, [&](auto& entry) { return entry.key->text == step; });
   return found == entries.end() ? nullptr : &*found;
 }
 
@@ -255,15 +253,14 @@ YamlNode::Pointer parse_yaml(const std::string& text, const std::string& source)
   }
   refuse_deep_brackets(text, source);
   // yaml-cpp also reads UTF-16, whose bytes must stay as they are.
-  std::istringstream stream(text.find('\0') == std::string::npos ? with_surrogates_joined(as_plain_text(text))
-                                                                 : text);
+  std::istringstream stream(!text.contains('\0') ? with_surrogates_joined(as_plain_text(text)) : text);
   TreeBuilder builder({source, stream.str()});
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    const std::string hint = text.find("\n\t") != std::string::npos ? " (indent with spaces, not tabs)" : "";
+    const std::string hint = text.contains("\n\t") ? " (indent with spaces, not tabs)" : "";
     throw SceneError({source, error.mark.line + 1, error.mark.column + 1},
                      "invalid YAML: " + error.msg + hint);
   }

@@ -75,8 +75,7 @@ double slope_at(const std::vector<Key>& keys, std::size_t key, std::size_t numbe
 
 double interpolate(const std::vector<Key>& keys, std::size_t number, double frame,
                    Interpolation interpolation) {
-  const auto next = std::upper_bound(keys.begin(), keys.end(), frame,
-                                     [](double time, const Key& key) { return time < key.frame; });
+  const auto next = std::ranges::upper_bound(keys, frame, {}, &Key::frame);
   if (next == keys.begin() || next == keys.end())
     return (next == keys.begin() ? keys.front() : keys.back()).numbers[number];
   const auto after = static_cast<std::size_t>(next - keys.begin());

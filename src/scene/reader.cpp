@@ -126,10 +126,10 @@ class Reader {
     /// A misspelling comes first, since it is the likely cause of a missing key.
     void finish() const {
       for (const auto& [key, value] : map_.entries) {
-        if (std::find(known_.begin(), known_.end(), key->text) != known_.end()) continue;
+        if (std::ranges::find(known_, key->text) != known_.end()) continue;
         const bool only_digits = key->text.find_first_not_of("0123456789") == std::string::npos;
         if (only_digits && value->kind == Kind::nothing) key->fail("decimals take a point, not a comma");
-        if (value->kind == Kind::nothing && key->text.find(':') != std::string::npos) {
+        if (value->kind == Kind::nothing && key->text.contains(':')) {
           key->fail(fmt::format("{} needs a space after its colon", in_quotes(key->text)));
         }
         key->fail(unknown_key(key->text));
@@ -155,7 +155,7 @@ class Reader {
     std::size_t type_among(const std::vector<std::string_view>& types, std::string_view default_type) {
       if (const YamlNode* type = take("type")) return read_choice(*type, "type", types);
       if (!default_type.empty()) {
-        return static_cast<std::size_t>(std::find(types.begin(), types.end(), default_type) - types.begin());
+        return static_cast<std::size_t>(std::ranges::find(types, default_type) - types.begin());
       }
       for (const auto& entry : map_.entries) {
         if (is_near(entry.key->text, "type")) entry.key->fail(unknown("key", entry.key->text, known_));
@@ -207,8 +207,13 @@ class Reader {
       return may_stand_for_list<T> ? read(node, items.emplace_back()) : fail_expecting(node, "a list");
     items.assign(node.entries.size(), T{});
     for (std::size_t i = 0; i < items.size(); ++i) {
-      if (std::is_same_v<T, ShaderChannel>) owner_ = WantedImages::channel(i);
-      read_animated(*node.entries[i].value, items[i]);
+      if constexpr (std::is_same_v<T, ShaderChannel>) {
+        const std::string outer = std::exchange(owner_, WantedImages::channel(i));
+        read(*node.entries[i].value, items[i]);
+        owner_ = outer;
+      } else {
+        read_animated(*node.entries[i].value, items[i]);
+      }
     }
   }
 
@@ -244,9 +249,10 @@ class Reader {
     file = assets_.locate(name, moment_.frame);
   }
 
-  void read(const YamlNode& node, Texture& value) {
-    if (node.kind != Kind::map) return read(node, value.form.emplace<Color>());
-    read(node, value.form.emplace<texture::Pattern>());
+  template <class Constant>
+  void read(const YamlNode& node, Varying<Constant>& value) {
+    if (node.kind != Kind::map) return read(node, value.form.template emplace<Constant>());
+    read(node, value.form.template emplace<texture::Pattern>());
   }
 
   void read(const YamlNode& node, Color& value) {
@@ -262,6 +268,10 @@ class Reader {
   void load(const std::filesystem::path& file, const Location& named_at,
             std::shared_ptr<const object::Particles>& loaded, const object::PointUse& use) {
     loaded = assets_.points(file, use, named_at);
+  }
+  void load(const std::filesystem::path& file, const Location& /*named_at*/,
+            std::shared_ptr<const VoxelGrid>& loaded, const texture::GridUse& use) {
+    loaded = assets_.grid(file, use.name);
   }
   void load(const std::filesystem::path& file, const Location& /*named_at*/,
             std::shared_ptr<const SourceText>& loaded) {

@@ -37,9 +37,8 @@ void fail_expecting(const YamlNode& node, std::string_view wanted) {
 void read_scalar(const YamlNode& node, double& value) {
   const std::string_view digits = std::string_view(node.text).substr(node.text.starts_with('+') ? 1 : 0);
   if (node.kind == Kind::plain && parse_whole(digits, value) && std::isfinite(value)) return;
-  fail_expecting(node, node.text.find(',') == std::string::npos
-                           ? "a finite number"
-                           : "a number with a decimal point and no comma");
+  fail_expecting(node,
+                 !node.text.contains(',') ? "a finite number" : "a number with a decimal point and no comma");
 }
 
 void read_scalar(const YamlNode& node, int& value) {
@@ -53,7 +52,7 @@ void read_scalar(const YamlNode& node, int& value) {
 
 void read_scalar(const YamlNode& node, bool& value) {
   const auto is_one_of = [&](std::initializer_list<std::string_view> words) {
-    return node.kind == Kind::plain && std::find(words.begin(), words.end(), node.text) != words.end();
+    return node.kind == Kind::plain && std::ranges::find(words, node.text) != words.end();
   };
   value = is_one_of({"true", "True", "TRUE", "yes", "on"});
   if (!value && !is_one_of({"false", "False", "FALSE", "no", "off"})) fail_expecting(node, "true or false");
@@ -80,7 +79,7 @@ void read_scalar(const YamlNode& node, Color& value) {
 std::size_t read_choice(const YamlNode& node, std::string_view kind,
                         const std::vector<std::string_view>& names) {
   if (!node.is_scalar()) fail_expecting(node, fmt::format("a {} such as '{}'", kind, names.front()));
-  const auto found = std::find(names.begin(), names.end(), node.text);
+  const auto found = std::ranges::find(names, node.text);
   if (found == names.end()) node.fail(unknown(kind, node.text, names));
   return static_cast<std::size_t>(found - names.begin());
 }

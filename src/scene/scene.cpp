@@ -40,10 +40,8 @@ const YamlNode& nearest_node(const YamlNode& root, const std::vector<std::string
 bool is_animated(const YamlNode* node) {
   if (node == nullptr) return false;
   const auto* file = node->kind == YamlNode::Kind::map ? node->find("file") : nullptr;
-  if (has_keyframes(*node) || (file != nullptr && file->value->text.find("##") != std::string::npos))
-    return true;
-  return std::any_of(node->entries.begin(), node->entries.end(),
-                     [](const auto& entry) { return is_animated(entry.value.get()); });
+  if (has_keyframes(*node) || (file != nullptr && file->value->text.contains("##"))) return true;
+  return std::ranges::any_of(node->entries, [](const auto& entry) { return is_animated(entry.value.get()); });
 }
 
 /// These defaults adapt to the scene in each frame, and so would undo the movement.
@@ -67,7 +65,7 @@ void refuse_other_kinds(const std::filesystem::path& file) {
   const std::string extension = lower_case(file.extension().string()) + " ";
   const std::string name = yaml_string(file.filename().string());
   const auto refuse_if = [&](std::string_view extensions, const std::string& cause) {
-    if (extension.size() > 1 && extensions.find(extension) != std::string_view::npos)
+    if (extension.size() > 1 && extensions.contains(extension))
       throw SceneError({file.string(), 1, 1}, cause);
   };
   refuse_if(".obj .stl .gltf .glb .fbx .dae .3mf .abc .usd .usda .usdc .usdz .blend ",
@@ -92,7 +90,7 @@ std::string scene_text(const std::filesystem::path& file) {
   }
   std::string text = read_text(file, limits::scene_bytes);
   refuse_other_kinds(file);
-  if (text.starts_with("void mainImage") || text.find("\nvoid mainImage") != std::string::npos)
+  if (text.starts_with("void mainImage") || text.contains("\nvoid mainImage"))
     throw SceneError({file.string(), 1, 1}, "this is a shader, so its name must end in .glsl or .frag");
   return text;
 }

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "import/image_source.h"
+#include "import/voxel_grid.h"
 #include "math/digest.h"
 #include "scene/key_visitor.h"
 #include "scene/material_traits.h"
@@ -39,7 +40,7 @@ class SceneDigests::Visitor : public KeyVisitor {
 
   /// Geometry is built by these two.
   void refers_to_material(std::string_view /*name*/, const std::string& material) {
-    digest.add(is_see_through(owner_.scene_, material), has_pattern(owner_.scene_, material));
+    digest.add(fill_of(owner_.scene_, material), has_pattern(owner_.scene_, material));
   }
 
   void refers_to_shape(std::string_view /*name*/, const std::string& shape) {
@@ -74,7 +75,8 @@ class SceneDigests::Visitor : public KeyVisitor {
   }
   void add(const std::string& text) { digest.add(octaray::digest(text)); }
   void add(const std::filesystem::path& /*covered by its contents*/) {}
-  void add(const Texture& texture) {
+  template <class Constant>
+  void add(const Varying<Constant>& texture) {
     digest.add(texture.form.index());
     std::visit([this](const auto& form) { this->add(form); }, texture.form);
   }
@@ -95,6 +97,7 @@ class SceneDigests::Visitor : public KeyVisitor {
 
  private:
   static std::uint64_t contents_digest(const Bitmap& bitmap) { return digest_of(bitmap); }
+  static std::uint64_t contents_digest(const VoxelGrid& grid) { return grid.digest(); }
   static std::uint64_t contents_digest(const SourceText& source) { return octaray::digest(source.text); }
   static std::uint64_t contents_digest(const object::Particles& points) {
     using octaray::digest;
@@ -122,6 +125,12 @@ std::uint64_t SceneDigests::of_form(const Object& object) {
 std::uint64_t SceneDigests::of(const Light& light) {
   Visitor visitor(*this);
   visitor.add(light);
+  return visitor.digest.value();
+}
+
+std::uint64_t SceneDigests::of(const Material& material) {
+  Visitor visitor(*this);
+  visitor.add(material);
   return visitor.digest.value();
 }
 

@@ -20,6 +20,7 @@ class SceneDigests {
   /// Without its placement, its material and its name.
   std::uint64_t of_form(const Object& object);
   std::uint64_t of(const Light& light);
+  std::uint64_t of(const Material& material);
 
   struct Whole {
     /// Changes with anything that could change the rendered tiles, but not with how the picture is encoded.

@@ -13,14 +13,22 @@ using Json = nlohmann::ordered_json;
 
 template <class T>
 std::string definition_name() {
-  static const std::map<std::type_index, std::string> names{
-      {typeid(Scene), "scene"},           {typeid(ImageSettings), "image"},
-      {typeid(OcioView), "ocio"},         {typeid(Camera), "camera"},
-      {typeid(Integrator), "integrator"}, {typeid(MarchSettings), "march"},
-      {typeid(Light), "light"},           {typeid(Material), "material"},
-      {typeid(Object), "object"},         {typeid(texture::Pattern), "texture"},
-      {typeid(Shape), "shape"},           {typeid(shape::Profile), "profile"},
-      {typeid(GlslSource), "shader"},     {typeid(ShaderChannel), "channel"}};
+  static const std::map<std::type_index, std::string> names{{typeid(Scene), "scene"},
+                                                            {typeid(ImageSettings), "image"},
+                                                            {typeid(OcioView), "ocio"},
+                                                            {typeid(Camera), "camera"},
+                                                            {typeid(Integrator), "integrator"},
+                                                            {typeid(MarchSettings), "march"},
+                                                            {typeid(Light), "light"},
+                                                            {typeid(Material), "material"},
+                                                            {typeid(Object), "object"},
+                                                            {typeid(texture::Pattern), "texture"},
+                                                            {typeid(Shape), "shape"},
+                                                            {typeid(shape::Profile), "profile"},
+                                                            {typeid(GlslSource), "shader"},
+                                                            {typeid(ShaderChannel), "channel"},
+                                                            {typeid(Fog), "fog"},
+                                                            {typeid(object::Halo), "halo"}};
   return names.at(typeid(T));
 }
 
@@ -174,8 +182,9 @@ class Schema {
     const Json code{{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}};
     return {{"title", "colour"}, {"anyOf", {describe(PerAxis<double>{}, range), code}}};
   }
-  Json describe(const Texture& /*value*/, Range range) {
-    return either(describe(Color{}, range), describe(texture::Pattern{}, range));
+  template <class Constant>
+  Json describe(const Varying<Constant>& /*value*/, Range range) {
+    return either(describe(Constant{}, range), describe(texture::Pattern{}, range));
   }
   template <class T>
   Json describe(const std::optional<T>& /*value*/, Range range) {

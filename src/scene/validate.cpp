@@ -112,15 +112,12 @@ class Validator : public KeyVisitor {
 
   void check(const Color& color, Range range) { check(Vector{color.r, color.g, color.b}, range); }
 
-  void check(const Texture& value, Range range) {
-    std::visit([&](const auto& form) { check(form, range); }, value.form);
-    const auto* pattern = std::get_if<texture::Pattern>(&value.form);
-    if (pattern == nullptr) return;
-    std::visit(
-        [&](const auto& form) {
-          if constexpr (requires { form.colors; }) (*this)("colors", form.colors, {}, range);
-        },
-        pattern->form);
+  /// The colours inside a pattern have the range of the key that it is given for.
+  template <class Constant>
+  void check(const Varying<Constant>& value, Range range) {
+    const std::optional<Range> outer = std::exchange(texture_range_, texture_range_.value_or(range));
+    std::visit([&](const auto& form) { check(form, outer.value_or(range)); }, value.form);
+    texture_range_ = outer;
   }
 
   template <class T>
@@ -147,6 +144,7 @@ class Validator : public KeyVisitor {
   const Scene& scene_;
   std::vector<Step> path_;
   std::optional<Fault> fault_;
+  std::optional<Range> texture_range_;
 };
 
 }  // namespace

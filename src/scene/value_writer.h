@@ -22,7 +22,7 @@ class ValueWriter : public KeyVisitor {
                   Range /*range*/ = {}) {
     if constexpr (requires { value.has_value(); }) {
       if (value) (*this)(name, *value);
-    } else if (std::find(left_out.begin(), left_out.end(), name) == left_out.end()) {
+    } else if (std::ranges::find(left_out, name) == left_out.end()) {
       print("{}: ", name);
       write(value);
       text += ", ";
@@ -66,7 +66,8 @@ class ValueWriter : public KeyVisitor {
 
   void write(const SourceText& source) { write(source.text); }
   void write(const Color& color) { write(Vector{color.r, color.g, color.b}); }
-  void write(const Texture& texture) {
+  template <class Constant>
+  void write(const Varying<Constant>& texture) {
     std::visit([this](const auto& form) { this->write(form); }, texture.form);
   }
   void write(const std::string& name) {

@@ -9,7 +9,7 @@ namespace octaray {
 
 void WantedImages::use_channels_in(const std::string& glsl) {
   for (std::size_t number = 0; number < 4; ++number) {
-    if (glsl.find(channel(number)) != std::string::npos) use(channel(number));
+    if (glsl.contains(channel(number))) use(channel(number));
   }
 }
 

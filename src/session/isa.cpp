@@ -15,7 +15,7 @@ namespace {
 /// The features asked for are those that the build enables for each set. The compiler's test, unlike
 /// xsimd's, also checks that the operating system saves the registers.
 bool cpu_has(Isa isa) {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   if (isa == Isa::sse42) return __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
   if (isa == Isa::avx2) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&

@@ -60,7 +60,7 @@ RenderStats Renderer::render(const Frame& frame, TileSink& sink, TileStore& stor
                              const RenderOptions& options) {
   const TileGrid grid(frame, with_overscan(scene_.image));
   std::vector<std::size_t> tiles(grid.size());
-  std::iota(tiles.begin(), tiles.end(), 0);
+  std::ranges::iota(tiles, 0);
   std::erase_if(tiles, [&](std::size_t index) { return !store.wants(index); });
   sink.begin(frame);
   std::atomic<std::size_t> resumed = 0;

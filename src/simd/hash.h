@@ -15,4 +15,17 @@ W hash(W x) {
 /// The top bits as a number from 0 to just below 1.
 inline Float to_unit_interval(Word word) { return to_float(word >> 8) * 0x1p-24F; }
 
+/// For walks that need any number of draws, which no stratum would help.
+struct RandomStream {
+  Word state;
+
+  /// Only the chosen lanes move on, so that a lane's numbers do not depend on its neighbours.
+  Float next(Mask chosen = Mask(true)) {
+    state = select(chosen, state + 0x9e3779b9U, state);
+    return to_unit_interval(hash(state));
+  }
+
+  Vec2<Float> next_pair() { return {next(), next()}; }
+};
+
 }  // namespace octaray

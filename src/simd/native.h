@@ -8,11 +8,11 @@
 /// The instruction set that this file is compiled for, and the operations that xsimd 8 lacks on it.
 namespace octaray::native {
 
-#if defined(__AVX512DQ__)
+#ifdef __AVX512DQ__
 using Arch = xsimd::avx512dq;
-#elif defined(__AVX2__)
+#elifdef __AVX2__
 using Arch = xsimd::fma3<xsimd::avx2>;
-#elif defined(__SSE4_2__)
+#elifdef __SSE4_2__
 using Arch = xsimd::sse4_2;
 #else
 using Arch = xsimd::neon64;
@@ -31,7 +31,7 @@ inline Words lane_numbers() {
   return Words::load_unaligned(numbers.data());
 }
 
-#if defined(__AVX512DQ__)
+#ifdef __AVX512DQ__
 
 inline unsigned bits(Flags flags) { return flags.data; }
 inline Words permute(Words values, Words lanes) { return _mm512_permutexvar_epi32(lanes, values); }
@@ -49,7 +49,7 @@ inline void exchange(Words& a, Words& b, unsigned span) {
 
 #else
 
-#if defined(__AVX2__)
+#ifdef __AVX2__
 
 inline unsigned bits(Flags flags) { return static_cast<unsigned>(_mm256_movemask_ps(flags)); }
 inline Words permute(Words values, Words lanes) { return _mm256_permutevar8x32_epi32(values, lanes); }
@@ -60,7 +60,7 @@ inline Words byte_numbers(Words lanes) {
   return (lanes & Words(3U)) * Words(0x04040404U) + Words(0x03020100U);
 }
 
-#if defined(__SSE4_2__)
+#ifdef __SSE4_2__
 inline unsigned bits(Flags flags) { return static_cast<unsigned>(_mm_movemask_ps(flags)); }
 inline Words permute(Words values, Words lanes) { return _mm_shuffle_epi8(values, byte_numbers(lanes)); }
 #else
@@ -103,7 +103,7 @@ inline void exchange(Words& a, Words& b, unsigned span) {
 
 #endif
 
-#if defined(__SSE4_2__)
+#ifdef __SSE4_2__
 class FlushDenormals {
  public:
   FlushDenormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }

@@ -78,6 +78,13 @@ void append_lanes(const Packet& source, Mask chosen, int filled, Packet& last, P
   if (next != nullptr) combine_members(source, *next, [&](Word from, Word& to) { to = moved(from); });
 }
 
+/// The first `count` of a buffer that only grows, so that no wave has to clear it again.
+template <class T>
+std::span<T> room_for(std::size_t count, std::vector<T>& buffer) {
+  if (buffer.size() < count) buffer.resize(count);
+  return std::span(buffer).first(count);
+}
+
 /// A list of packets with no gaps: the way that rays are compacted so that lanes stay full.
 template <class Packet>
 class PacketQueue {

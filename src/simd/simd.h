@@ -100,14 +100,14 @@ inline Mask first_lanes(int count) { return to_float(lane_numbers()) < static_ca
 inline Mask has_bits(Word word, std::uint32_t wanted) { return equal(word & wanted, wanted); }
 
 template <class Packet>
-typename Packet::Element lane(const Packet& packet, int index) {
+Packet::Element lane(const Packet& packet, int index) {
   typename Packet::Element value;
-  std::memcpy(&value, reinterpret_cast<const typename Packet::Element*>(&packet) + index, sizeof value);
+  std::memcpy(&value, reinterpret_cast<const Packet::Element*>(&packet) + index, sizeof value);
   return value;
 }
 template <class Packet>
 void set_lane(Packet& packet, int index, typename Packet::Element value) {
-  std::memcpy(reinterpret_cast<typename Packet::Element*>(&packet) + index, &value, sizeof value);
+  std::memcpy(reinterpret_cast<Packet::Element*>(&packet) + index, &value, sizeof value);
 }
 inline Vec3<float> lane(const Float3& v, int index) {
   return {lane(v.x, index), lane(v.y, index), lane(v.z, index)};

@@ -19,7 +19,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   b = b.substr(0, longest_word);
   const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
@@ -45,9 +45,8 @@ std::string unknown(std::string_view kind, std::string_view word,
                     const std::vector<std::string_view>& known) {
   std::string message = fmt::format("unknown {} {}", kind, in_quotes(word));
   if (known.empty()) return message;
-  const std::string_view nearest = *std::min_element(known.begin(), known.end(), [&](auto a, auto b) {
-    return edit_distance(word, a) < edit_distance(word, b);
-  });
+  const std::string_view nearest = *std::ranges::min_element(
+      known, [&](auto a, auto b) { return edit_distance(word, a) < edit_distance(word, b); });
   if (is_near(word, nearest) || known.size() > longest_list) {
     return fmt::format("{}; did you mean '{}'?", message, nearest);
   }

@@ -19,7 +19,7 @@ PreparedScene::PreparedScene(const Scene& valid_scene, const WorldKernels& own_k
       objects(place_objects(scene.objects), {scene, kernels.geometry, cache, digests}),
       shader(scene.shader ? std::optional(glsl::compile(scene, *scene.shader, {}, kernels.geometry.lanes))
                           : std::nullopt),
-      materials(scene, objects.surfaces),
+      materials(scene, objects.surfaces, kernels.geometry.lanes),
       layout(scene, std::ranges::any_of(objects.surfaces, is_plate)) {}
 
 }  // namespace octaray

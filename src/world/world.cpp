@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "geometry/limits.h"
+#include "lights/light_groups.h"
 
 namespace octaray {
 namespace {
@@ -20,8 +21,8 @@ LightTable light_table(PreparedScene& prepared, const Lookout& lookout) {
   Footprint error = lookout.geometry->traits.is_marched ? limits.sheet_lift() : Footprint{};
   error.base += static_cast<float>(rounding_error * farthest_anchor);
   const auto environment_of = [&](const Light& light) {
-    return prepared.cache.get<Environment>(prepared.digests.of(light),
-                                           [&] { return std::make_shared<Environment>(light); });
+    return prepared.cache.get<Environment>(
+        prepared.digests.of(light), [&] { return std::make_shared<Environment>(Environment::of(light)); });
   };
   const auto [right, up, forward] = towards_default_sun;
   return {prepared.scene,
@@ -30,7 +31,7 @@ LightTable light_table(PreparedScene& prepared, const Lookout& lookout) {
           {view.position, view.camera_position(), view.subject,
            view.right * right + view.up * up + view.forward * forward,
            [&] { return objects.fills_space ? 0 : lookout.open_share(); },
-           [&](std::span<Sightline> lines) { lookout.look(layers::all, lines); }, error, environment_of,
+           [&](std::span<Sightline> lines) { lookout.look(layers::surfaces, lines); }, error, environment_of,
            prepared.cache}};
 }
 
@@ -49,6 +50,13 @@ World::World(PreparedScene& prepared)
       geometry(lookouts.back().geometry),
       lights(light_table(prepared, lookouts.back())),
       albedos(prepared.kernels.albedo_tables(
-          integrator.is_physical ? materials.index_steps() : std::vector<int>(), prepared.cache)) {}
+          integrator.is_physical ? materials.index_steps() : std::vector<int>(), prepared.cache)),
+      has_fog(integrator.scatters_rays && scene.fog && scene.fog->density > 0) {
+  const LightGroups groups(scene);
+  for (const Surface& surface : surfaces) {
+    if (surface.halo && integrator.scatters_rays)
+      halos.emplace_back(surface.halo.get(), groups.number(surface.halo->settings.light_group));
+  }
+}
 
 }  // namespace octaray

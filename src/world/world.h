@@ -16,6 +16,10 @@ namespace octaray {
 struct World {
   explicit World(PreparedScene& prepared);
 
+  [[nodiscard]] bool has_volumes() const {
+    return has_fog || (integrator.scatters_rays && materials.has().volumes);
+  }
+
   const Scene& scene;
   const std::vector<Surface>& surfaces;
   const MaterialTable& materials;
@@ -28,6 +32,8 @@ struct World {
   std::shared_ptr<const Geometry> geometry;
   LightTable lights;
   std::shared_ptr<const AlbedoTables> albedos;
+  bool has_fog;
+  std::vector<std::pair<const HaloField*, float>> halos;  ///< Each with its light group.
   Lazy<Guide> guide;  ///< It is learnt from paths, so the first thread to trace any makes it.
 };
 

@@ -52,9 +52,7 @@ objects: [{type: disk, radius: 2, camera: shadow_catcher}, {type: sphere, center
 #else
 
 TEST(Denoiser, SaysHowToGetIt) {
-  EXPECT_THAT(error_from([] {
-                draw(noisy_column, {{"image.denoise", "true"}});
-              }),
+  EXPECT_THAT(error_from([] { draw(noisy_column, {{"image.denoise", "true"}}); }),
               HasSubstr("`tools/render --denoise SCENE`"));
 }
 

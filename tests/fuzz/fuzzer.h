@@ -49,7 +49,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   try {
     octaray::test::try_input({data, size});
-  } catch (const octaray::Error&) {
+  } catch (const octaray::Error&) {  // NOLINT(bugprone-empty-catch)
     // A refusal is a right answer.
   }
   return 0;

@@ -57,8 +57,7 @@ inline bool in_copies(const Vector& p, int reach, double spacing, double first) 
 inline bool in_menger(Vector p) {
   if (!in_box(p, splat(1.0))) return false;
   p = (p + splat(1.0)) * 0.5;
-  for (int level = 0; level < 3; ++level, p = each(
-                                              p * 3.0, [](double x) { return x - std::floor(x); })) {
+  for (int level = 0; level < 3; ++level, p = each(p * 3.0, [](double x) { return x - std::floor(x); })) {
     if (sum(each(p, [](double x) { return std::floor(3 * x) == 1 ? 1 : 0; })) >= 2) return false;
   }
   return true;
@@ -120,27 +119,16 @@ inline std::vector<ConformanceCase> primitive_cases() {
   };
   return {
       {"type: extrude, profile: " + star + "]}", exact_outside,
-       [=](P p) {
-         return in_star({p.x, p.y}) && abs(p.z) < 0.5;
-       }},
-      {"type: revolve, profile: " + star + "]}", bound,
-       [=](P p) {
-         return in_star({radial(p), p.y});
-       }},
+       [=](P p) { return in_star({p.x, p.y}) && abs(p.z) < 0.5; }},
+      {"type: revolve, profile: " + star + "]}", bound, [=](P p) { return in_star({radial(p), p.y}); }},
       {"type: sphere, radius: 0.7, center: [0.1, 0.2, 0.3]", exact_outside,
-       [](P p) {
-         return length(p - Vector{0.1, 0.2, 0.3}) < 0.7;
-       }},
+       [](P p) { return length(p - Vector{0.1, 0.2, 0.3}) < 0.7; }},
       {"type: plane, point: [0, 0.2, 0], normal: [1, 2, 0]", exact_outside,
        [](P p) { return p.x + 2 * (p.y - 0.2) < 0; }},
       {"type: ellipsoid, radii: [1.2, 0.2, 0.6]", exact_outside,
-       [](P p) {
-         return length(p / Vector{1.2, 0.2, 0.6}) < 1;
-       }},
+       [](P p) { return length(p / Vector{1.2, 0.2, 0.6}) < 1; }},
       {"type: box, size: [2, 1, 0.6], rounding: 0.1", exact_outside,
-       [](P p) {
-         return to_box(p, {0.9, 0.4, 0.2}) < 0.1;
-       }},
+       [](P p) { return to_box(p, {0.9, 0.4, 0.2}) < 0.1; }},
       {"type: box_frame, size: [2, 1.6, 1.2], thickness: 0.3", exact_outside,
        [](P p) {
          return in_box(p, {1, 0.8, 0.6}) &&
@@ -154,9 +142,7 @@ inline std::vector<ConformanceCase> primitive_cases() {
          return length(p - Vector{std::sin(angle), 0, std::cos(angle)} * 0.8) < 0.3;
        }},
       {"type: link, major_radius: 0.5, minor_radius: 0.2, length: 1", exact_outside,
-       [](P p) {
-         return std::hypot(to_box({p.x, 0, p.z}, {0.5, 0, 0}) - 0.5, p.y) < 0.2;
-       }},
+       [](P p) { return std::hypot(to_box({p.x, 0, p.z}, {0.5, 0, 0}) - 0.5, p.y) < 0.2; }},
       {"type: capsule, radius: 0.3, " + ends, exact_outside,
        [=](P p) { return least([&](double s) { return length(p - mix(from, to, s)); }) < 0.3; }},
       {"type: capsule, radius: 0.5, from: [0, 0, 0], to: [0, 0, 0]", exact_outside,
@@ -166,9 +152,7 @@ inline std::vector<ConformanceCase> primitive_cases() {
          return least([&](double s) { return length(p - mix(from, to, s)) - mix(0.6, 0.1, s); }) < 0;
        }},
       {"type: cylinder, radius: 0.7, height: 1.2, rounding: 0.1", exact_outside,
-       [](P p) {
-         return to_box({radial(p), p.y, 0}, {0.6, 0.5, 0}) < 0.1;
-       }},
+       [](P p) { return to_box({radial(p), p.y, 0}, {0.6, 0.5, 0}) < 0.1; }},
       {"type: cone, radius: 0.9, height: 1.6", exact_outside,
        [](P p) { return p.y > -0.8 && radial(p) < 0.9 * (0.8 - p.y) / 1.6; }},
       {"type: prism, sides: 4, radius: 1, height: 0.8", exact_outside,
@@ -185,9 +169,7 @@ inline std::vector<ConformanceCase> primitive_cases() {
       {"type: extrude, depth: 0.8, profile: " + ell, exact_outside,
        [](P p) { return in_ell(p.x, p.y) && abs(p.z) < 0.4; }},
       {"type: extrude, profile: {type: rectangle, size: [2, 1], center: [0.2, 0.3]}", exact_outside,
-       [](P p) {
-         return in_box(p - Vector{0.2, 0.3, 0}, {1, 0.5, 0.5});
-       }},
+       [](P p) { return in_box(p - Vector{0.2, 0.3, 0}, {1, 0.5, 0.5}); }},
       {"type: revolve, profile: " + ell, exact_outside, [](P p) { return in_ell(radial(p), p.y); }},
       {"type: revolve, profile: {type: circle, radius: 0.4, center: [0.7, 0.1]}", exact_outside,
        [](P p) { return std::hypot(radial(p) - 0.7, p.y - 0.1) < 0.4; }},
@@ -233,26 +215,17 @@ inline std::vector<ConformanceCase> operator_cases() {
       {"type: morph, amount: 0.3, " + balls, bound,
        [](P p) { return 0.7 * ball_a(p) + 0.3 * ball_b(p) < 0; }},
       {"type: round, radius: 0.2, scale: 1.5, " + brick, exact_outside,
-       [](P p) {
-         return to_box(p / 1.5 - Vector{0.3, 0, 0}, {0.6, 0.4, 0.2}) < 0.2;
-       }},
+       [](P p) { return to_box(p / 1.5 - Vector{0.3, 0, 0}, {0.6, 0.4, 0.2}) < 0.2; }},
       {"type: round, radius: 0.3, of: {type: box, scale: [2, 0.2, -1], center: [0, 0, 0.2]}", exact_outside,
-       [](P p) {
-         return to_box(p + Vector{0, 0, 0.2}, {1, 0.1, 0.5}) < 0.3;
-       }},
+       [](P p) { return to_box(p + Vector{0, 0, 0.2}, {1, 0.1, 0.5}) < 0.3; }},
       {"type: shell, thickness: 0.2, of: {type: sphere}", exact_outside,
        [](P p) { return abs(length(p) - 1) < 0.1; }},
       {"type: displace, amplitude: 0.3, frequency: 3, octaves: 2, of: {type: sphere}", bound, nullptr},
       {"type: shell, thickness: 0.2, of: {type: displace, amplitude: 0.3, frequency: 3, of: {type: sphere}}",
        bound, nullptr},
       {"type: elongate, by: [1, 0, 0.4], of: {type: sphere, radius: 0.5}", exact_outside,
-       [](P p) {
-         return to_box(p, {0.5, 0, 0.2}) < 0.5;
-       }},
-      {"type: mirror, axes: xz, " + brick, bound,
-       [](P p) {
-         return in_box(p, {0.9, 0.4, 0.2});
-       }},
+       [](P p) { return to_box(p, {0.5, 0, 0.2}) < 0.5; }},
+      {"type: mirror, axes: xz, " + brick, bound, [](P p) { return in_box(p, {0.9, 0.4, 0.2}); }},
       {"type: repeat, spacing: [2, 0, 0.9], " + brick, bound, [](P p) { return in_copies(p, 4, 2, -4); }},
       {"type: repeat, spacing: [0.7, 0, 0.9], count: [4, 1, 0], " + brick, bound,
        [](P p) { return in_copies(p, 3, 0.7, -1.05); }},
@@ -264,17 +237,11 @@ inline std::vector<ConformanceCase> operator_cases() {
                 in_brick(rotation({0, 240, 0}).point(p));
        }},
       {"type: twist, rate: 200, " + brick, bound,
-       [](P p) {
-         return in_brick(rotation({0, -200 * p.y, 0}).point(p));
-       }},
+       [](P p) { return in_brick(rotation({0, -200 * p.y, 0}).point(p)); }},
       {"type: bend, rate: 50, " + brick, bound,
-       [](P p) {
-         return in_brick(rotation({0, 0, 50 * p.x}).point(p));
-       }},
+       [](P p) { return in_brick(rotation({0, 0, 50 * p.x}).point(p)); }},
       {"type: use, shape: named, translate: [0.5, 0, 0]", exact_outside,
-       [](P p) {
-         return length(p - Vector{0.5, 0, 0}) < 1;
-       }},
+       [](P p) { return length(p - Vector{0.5, 0, 0}) < 1; }},
   };
 }
 

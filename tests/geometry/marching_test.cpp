@@ -77,7 +77,7 @@ TEST_P(Marching, LeavesNoHoleInThinOrStretchedShapes) {
       ray = {cast<float>(origin), cast<float>(normalize(random.in_cube(0.05) - origin)), 12};
     }
     const std::vector<RayHit> hits = trace("objects: [{type: sdf, shape: " + shape + "}]", rays);
-    EXPECT_TRUE(std::all_of(hits.begin(), hits.end(), [](const RayHit& hit) { return hit.found; })) << shape;
+    EXPECT_TRUE(std::ranges::all_of(hits, [](const RayHit& hit) { return hit.found; })) << shape;
   }
 }
 

@@ -39,9 +39,9 @@ class Judge {
 
   /// The share of hits whose normal is not the whole field's at the same point.
   [[nodiscard]] double wrong_normals(const std::vector<Ray>& rays, const std::vector<RayHit>& hits) const {
-    std::vector<Point> points;
+    std::vector<Point> points(rays.size());
     for (std::size_t i = 0; i < rays.size(); ++i)
-      points.push_back(rays[i].origin + rays[i].direction * (hits[i].found ? hits[i].stopped_at : 0));
+      points[i] = rays[i].origin + rays[i].direction * (hits[i].found ? hits[i].stopped_at : 0);
     const std::vector<FieldValue> values = probe_.evaluate(field_, points);
     double wrong = 0;
     for (std::size_t i = 0; i < rays.size(); ++i)

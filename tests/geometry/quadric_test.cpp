@@ -26,14 +26,8 @@ std::vector<Implicit> implicit_forms() {
   std::vector<Implicit> forms{
       {"type: sphere, radius: 0.8", [](const Vector& p) { return length(p) - 0.8; }, everywhere, false},
       {"type: ellipsoid, radii: [1, 0.4, 0.7]",
-       [](const Vector& p) {
-         return length(p / Vector{1, 0.4, 0.7}) - 1;
-       },
-       everywhere, false},
-      {"type: box, size: [2, 1, 0.5]",
-       [](const Vector& p) {
-         return largest(abs(p) - Vector{1, 0.5, 0.25});
-       },
+       [](const Vector& p) { return length(p / Vector{1, 0.4, 0.7}) - 1; }, everywhere, false},
+      {"type: box, size: [2, 1, 0.5]", [](const Vector& p) { return largest(abs(p) - Vector{1, 0.5, 0.25}); },
        everywhere, false},
       {"type: plane, point: [0, 0.2, 0], normal: [1, 2, 0]",
        [](const Vector& p) { return p.x + 2 * (p.y - 0.2); }, everywhere, false},
@@ -54,18 +48,17 @@ std::vector<Implicit> implicit_forms() {
     forms.push_back({"type: hyperboloid, waist_radius: 0.3" + rest,
                      [=](const Vector& p) { return square(radial(p)) - 0.09 - 0.55 * square(p.y / 0.75); },
                      slab, capped});
-    forms.push_back({fmt::format("type: quadric, coefficients: [1, -0.5, 2, 0.3, -0.7, 0.4, 0.2, -0.6, 0.1, "
-                                 "-0.3], min: [-1, -0.5, -0.8], max: [0.6, 1, 0.8], capped: {}",
-                                 capped),
-                     [](const Vector& p) {
-                       const auto [x, y, z] = p;
-                       return x * x - 0.5 * y * y + 2 * z * z + 0.3 * x * y - 0.7 * x * z + 0.4 * y * z +
-                              0.2 * x - 0.6 * y + 0.1 * z - 0.3;
-                     },
-                     [](const Vector& p) {
-                       return largest(max(Vector{-1, -0.5, -0.8} - p, p - Vector{0.6, 1, 0.8}));
-                     },
-                     capped});
+    forms.push_back(
+        {fmt::format("type: quadric, coefficients: [1, -0.5, 2, 0.3, -0.7, 0.4, 0.2, -0.6, 0.1, "
+                     "-0.3], min: [-1, -0.5, -0.8], max: [0.6, 1, 0.8], capped: {}",
+                     capped),
+         [](const Vector& p) {
+           const auto [x, y, z] = p;
+           return x * x - 0.5 * y * y + 2 * z * z + 0.3 * x * y - 0.7 * x * z + 0.4 * y * z + 0.2 * x -
+                  0.6 * y + 0.1 * z - 0.3;
+         },
+         [](const Vector& p) { return largest(max(Vector{-1, -0.5, -0.8} - p, p - Vector{0.6, 1, 0.8})); },
+         capped});
   }
   return forms;
 }

@@ -56,9 +56,8 @@ void expect_values(int lanes, const std::vector<std::pair<std::string, double>>&
     // The case's number rides on z, and leaves it again exactly.
     code.insert(code.find("vec3 p"), "int which = int(q.z); q.z = fract(q.z); ");
     for (const auto& [expression, value] : cases) {
-      code += fmt::format(
-          "if (which == {}) {{ {}; }}\n", points.size(),
-          expression.find("return") == std::string::npos ? "return float(" + expression + ")" : expression);
+      code += fmt::format("if (which == {}) {{ {}; }}\n", points.size(),
+                          !expression.contains("return") ? "return float(" + expression + ")" : expression);
       points.push_back({3, -4, static_cast<float>(points.size()) + 0.5F});
     }
     const std::vector<float> values = evaluate(code + "}", points, lanes);

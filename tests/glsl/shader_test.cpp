@@ -24,18 +24,14 @@ void expect_shown(const Picture& picture, const std::function<Vector(double x, d
 TEST_P(Shader, RunsAtPixelCentresFromTheBottomLeft) {
   expect_shown(draw(shader_scene(showing("p / iResolution.xy, gl_FragCoord.x / 8. - 1.")),
                     {{"image.size", "[70, 9]"}}),
-               [](double x, double y) {
-                 return Vector{x / 70, y / 9, x / 8 - 1};
-               });
+               [](double x, double y) { return Vector{x / 70, y / 9, x / 8 - 1}; });
 }
 
 TEST_P(Shader, TimeFollowsTheFrame) {
   const std::string scene = shader_scene(showing("iTime / 10., float(iFrame) * iTimeDelta, iMouse.y"));
   expect_shown(draw(scene), [](double, double) { return Vector{}; });
   expect_shown(draw(scene, {{"image.time", "2"}, {"image.frame", "13"}, {"shader.mouse", "[0, 0.7, 0, 0]"}}),
-               [](double, double) {
-                 return Vector{0.25, 0.5, 0.7};
-               });
+               [](double, double) { return Vector{0.25, 0.5, 0.7}; });
 }
 
 TEST_P(Shader, DerivativesAreDifferencesWithinSquaresOfFour) {

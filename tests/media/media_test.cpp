@@ -37,11 +37,7 @@ std::vector<ConformanceCase> pieces_to_choose(bool marched) {
   using P = const Vector&;
   if (!marched) {
     return {{"type: sphere", {}, [](P p) { return length(p) < 1; }},
-            {"type: ellipsoid",
-             {},
-             [](P p) {
-               return length(p / Vector{1, 0.5, 0.5}) < 1;
-             }},
+            {"type: ellipsoid", {}, [](P p) { return length(p / Vector{1, 0.5, 0.5}) < 1; }},
             {"type: box, size: 1.6", {}, [](P p) { return solid::in_box(p, splat(0.8)); }},
             {"type: quadric", {}, [](P p) { return length(p) < 1; }},
             {"type: cylinder, radius: 1, height: 2",

@@ -74,16 +74,12 @@ TEST(Files, NoneReplacesWhatTheRenderReadsByAnySpellingOrLink) {
   const std::string before = read_bytes(folder / "wood.png");
   for (const char* name :
        {"wood.png", "soft.png", "hard.png", "here/wood.png", "new/../wood.png", "new/../soft.png"}) {
-    EXPECT_THAT(error_from([&] {
-                  render_to_files(scene, {folder / "a.png", folder / name});
-                }),
+    EXPECT_THAT(error_from([&] { render_to_files(scene, {folder / "a.png", folder / name}); }),
                 HasSubstr("it would replace"))
         << name;
   }
   for (const char* name : {"wood.png", "wood.yaml", "dust.ply"}) {
-    EXPECT_THAT(error_from([&] {
-                  render_to_files(scene, {folder / name}, {{}, Shard{1, 2}});
-                }),
+    EXPECT_THAT(error_from([&] { render_to_files(scene, {folder / name}, {{}, Shard{1, 2}}); }),
                 HasSubstr("it would replace"));
   }
   EXPECT_EQ(read_bytes(folder / "wood.png"), before);

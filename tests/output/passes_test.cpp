@@ -175,7 +175,7 @@ TEST(Cryptomatte, CoverageIsRankedSumsToAlphaAndIsNamedInTheManifest) {
         if (coverage.back() > 0)
           seen.insert(names.at(std::bit_cast<std::uint32_t>(value(rank % 2 == 0 ? 'r' : 'b'))));
       }
-      ASSERT_TRUE(std::is_sorted(coverage.rbegin(), coverage.rend()));
+      ASSERT_TRUE(std::ranges::is_sorted(coverage, std::greater()));
       ASSERT_NEAR(std::accumulate(coverage.begin(), coverage.end(), 0.0), image.at(x, y, 3), 1e-5);
     });
     EXPECT_EQ(seen, entry.second);

@@ -34,7 +34,7 @@ TEST(Bands, HandOnRowsInOrderWhateverOrderTilesFinishIn) {
   for (int y = 189; y >= -10; --y)
     bands.add({0, y, 1, 1}, [&](std::byte* pixel, std::size_t) { *pixel = static_cast<std::byte>(y + 10); });
   std::vector<int> expected(200);
-  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::iota(expected, 0);
   EXPECT_EQ(rows_seen, expected);
 }
 

@@ -80,11 +80,20 @@ TEST(ChiSquare, RejectsTheWrongDensity) {
 }
 
 TEST_P(Sampling, MaterialsDrawDirectionsWithTheirStatedDensity) {
-  for (const std::string material : {"color: 0.5", "type: principled, specular_roughness: 0.5",
-                                     "type: principled, base_metalness: 1, specular_roughness: 0.45",
-                                     "type: principled, transmission_weight: 1, specular_roughness: 0.6",
-                                     ("type: principled, base_metalness: 0.3, transmission_weight: 0.5, "
-                                      "specular_roughness: 0.7, coat_weight: 1, coat_roughness: 0.4")}) {
+  for (const std::string material :
+       {"color: 0.5", "type: principled, specular_roughness: 0.5",
+        "type: principled, base_metalness: 1, specular_roughness: 0.45",
+        "type: principled, transmission_weight: 1, specular_roughness: 0.6",
+        "type: principled, base_color: 0.1, specular_weight: 0, fuzz_weight: 1, fuzz_roughness: 0.6, "
+        "specular_roughness: 1",
+        "type: principled, base_metalness: 1, specular_roughness: 0.7, specular_roughness_anisotropy: 0.6",
+        "type: principled, base_color: 0, specular_roughness: 1, coat_weight: 1, coat_roughness: 0.7, "
+        "coat_roughness_anisotropy: 0.5",
+        "type: principled, base_diffuse_roughness: 1, specular_roughness: 0.6, thin_film_weight: 1",
+        "type: principled, transmission_weight: 0.5, subsurface_weight: 1, specular_roughness: 0.6, "
+        "geometry_thin_walled: true",
+        ("type: principled, base_metalness: 0.3, transmission_weight: 0.5, "
+         "specular_roughness: 0.7, coat_weight: 1, coat_roughness: 0.4")}) {
     const Scene scene =
         scene_at_origin("materials: {m: {" + material + "}}\nobjects: [{type: sphere, material: m}]");
     const BuiltScene built(scene, probe());
@@ -104,6 +113,20 @@ TEST_P(Sampling, MaterialsDrawDirectionsWithTheirStatedDensity) {
   }
 }
 
+TEST_P(Sampling, VolumesScatterByHenyeyAndGreenstein) {
+  const Point ahead{0.6F, 0, 0.8F};
+  for (const float g : {-0.5F, 0.0F, 0.75F}) {
+    const auto pdf = [&](const std::vector<Point>& grid) {
+      std::vector<float> densities(grid.size());
+      std::ranges::transform(grid, densities.begin(), [&](const Point& direction) {
+        return (1 - g * g) / (4 * pi * std::pow(1 + g * g - 2 * g * dot(direction, ahead), 1.5F));
+      });
+      return densities;
+    };
+    EXPECT_LT(direction_deviate(probe().sample_phase(g, ahead, uniform_triples()), pdf), 4) << g;
+  }
+}
+
 TEST_P(Sampling, LightsDrawDirectionsWithTheirStatedDensity) {
   const Scratch folder;
   std::vector<float> sky(std::size_t{3} * 32 * 16);
@@ -120,7 +143,7 @@ TEST_P(Sampling, LightsDrawDirectionsWithTheirStatedDensity) {
            "objects: [{type: disk, radius: 2, center: [0, 1, 0.3], material: glow}]",
            ("objects: [{type: rectangle, size: [3, 2], normal: [1, 1, 0], center: [1, 0, "
             "0.3], material: glow}, {type: sphere, center: [-2, -1, 0], material: glow}]"),
-           "objects: [" + many + "]", "lights: [{type: sun, angle: 70}]",
+           "objects: [" + many + "]", "lights: [{type: sun, angle: 70}]", "lights: [{type: sky, angle: 40}]",
            fmt::format("lights: [{{type: environment, file: {}, rotate: [30, 50, 10]}}]",
                        (folder / "sky.exr").string())}) {
     const Scene scene = scene_at_origin("materials: {glow: {emission_luminance: 1}}\n" + lights);

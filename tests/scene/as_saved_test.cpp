@@ -93,6 +93,7 @@ TEST(FilesAsSaved, AnotherKindOfFileIsNotCalledBadYaml) {
 
 TEST(FilesAsSaved, TheHostProgramsLocaleChangesNothing) {
   struct German : std::numpunct<char> {
+   protected:
     [[nodiscard]] char do_decimal_point() const override { return ','; }
     [[nodiscard]] char do_thousands_sep() const override { return '.'; }
     [[nodiscard]] std::string do_grouping() const override { return "\3"; }

@@ -24,9 +24,7 @@ TEST(Examples, EverySceneShowsSomething) {
       const Picture picture =
           render_to_memory(load_scene(file, {{"image.size", "[48, 27]"}, {"image.samples", "2"}}));
       EXPECT_GT(mean(abs(mean_color(picture))), 0.005) << file;
-      EXPECT_TRUE(std::all_of(picture.values.begin(), picture.values.end(), [](float v) {
-        return std::isfinite(v);
-      })) << file;
+      EXPECT_TRUE(std::ranges::all_of(picture.values, [](float v) { return std::isfinite(v); })) << file;
     }
   }
 }

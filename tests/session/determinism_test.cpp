@@ -34,10 +34,22 @@ TEST_P(Determinism, PixelsHaveTheSameBitsOnAnyThreadsAndInAnyCrop) {
     for (const Rect& crop : {Rect{51, 30, 21, 35}, Rect{101, 66, 1, 1}}) {
       const Picture part = render_to_memory(scene, {.isa = GetParam(), .crop = crop});
       for_each_pixel(crop, [&](int x, int y) {
-        for (int channel = 0; channel < static_cast<int>(whole.frame.channels.size()); ++channel)
+        for (int channel = 0; channel < std::ssize(whole.frame.channels); ++channel)
           ASSERT_EQ(part.at(x, y, channel), whole.at(x, y, channel));
       });
     }
+  }
+}
+
+TEST_P(Determinism, SoDoThoseOfVolumesSubsurfaceAndCutOuts) {
+  for (const std::string name : {"perfume", "wax-figure", "street"}) {
+    const Scene scene = load_scene(OCTARAY_SOURCE_DIR "/scenes/" + name + ".yaml",
+                                   {{"image.size", "[75, 43]"}, {"image.samples", "2"}});
+    const Picture whole = render_to_memory(scene, {.threads = 1, .isa = GetParam()});
+    const Rect crop{30, 9, 41, 30};
+    const Picture part = render_to_memory(scene, {.threads = 3, .isa = GetParam(), .crop = crop});
+    for_each_pixel(crop,
+                   [&](int x, int y) { ASSERT_EQ(color_at(part, x, y), color_at(whole, x, y)) << name; });
   }
 }
 
@@ -90,14 +102,12 @@ TEST(Rendering, ReportsProgressAndStopsWhenCancelled) {
     cancel = fraction > 0.5;
   };
   EXPECT_THROW(render_to_memory(scene, {.on_progress = stop_halfway, .cancel = &cancel}), Cancelled);
-  EXPECT_TRUE(std::is_sorted(reports.begin(), reports.end()));
+  EXPECT_TRUE(std::ranges::is_sorted(reports));
   EXPECT_LT(reports.back(), 0.7);
 }
 
 TEST(Rendering, RefusesACropOutsideTheImage) {
-  EXPECT_THAT(error_from([] {
-                render_to_memory(busy_scene("flat", 1), {.crop = Rect{100, 0, 51, 10}});
-              }),
+  EXPECT_THAT(error_from([] { render_to_memory(busy_scene("flat", 1), {.crop = Rect{100, 0, 51, 10}}); }),
               HasSubstr("not inside the 102x67 image"));
 }
 

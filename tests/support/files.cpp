@@ -28,7 +28,7 @@ std::vector<std::string> Scratch::names() const {
   std::vector<std::string> found;
   for (const auto& entry : std::filesystem::directory_iterator(folder_))
     found.push_back(entry.path().filename());
-  std::sort(found.begin(), found.end());
+  std::ranges::sort(found);
   return found;
 }
 

@@ -7,10 +7,13 @@
 #include "materials/kernels/bsdf.h"
 #include "materials/kernels/evaluate_material.h"
 #include "media/kernels/boundary.h"
+#include "media/kernels/phase_function.h"
 #include "world/kernels/world_tracer.h"
 
 namespace octaray::test {
 namespace {
+
+constinit const std::atomic<bool> never = false;
 
 /// Calls `compute` on packets of the inputs, given as a function from a member to its packet, and collects
 /// what the function that it returns makes of each lane.
@@ -74,7 +77,7 @@ std::vector<float> keep_positive(const std::vector<float>& values) {
 }
 
 std::vector<RayHit> trace(const World& world, const std::vector<Ray>& rays, bool together, bool as_shadows) {
-  WorldTracer tracer(world);
+  WorldTracer tracer(world, never);
   std::vector<RayPacket> packets((rays.size() + lanes - 1) / lanes);
   for (std::size_t i = 0; i < rays.size(); ++i) {
     set_lane(packets[i / lanes].origin, static_cast<int>(i % lanes), rays[i].origin);
@@ -145,19 +148,20 @@ auto lanes_of(const Float3& direction, const Float3& weight, Float pdf) {
 template <bool samples>
 std::vector<Direction> scatter(const World& world, const Point& out, bool inside,
                                const std::vector<Point>& inputs) {
-  const AlbedoTables tables(world.materials.index_steps());
+  const AlbedoTables& tables = *world.albedos;
   MaterialValues<Float> material{};
-  evaluate_material(world.materials, 0U, Mask(true), {}, material);
+  SurfacePoint point{};
+  point.texture.normal.z = 1.0F;
+  evaluate_material(world.materials, 0U, Mask(true), point, material);
   Sides sides;
-  if (world.materials.any_see_through()) {
+  if (world.materials.has().glass) {
     Occupant solid = Occupant::air();
-    solid.surface = 0U;
-    SurfacePoint point{};
+    if (none(material.is_thin > 0.0F)) solid.surface = 0U;
+    inside = inside && none(material.is_thin > 0.0F);
     point.normal.z = inside ? -1.0F : 1.0F;
     const Medium here = inside ? Medium::of(material) : Medium::air();
     const RayPacket ray{{}, cast<Float>(-out), 1.0F, 0.0F};
-    sides =
-        Boundary(world.materials, tables, ray, point, here, inside ? Occupant::air() : solid, material).sides;
+    sides = Boundary(world.materials, ray, point, here, inside ? Occupant::air() : solid, material).sides;
   }
   const auto run = [&](const auto& bsdf) {
     return map_packets(inputs, [&](auto load) {
@@ -168,8 +172,16 @@ std::vector<Direction> scatter(const World& world, const Point& out, bool inside
       return lanes_of(result.direction, result.weight.value, result.weight.pdf);
     });
   };
-  if (world.materials.all_diffuse()) return run(Lambert(material, tables, cast<Float>(out), sides));
+  if (world.materials.has().members == diffuse_members)
+    return run(Lambert(material, tables, cast<Float>(out), sides));
   return run(Principled(material, tables, cast<Float>(out), sides));
+}
+
+std::vector<Direction> sample_phase(float anisotropy, const Point& ahead, const std::vector<Point>& inputs) {
+  return map_packets(inputs, [&](auto load) {
+    return lanes_of(PhaseFunction(anisotropy).sample(cast<Float>(ahead), pairs(load)), splat<Float>(1.0F),
+                    0.0F);
+  });
 }
 
 std::vector<Direction> sample_lights(const World& world, const std::vector<Point>& inputs) {
@@ -183,7 +195,7 @@ std::vector<Direction> sample_lights(const World& world, const std::vector<Point
 }
 
 std::vector<float> light_pdf(const World& world, const std::vector<Point>& directions) {
-  WorldTracer tracer(world);
+  WorldTracer tracer(world, never);
   const LightTable& table = world.lights;
   LightData<Float> light{};
   return map_packets(directions, [&](auto load) {
@@ -211,7 +223,7 @@ std::vector<float> light_pdf(const World& world, const std::vector<Point>& direc
 }  // namespace
 
 extern "C" constinit const Probe OCTARAY_ENTRY{
-    lanes,     world_kernels, calculate, keep_positive, trace,          evaluate,      sdf::sample,
-    tree_size, sobol,         filter,    scatter<true>, scatter<false>, sample_lights, light_pdf};
+    lanes, world_kernels, calculate,     keep_positive,  trace,        evaluate,      sdf::sample, tree_size,
+    sobol, filter,        scatter<true>, scatter<false>, sample_phase, sample_lights, light_pdf};
 
 }  // namespace octaray::test

@@ -67,6 +67,7 @@ struct Probe {
                                             const std::vector<Point>& u);
   std::vector<Direction> (*evaluate_material)(const World& world, const Point& out, bool inside,
                                               const std::vector<Point>& in);
+  std::vector<Direction> (*sample_phase)(float anisotropy, const Point& ahead, const std::vector<Point>& u);
   /// From the origin, towards a light that is chosen among all.
   std::vector<Direction> (*sample_lights)(const World& world, const std::vector<Point>& u);
   /// The pdf of those directions, found as a scattered ray finds it.

@@ -55,7 +55,7 @@ std::string error_from(const std::function<void()>& action) {
 
 int channel_number(const Picture& picture, const std::string& name) {
   const auto& names = picture.frame.channels;
-  const auto found = std::find(names.begin(), names.end(), name);
+  const auto found = std::ranges::find(names, name);
   if (found == names.end()) throw std::out_of_range("no channel " + name);
   return static_cast<int>(found - names.begin());
 }

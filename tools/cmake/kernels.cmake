@@ -16,7 +16,7 @@ set(OCTARAY_FLAGS_sse42 -msse4.2 -mpopcnt)
 set(OCTARAY_FLAGS_avx2 ${OCTARAY_FLAGS_sse42} -mavx2 -mfma -mbmi -mbmi2 -mtune=haswell)
 set(OCTARAY_FLAGS_avx512 ${OCTARAY_FLAGS_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
 set(OCTARAY_FLAGS_neon "")
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12 AND NOT OCTARAY_FOR_LINT)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT OCTARAY_FOR_LINT)
   # GCC would copy structs 16 bytes at a time, and loading a packet that was stored in parts stalls.
   list(APPEND OCTARAY_FLAGS_avx2 -mmove-max=256 -mstore-max=256)
   list(APPEND OCTARAY_FLAGS_avx512 -mmove-max=512 -mstore-max=512)

@@ -6,13 +6,6 @@
 
 namespace octaray {
 
-/// The first pairs of a sampler's dimensions. Integrators number theirs from `first_free`.
-namespace dimension {
-inline constexpr std::uint32_t pixel = 0;
-inline constexpr std::uint32_t lens = 1;
-inline constexpr std::uint32_t first_free = 2;
-}  // namespace dimension
-
 /// An offset from a pixel's centre, drawn in proportion to the filter. Every sample then has the same
 /// weight and belongs to one pixel, which is what makes tiles independent.
 Vec2<Float> filter_offset(Filter filter, const Vec2<Float>& u);

@@ -79,9 +79,13 @@ void WaveSums::scatter_light(Word samples, Mask chosen, const Float3& light, Lob
     to_path(among & lobes.transmitted(), transmission, rest);
   };
   using enum LightPath;
-  by_lobe(chosen & ~lobes.is_unscattered() & ~lobes.is_indirect(), diffuse_direct, specular_direct,
-          transmission_direct);
-  by_lobe(chosen & lobes.is_indirect(), diffuse_indirect, specular_indirect, transmission_indirect);
+  const Mask is_direct = chosen & ~lobes.is_unscattered() & ~lobes.is_indirect();
+  const Mask is_indirect = chosen & lobes.is_indirect();
+  const Mask is_volume = has_bits(lobes.packed, Lobes::in_volume);
+  by_lobe(is_direct & ~is_volume, diffuse_direct, specular_direct, transmission_direct);
+  by_lobe(is_indirect & ~is_volume, diffuse_indirect, specular_indirect, transmission_indirect);
+  to_path(is_direct & is_volume, volume_direct, light);
+  to_path(is_indirect & is_volume, volume_indirect, light);
 }
 
 }  // namespace octaray

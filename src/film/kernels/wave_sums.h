@@ -14,8 +14,9 @@ struct Lobes {
   static constexpr std::uint32_t whole_share = (1U << share_bits) - 1;
   static constexpr std::uint32_t transmitted_bit = 1U << 3 * share_bits;
   static constexpr std::uint32_t indirect_bit = transmitted_bit << 1;
-  /// Nothing that is diffuse goes through, so no scattering gives these bits.
+  /// Nothing that is diffuse goes through, so no surface gives either of these.
   static constexpr std::uint32_t unscattered = 0xffffffffU;
+  static constexpr std::uint32_t in_volume = transmitted_bit | 1U;
 
   Word packed;
 

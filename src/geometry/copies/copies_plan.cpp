@@ -48,6 +48,9 @@ class Copies {
       fail(
           "what is copied must have an end: use a rectangle for a plane, and intersect an endless shape with "
           "a box");
+    if (std::ranges::any_of(original_.surfaces,
+                            [](const Surface& surface) { return surface.halo != nullptr; }))
+      fail("what is copied cannot have a 'halo': use a 'repeat' of its shape");
     measures_ = context.cache.get<Measures>(digest_, [&] { return std::make_shared<Measures>(measure()); });
   }
 
@@ -162,7 +165,7 @@ class Copies {
     inputs.add(digest(placed_.material));
     for (const Object& object : form_.of) inputs.add(context_.digests.of(object));
     for (const Surface& surface : original_.surfaces)
-      inputs.add(surface.visibility, digest(surface.material), surface.is_see_through,
+      inputs.add(surface.visibility, digest(surface.material), surface.fill,
                  has_pattern(scene, surface.material), glows(scene, surface.material));
     const MarchLimits limits(scene, {}, 0);
     return inputs

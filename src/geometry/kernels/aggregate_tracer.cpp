@@ -91,7 +91,7 @@ void AggregateTracer::for_each_member(std::span<const RayPacket> rays, auto visi
   for_each_run([&](std::uint32_t member, std::span<Visit> visits) {
     const float reach = search_.reach_for(aggregate_.members[member]);
     inner_rays_.assign((visits.size() + lanes - 1) / lanes, {});
-    for (std::size_t i = 0; Visit & visit : visits) {
+    for (std::size_t i = 0; Visit& visit : visits) {
       const Instance& instance = aggregate_.instances[visit.instance];
       const auto [origin, direction] = line_of(rays, visit.ray);
       const Vec3<float> turned = instance.to_member().vector(direction);
@@ -166,7 +166,7 @@ void AggregateTracer::share_ties(const Query& query, const Visit& visit, std::si
 void AggregateTracer::enclose(const Enclosure& enclosure) {
   for (std::size_t number = 0; number < aggregate_.loose_members; ++number) {
     const Member& member = aggregate_.members[number];
-    if ((member.layers & layers::see_through) == 0) continue;
+    if ((member.layers & enclosure.meets) == 0) continue;
     Enclosure inner = enclosure;
     inner.first_surface += member.first_surface;
     tracer_of(number).enclose(inner);
@@ -180,12 +180,11 @@ void AggregateTracer::enclose_in_instances(const Enclosure& enclosure) {
   };
   for (std::uint32_t point = 0; point < enclosure.points.size() * lanes; ++point) {
     if (!std::isfinite(sum(point_of(point)))) continue;
-    search_.visit_around(point_of(point), [&](std::uint32_t instance) {
-      visits_.push_back({point, instance, 0});
-    });
+    search_.visit_around(point_of(point),
+                         [&](std::uint32_t instance) { visits_.push_back({point, instance, 0}); });
   }
   for_each_run([&](std::uint32_t member, std::span<Visit> visits) {
-    if ((aggregate_.members[member].layers & layers::see_through) == 0) return;
+    if ((aggregate_.members[member].layers & enclosure.meets) == 0) return;
     inner_places_.assign((visits.size() + lanes - 1) / lanes, splat<Float>(nowhere));
     inner_occupants_.assign(inner_places_.size(), Occupant::air());
     for (std::size_t i = 0; i < visits.size(); ++i) {
@@ -193,17 +192,29 @@ void AggregateTracer::enclose_in_instances(const Enclosure& enclosure) {
       set_lane(inner_places_[i / lanes], static_cast<int>(i % lanes),
                instance.to_member().vector(point_of(visits[i].ray) - instance.position));
     }
+    inner_containments_.clear();
     tracer_of(member).enclose({inner_places_, inner_occupants_, enclosure.precedences,
-                               enclosure.first_surface + aggregate_.members[member].first_surface});
+                               enclosure.first_surface + aggregate_.members[member].first_surface,
+                               enclosure.meets, enclosure.all != nullptr ? &inner_containments_ : nullptr});
+    const auto offer = [&](const Visit& visit, std::uint32_t surface, float size, const Vec3<float>& tint,
+                           const Affine<float>& to_texture) {
+      const Instance& instance = aggregate_.instances[visit.instance];
+      enclosure.offer(visit.ray / lanes, equal(lane_numbers(), visit.ray % std::uint32_t{lanes}),
+                      surface - enclosure.first_surface,
+                      size / std::cbrt(abs(instance.to_member().determinant())),
+                      to_texture.after(instance.to_member()), eye_ - instance.position, tint * instance.tint);
+    };
+    for (const Containment& found : inner_containments_) {
+      for_each_lane(found.chosen, [&](int at) {
+        offer(visits[found.packet * lanes + static_cast<std::size_t>(at)], found.surface, 0, found.tint,
+              found.to_texture);
+      });
+    }
     for (std::size_t i = 0; i < visits.size(); ++i) {
       const auto inner = [i](const auto& packet) { return lane(packet, static_cast<int>(i % lanes)); };
       const Occupant& found = inner_occupants_[i / lanes];
-      if (inner(found.surface) == no_surface) continue;
-      const Instance& instance = aggregate_.instances[visits[i].instance];
-      enclosure.offer(visits[i].ray / lanes, equal(lane_numbers(), visits[i].ray % std::uint32_t{lanes}),
-                      inner(found.surface) - enclosure.first_surface,
-                      inner(found.size) / std::cbrt(abs(instance.to_member().determinant())),
-                      inner(found.tint) * instance.tint);
+      if (inner(found.surface) != no_surface)
+        offer(visits[i], inner(found.surface), inner(found.size), inner(found.tint), {});
     }
   });
 }
@@ -298,6 +309,7 @@ void AggregateTracer::carry_out(const Description& description, const Visit& vis
     set_lane(point.texture.shading_normal, to,
              normalize(to_member.transposed(lane(inner.texture.shading_normal, from))));
     set_lane(point.texture.depth, to, lane(inner.texture.depth, from) * (1 + error / clearance));
+    set_lane(point.texture.width, to, lane(inner.texture.width, from) / shrink);
   }
 }
 

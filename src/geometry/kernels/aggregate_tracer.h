@@ -55,6 +55,7 @@ class AggregateTracer final : public GeometryTracer {
   std::vector<Float> inner_marched_far_;
   std::vector<Float3> inner_places_;
   std::vector<Occupant> inner_occupants_;
+  std::vector<Containment> inner_containments_;
   std::vector<SurfacePoint> inner_points_;
 };
 

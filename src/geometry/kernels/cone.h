@@ -37,7 +37,7 @@ inline std::optional<Cone> enclose(std::span<const RayPacket> rays) {
 
   // The first and last rays are opposite corners of a block of pixels.
   const int first = first_lane(rays.front().far > 0.0F);
-  const int last = static_cast<int>(std::bit_width(bits(rays.back().far > 0.0F))) - 1;
+  const int last = std::bit_width(bits(rays.back().far > 0.0F)) - 1;
   const Vec3<float> origin = (lane(rays.front().origin, first) + lane(rays.back().origin, last)) * 0.5F;
   const Vec3<float> axis = normalize(lane(rays.front().direction, first) + lane(rays.back().direction, last));
   if (!std::isfinite(sum(origin + axis))) return std::nullopt;

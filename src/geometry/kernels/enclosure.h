@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "geometry/kernels/ray.h"
 #include "geometry/surface.h"
@@ -24,6 +25,15 @@ struct Occupant {
   }
 };
 
+/// Some points of a packet, and one of the solids that they are in.
+struct Containment {
+  std::size_t packet;
+  Mask chosen;
+  std::uint32_t surface;  ///< Whose material fills it.
+  Vec3<float> tint;
+  Affine<float> to_texture;  ///< From the space of the points to that of a `TexturePoint`.
+};
+
 /// Points to find the solids of. Asking this, rather than counting a path's crossings, gives the right medium
 /// however faces coincide, and lets no error last beyond the next surface.
 struct Enclosure {
@@ -31,12 +41,21 @@ struct Enclosure {
   std::span<Occupant> occupants;
   std::span<const Precedence> precedences;  ///< For each of the world's surfaces.
   std::uint32_t first_surface = 0;
+  Layers meets = layers::see_through;
+  /// If set, every solid is listed here, and none is ranked.
+  std::vector<Containment>* all = nullptr;
 
-  /// For a solid that the chosen points are in.
-  void offer(std::size_t packet, Mask chosen, std::uint32_t surface, Float size,
-             const Vec3<float>& tint = splat(1.0F)) const {
+  /// For a solid that the chosen points are in. `eye` leads from their space to the one that `to_texture`
+  /// starts from.
+  void offer(std::size_t packet, Mask chosen, std::uint32_t surface, Float size, Affine<float> to_texture,
+             const Vec3<float>& eye, const Vec3<float>& tint = splat(1.0F)) const {
     if (none(chosen)) return;
+    if (all != nullptr) {
+      to_texture.offset = to_texture.point(eye);
+      return all->push_back({packet, chosen, first_surface + surface, tint, to_texture});
+    }
     const auto [priority, order] = precedences[first_surface + surface];
+    if (order == Precedence::hollow) return;
     const Occupant solid{first_surface + surface, priority, order, size, cast<Float>(tint)};
     copy_lanes(chosen & solid.outranks(occupants[packet]), solid, occupants[packet]);
   }

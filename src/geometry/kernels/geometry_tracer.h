@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <span>
+#include <utility>
 
 #include "geometry/geometry.h"
 #include "geometry/kernels/cone.h"
@@ -17,6 +19,27 @@ struct MarchCounts {
   std::uint64_t out_of_steps = 0;
 };
 
+/// The distances of the first few faces along each ray of a packet, in order. `vast` fills the rest.
+struct FaceList {
+  std::array<Float, 8> distances;
+
+  static FaceList empty() {
+    FaceList list;
+    list.distances.fill(vast);
+    return list;
+  }
+
+  /// `vast` leaves a lane as it is.
+  void insert(Float t) {
+    for (Float& own : distances) t = max(t, std::exchange(own, min(own, t)));
+  }
+
+  void drop_first(Mask chosen) {
+    for (std::size_t i = 0; i < distances.size(); ++i)
+      distances[i] = select(chosen, i + 1 < distances.size() ? distances[i + 1] : vast, distances[i]);
+  }
+};
+
 /// Rays to trace. With no `hits` they are shadow rays, which any hit ends.
 struct Query {
   std::span<RayPacket> rays;
@@ -25,12 +48,15 @@ struct Query {
   std::span<const Sheaf> sheaves{};  ///< They cover the rays in order, or there are none.
   std::span<Float> steps{};          ///< If there are any, marching adds to them.
   float near = 0;                    ///< Where marching starts.
-  Layers meets = layers::all;
+  Layers meets = layers::surfaces;
   /// If there are any: where marching has to end, so that a flat object is seen on the face that it lies on.
   std::span<Float> marched_far{};
   /// Whether the rays have left a surface in all directions. They need not land as exactly as those that are
   /// seen.
   bool is_scattered = false;
+  /// If there are any: a geometry may list the faces that it finds here, and end a ray only when its list is
+  /// full.
+  std::span<FaceList> faces{};
   std::uint32_t first_instance = 0;  ///< The number that this geometry's own instances count from.
 
   [[nodiscard]] bool wants_hits() const { return !hits.empty(); }
@@ -100,7 +126,7 @@ class GeometryTracer {
   /// Sets the points of those hits that are its own. Hits that were found through cones last only until the
   /// next query for hits that has any.
   virtual void describe(const Description& description) = 0;
-  /// Offers each of its see-through solids to the points that are in it.
+  /// Offers each of its solids to the points that are in it.
   virtual void enclose(const Enclosure& enclosure) = 0;
 };
 

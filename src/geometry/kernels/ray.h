@@ -4,7 +4,7 @@
 
 #include "geometry/limits.h"
 #include "math/bounds.h"
-#include "simd/simd.h"
+#include "simd/hash.h"
 
 namespace octaray {
 
@@ -24,6 +24,14 @@ struct RayPacket {
     return {origin + eye, direction, far, time};
   }
 };
+
+/// Stands for a random number where a ray has no sampler.
+inline Word hash_of(const RayPacket& rays) {
+  Word key = 0U;
+  for (const Float3& part : {rays.origin, rays.direction})
+    key = hash(hash(key + as_word(part.x)) + as_word(part.y) + hash(as_word(part.z)));
+  return key;
+}
 
 /// With the ray's `far`, just enough to find the point again.
 struct Hit {

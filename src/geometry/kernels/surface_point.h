@@ -36,12 +36,34 @@ struct TexturePoint {
   Vec2<Float> uv;
   Float3 tangent;  ///< Of unit length, along rising `u`.
   Float3 shading_normal;
+  /// There, that of a filter. Geometry gives what a unit of the scene's length is, and the world scales it.
+  Float width;
+  Vec2<Float> uv_rate;  ///< About how much u and v change in a unit of that.
+};
+
+/// What the world adds for textures.
+struct Surroundings {
+  struct Neighbour {
+    Float3 position;
+    Float3 normal;
+    Vec2<Float> uv;
+    Float altitude;
+    Float orbit;
+  };
+
+  Float altitude;  ///< The scene's Y.
+  /// The rest is set only for materials that tilt the normal or go by curvature: the points that are a `step`
+  /// away along the tangent, and along the normal's cross product with that.
+  std::array<Neighbour, 2> neighbours;
+  Float step;
+  Float curvature;
 };
 
 /// Only the nearest hit of a ray becomes one, and only with the parts that the scene has a use for.
 struct SurfacePoint : Contact {
   SurfaceMix mix;
   TexturePoint texture;
+  Surroundings around;
 };
 
 /// A normal, turned to the side that the ray came from.
@@ -64,6 +86,13 @@ inline Float3 point_beyond(const RayPacket& rays, const Contact& contact) {
   return rays.at(rays.far) - facing_normal(rays, contact) * (2.0F * contact.height + contact.clearance);
 }
 
+/// The same for a ray that keeps to its line.
+inline Float distance_beyond(const RayPacket& rays, const Contact& contact) {
+  constexpr float grazing_cosine = 0.01F;
+  return rays.far + (2.0F * contact.height + contact.clearance) /
+                        max(abs(dot(contact.normal, rays.direction)), grazing_cosine);
+}
+
 /// Along the ray, by a step of Newton's method. At a graze that would overshoot a curved surface, so it is
 /// held back.
 inline Float distance_to_surface(const RayPacket& rays, const Contact& contact) {
@@ -82,12 +111,15 @@ inline Float3 tangent_along(const Float3& along, const Float3& normal) {
 /// For a surface with no uv and no normals of its own. The tangent follows the object's X.
 inline TexturePoint point_in_object(const Affine<float>& to_object, const RayPacket& rays,
                                     const Contact& contact) {
+  const Float3 lifted = to_object.vector(contact.normal);
   return {to_object.point(rays.at(distance_to_surface(rays, contact))),
           to_object.normal(contact.normal),
-          largest(abs(to_object.vector(contact.normal))) * (4.0F * contact.clearance + 2.0F * contact.height),
+          largest(abs(lifted)) * (4.0F * contact.clearance + 2.0F * contact.height),
           {0.0F, 0.0F},
           tangent_along(cast<Float>(to_object.x), contact.normal),
-          contact.normal};
+          contact.normal,
+          to_object.least_stretch(),
+          {0.0F, 0.0F}};
 }
 
 }  // namespace octaray

@@ -89,10 +89,10 @@ class QuadricPlan final : public GeometryPlan {
   Measured add(const PlacedObject& placed) {
     const object::Form& form = placed.object->form;
     Surface& surface = surfaces.emplace_back(placed.surface());
-    surface.is_see_through = is_see_through(context_.scene, placed.material);
+    surface.fill = fill_of(context_.scene, placed.material);
     Measured measured{
-        {&form, placed.to_scene, static_cast<std::uint32_t>(surfaces.size() - 1), surface.is_see_through,
-         glows(context_.scene, placed.material), digest(placed.material)},
+        {&form, placed.to_scene, static_cast<std::uint32_t>(surfaces.size() - 1),
+         surface.fill != Fill::opaque, glows(context_.scene, placed.material), digest(placed.material)},
         {},
         Digest().add(context_.digests.of_form(*placed.object), placed.to_scene).value()};
     if (const auto* spheres = std::get_if<object::Spheres>(&form)) {
@@ -102,7 +102,8 @@ class QuadricPlan final : public GeometryPlan {
       surface.is_tinted = !spheres->particles->colors.empty();
     } else {
       surface.outline = outline_of(form, placed.to_scene);
-      surface.is_open = (surface.is_see_through || measured.item.glows) && !solid_size(form, placed.to_scene);
+      surface.is_open =
+          (surface.fill != Fill::opaque || measured.item.glows) && !solid_size(form, placed.to_scene);
       if (measured.item.glows) {
         surface.sample = [&form, to_scene = placed.to_scene](std::size_t most) {
           return sample_form(form, to_scene, most);
@@ -123,7 +124,8 @@ class QuadricPlan final : public GeometryPlan {
     if (cloud.scale == 0)
       throw SceneError(location,
                        "'spheres' must be scaled the same on every axis, also by the groups around them");
-    if ((particles_ += cloud.size()) > limits::particles)
+    particles_ += cloud.size();
+    if (particles_ > limits::particles)
       throw SceneError(location, fmt::format("the scene has more than {} particles", limits::particles));
     return *cloud_spreads_.emplace_back(context_.cache.get<Spread>(digest, [&] {
       return std::make_shared<Spread>(Spread::of(cloud.size(), [&](std::size_t i) {
@@ -140,7 +142,7 @@ class QuadricPlan final : public GeometryPlan {
     };
     const double giant = giant_size * spread_of(all).typical_size;
     const auto is_single = [](const Measured& one) { return !one.is_cloud() && one.spread.bounds.finite(); };
-    const bool are_few = static_cast<std::size_t>(std::ranges::count_if(all, is_single)) <= most_loose;
+    const bool are_few = std::cmp_less_equal(std::ranges::count_if(all, is_single), most_loose);
     Batch batch;
     std::erase_if(all, [&](const Measured& one) {
       const bool is_giant = one.spread.typical_size > giant && batch.loose.size() < most_loose;

@@ -97,7 +97,7 @@ Chains::Chains(std::span<const Node> nodes, std::span<const Program> programs,
               .join_width = 0,
               .flags = with_flags(starts_chain)}} {
   std::vector<bool> rigid(nodes.size());
-  std::transform(nodes.begin(), nodes.end(), rigid.begin(), is_rigid_slab);
+  std::ranges::transform(nodes, rigid.begin(), is_rigid_slab);
   // A slab has one link for each join that it meets anywhere, in a list that starts from its node.
   struct Variant {
     std::uint32_t join;

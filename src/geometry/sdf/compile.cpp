@@ -181,7 +181,7 @@ class Compiler {
   }
 
   template <class Form>
-  requires requires(Form form) { lower(form); }
+    requires requires(Form form) { lower(form); }
   Extent add_form(const Form& form, const Context& above) {
     return add_primitive(lower(form), std::is_same_v<Form, shape::Sphere>, above);
   }
@@ -349,7 +349,7 @@ class Compiler {
   }
 
   Extent add_form(const shape::Use& use, const Context& context) {
-    if (std::find(in_use_.begin(), in_use_.end(), use.shape) != in_use_.end()) {
+    if (std::ranges::find(in_use_, use.shape) != in_use_.end()) {
       context.fail(fmt::format("the shape '{}' uses itself", use.shape));
     }
     in_use_.push_back(use.shape);
@@ -387,11 +387,7 @@ class Compiler {
   Extent inflate(const shape::Operator& parent, double by, bool hollow, const Context& context) {
     const Inflate kernel{static_cast<float>(by * context.scale()), hollow};
     return modify<Inflate>(
-        parent,
-        [kernel](const Vector& anchor) {
-          return Recentered<Inflate>{kernel, anchor};
-        },
-        0, context);
+        parent, [kernel](const Vector& anchor) { return Recentered<Inflate>{kernel, anchor}; }, 0, context);
   }
   Extent add_form(const shape::Round& round, const Context& context) {
     return inflate(round, round.radius, false, context);
@@ -451,9 +447,8 @@ class Compiler {
   Extent warp(const Inside& inside, const Warped<Warp>& warped, const Context& context) {
     const Extent extent = context.lift(warped.extent);
     boxes_.push_back({context.to_frame, warped.extent.bounds});
-    Node& enter = emit(define(
-                           warped.about, [](const Warp& own) { return Enter<Warp>{own}; }, context, 0),
-                       context);
+    Node& enter =
+        emit(define(warped.about, [](const Warp& own) { return Enter<Warp>{own}; }, context, 0), context);
     enter.local_slope = static_cast<float>(warped.stretch);
     if (std::is_same_v<Warp, Mirror>) enter.seam = context.is_subtracted() ? Seam::outside : Seam::inside;
     for (const std::uint32_t number : inside.code) {
@@ -473,9 +468,8 @@ class Compiler {
   }
 
   Extent add_form(const shape::Mirror& mirror, const Context& context) {
-    const Inside inside = compile_inside(mirror, context, each(Vec3{'x', 'y', 'z'}, [&](char axis) {
-                                           return mirror.axes.find(axis) != std::string::npos;
-                                         }));
+    const Inside inside = compile_inside(
+        mirror, context, each(Vec3{'x', 'y', 'z'}, [&](char axis) { return mirror.axes.contains(axis); }));
     return warp(inside, mirrored(inside.extent, mirror.axes), context);
   }
   Extent add_form(const shape::Elongate& elongate, const Context& context) {

@@ -31,7 +31,8 @@ struct CompiledField : FieldCode {
   Transform texture_frame{};  ///< To the scene, from the space of its `TexturePoint`s.
   Spread spread{};
   double volume = 0;
-  /// If it is see-through: for each surface, the one whose material is behind it.
+  Fill fill = Fill::opaque;
+  /// If it is not opaque: for each surface, the one whose material is behind it.
   std::vector<std::uint32_t> fillings{};
 };
 

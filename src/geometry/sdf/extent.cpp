@@ -96,7 +96,7 @@ Vector lattices_needed(const Extent& shape, const Vector& spacing, const Vec3<in
     const double wanted =
         std::ceil(component(shape.below(reach).size(), axis) / component(spacing, axis) + least_gap);
     component(needed, axis) =
-        component(count, axis) == 0 ? wanted : min(wanted, double(component(count, axis)));
+        component(count, axis) == 0 ? wanted : min(wanted, static_cast<double>(component(count, axis)));
   }
   return needed;
 }
@@ -118,7 +118,7 @@ Warped<Lattice> repeated(const Extent& shape, const Vector& spacing, const Vec3<
     on(middle) = std::isfinite(size) ? on(shape.bounds.low) + size / 2 : 0;
     on(first) = shift + on(middle);
     on(indices.low) = endless ? -vast : 0;
-    on(indices.high) = endless ? vast : double(further_copies);
+    on(indices.high) = endless ? vast : static_cast<double>(further_copies);
     if (endless || further_copies > 0) {
       on(period) = on(spacing) * on(stride);
       on(next_copy) = on(period) - size / 2;

@@ -52,22 +52,41 @@ class FieldPlan final : public GeometryPlan {
   void add(const PlacedObject& placed, Compilation& compilation) {
     Digest inputs;
     inputs.add(context_.digests.of_form(*placed.object), placed.to_scene, placed.least_scale,
-               placed.greatest_scale, digest(placed.material),
-               is_see_through(context_.scene, placed.material), has_pattern(context_.scene, placed.material));
+               placed.greatest_scale, digest(placed.material), fill_of(context_.scene, placed.material),
+               has_pattern(context_.scene, placed.material));
     const auto all = context_.cache.get<std::vector<CompiledField>>(inputs.value(), [&] {
       return std::make_shared<std::vector<CompiledField>>(fields_of(placed, compilation));
     });
+    const std::size_t first_surface = surfaces.size();
     for (const CompiledField& compiled : *all) {
       compilation.count(compiled, placed.object->location);
       fields_.push_back({{{all, &compiled}, static_cast<std::uint32_t>(surfaces.size())},
                          inputs.add(compiled.nodes.size()).value(),
-                         layer_of(placed.visibility, !compiled.fillings.empty())});
+                         layer_of(placed.visibility, compiled.fill)});
       add_surfaces(placed, fields_.back());
       subject.include(compiled.bounds.finite() ? compiled.bounds : compiled.core);
       const bool is_endless_all_round =
           largest(compiled.bounds.low) == -infinity && smallest(compiled.bounds.high) == infinity;
       fills_space = fills_space || (is_endless_all_round && !compiled.whole.convex);
     }
+    if (const auto& halo = std::get<object::Sdf>(placed.object->form).halo)
+      surfaces[first_surface].halo = halo_of(*halo, std::span(fields_).last(all->size()));
+  }
+
+  [[nodiscard]] std::shared_ptr<HaloField> halo_of(const object::Halo& halo,
+                                                   std::span<const Field> fields) const {
+    std::vector<FieldObject> objects;
+    Bounds<double> bounds;
+    for (const Field& field : fields) {
+      objects.push_back(field.object);
+      bounds.include(field.bounds());
+    }
+    const Vector anchor = objects.front().compiled->spread.middle;
+    const auto measure = [united = std::make_shared<UnitedField>(objects, anchor), run = kernels_.measure](
+                             const float* points, float* distances, std::size_t packets) {
+      run(*united, points, distances, packets);
+    };
+    return std::make_shared<HaloField>(HaloField{halo, bounds, anchor, measure});
   }
 
   void add_surfaces(const PlacedObject& placed, const Field& field) {
@@ -89,7 +108,7 @@ class FieldPlan final : public GeometryPlan {
                           .outline = {bounds},
                           .to_pattern = compiled.surfaces.steps_to(own, compiled.texture_frame),
                           .pattern_reach = largest(own.pattern_bounds.reach()),
-                          .is_see_through = !compiled.fillings.empty(),
+                          .fill = compiled.fill,
                           .is_tinted = own.is_tinted,
                           .sample = sample,
                           .digest = Digest().add(field.digest, number++).value()});
@@ -97,7 +116,7 @@ class FieldPlan final : public GeometryPlan {
   }
 
   [[nodiscard]] bool has_rays_inside(const Field& field, const Vantage& vantage) const {
-    if ((field.layer & layers::see_through) != 0) return true;
+    if ((field.layer & layers::solid) == 0) return true;
     const Bounds<double>& room = field.bounds();
     if (!vantage.is_for_any_eye) {
       // On a seam, the value is 0 but for rounding.
@@ -159,6 +178,13 @@ class FieldPlan final : public GeometryPlan {
     return {static_cast<float>(max(base, usual)), limits.stated.rate};
   }
 
+  static ProxySides proxy_sides_of(const Group& group) {
+    const Layers layer = group.fields.front()->layer;
+    if ((layer & layers::volumes) != 0) return ProxySides::both;
+    return group.has_rays_inside || (layer & layers::hidden_from_camera) != 0 ? ProxySides::none
+                                                                              : ProxySides::outside;
+  }
+
   [[nodiscard]] Member build(const Group& group, const Vantage& vantage) const {
     std::vector<FieldObject> objects;
     std::vector<Spread> spreads;
@@ -170,10 +196,9 @@ class FieldPlan final : public GeometryPlan {
     }
     const Spread spread = Spread::joined(spreads);
     const Vector anchor = anchor_of(spread, vantage);
-    const TreeSettings settings{
-        tree_tolerance(spread, vantage), vantage.limits.prune, vantage.limits.has_scattered_rays,
-        !group.has_rays_inside && (group.fields.front()->layer & layers::hidden_from_camera) == 0};
-    inputs.add(anchor, settings.tolerance, settings.prune, settings.has_scattered_rays, settings.has_proxy,
+    const TreeSettings settings{tree_tolerance(spread, vantage), vantage.limits.prune,
+                                vantage.limits.has_scattered_rays, proxy_sides_of(group)};
+    inputs.add(anchor, settings.tolerance, settings.prune, settings.has_scattered_rays, settings.proxy_sides,
                group.has_rays_inside);
     const auto build_tree = [&] {
       return kernels_.to_geometry({objects, anchor, group.has_rays_inside}, settings);

@@ -135,7 +135,7 @@ class Survey {
       }
       worst.push_back(ratio);
     }
-    std::sort(worst.begin(), worst.end(), std::greater());
+    std::ranges::sort(worst, std::greater());
     return worst[worst.size() / 200];
   }
 

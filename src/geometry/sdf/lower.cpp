@@ -112,19 +112,20 @@ std::optional<Shape> without_uneven_scale(const Shape& shape) {
   };
   const std::optional<Shape> impossible;
   return std::visit(
-      Overloaded{
-          [&](const shape::Sphere& form) { return as(shape::Ellipsoid{{scale * form.radius}}); },
-          [&](const shape::Ellipsoid& form) { return as(shape::Ellipsoid{{scale * form.radii}}); },
-          [&](const shape::Box& form) {
-            return form.rounding == 0 ? as(shape::Box{{scale * form.size}}) : impossible;
-          },
-          [&](const shape::Cylinder& form) {
-            return form.rounding == 0 && scale.x == scale.z ? as(shape::Cylinder{column(form)}) : impossible;
-          },
-          [&](const shape::Cone& form) {
-            return scale.x == scale.z ? as(shape::Cone{column(form), form.top_radius * scale.x}) : impossible;
-          },
-          [&](const auto& /*other*/) { return std::optional<Shape>(); }},
+      Overloaded{[&](const shape::Sphere& form) { return as(shape::Ellipsoid{{scale * form.radius}}); },
+                 [&](const shape::Ellipsoid& form) { return as(shape::Ellipsoid{{scale * form.radii}}); },
+                 [&](const shape::Box& form) {
+                   return form.rounding == 0 ? as(shape::Box{{scale * form.size}}) : impossible;
+                 },
+                 [&](const shape::Cylinder& form) {
+                   return form.rounding == 0 && scale.x == scale.z ? as(shape::Cylinder{column(form)})
+                                                                   : impossible;
+                 },
+                 [&](const shape::Cone& form) {
+                   return scale.x == scale.z ? as(shape::Cone{column(form), form.top_radius * scale.x})
+                                             : impossible;
+                 },
+                 [&](const auto& /*other*/) { return std::optional<Shape>(); }},
       shape.form);
 }
 

@@ -32,15 +32,13 @@ void dispatch(const Kernel& kernel, auto visitor) {
 enum class Role : std::uint8_t { primitive, combiner, modifier, enter, leave };
 
 template <class K>
-concept Fractal = requires {
-  K::escape_squared;
-};
+concept Fractal = requires { K::escape_squared; };
 
 template <class K>
 inline constexpr Role role_of = [] {
   if constexpr (std::is_same_v<K, Join> || std::is_same_v<K, Morph>) {
     return Role::combiner;
-  } else if constexpr (std::is_same_v<K, Remeasure> || requires(K kernel) { kernel.hollow; }) {
+  } else if constexpr (std::is_same_v<K, Remeasure> || requires { &K::hollow; }) {
     return Role::modifier;
   } else {
     return Role::primitive;

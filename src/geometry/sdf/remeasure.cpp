@@ -57,12 +57,12 @@ double grid_cell(const Vector& size, double understatement, const Measure& measu
     return sides.x * sides.y * sides.z;
   };
   constexpr double growth = 1.1;
-  for (double cell = measure.finest / cells_per_width;
-       2 * cell < (understatement - 1) * measure.farthest || cell <= measure.finest / cells_per_width;
-       cell *= growth) {
-    if (cells_at(cell) <= most_cells) return cell;
+  double cell = measure.finest / cells_per_width;
+  while (!(cells_at(cell) <= most_cells)) {
+    cell *= growth;
+    if (!(2 * cell < (understatement - 1) * measure.farthest)) return 0;
   }
-  return 0;
+  return cell;
 }
 
 std::shared_ptr<const DistanceGrid> measure_distances(CompiledField field, const Vector& scale,

@@ -22,9 +22,9 @@ bool Contents::holds(const Part& part) const {
   return part.shape == nullptr ? names.contains(part.substance) : std::ranges::count(parts, part) > 0;
 }
 
-std::vector<Substances::Part> Contents::separate_parts() const {
+std::vector<Substances::Part> Contents::separate_parts(bool may_nest) const {
   // One part of a substance may be inside another, with a second substance between them.
-  const bool can_nest = names.size() - names.count("") > 1 && parts.size() <= most_separate_parts;
+  const bool can_nest = may_nest && names.size() - names.count("") > 1 && parts.size() <= most_separate_parts;
   std::vector<Part> separate = can_nest ? parts : std::vector<Part>();
   for (const std::string& name : names) {
     if (!can_nest || name.empty()) separate.push_back({name});
@@ -33,7 +33,7 @@ std::vector<Substances::Part> Contents::separate_parts() const {
 }
 
 std::string Substances::substance_of(const std::string& material) const {
-  return is_see_through(scene_, material) ? material : "";
+  return fill_of(scene_, material) != Fill::opaque ? material : "";
 }
 
 const Contents& Substances::of(const Shape& shape, const std::string& material) {

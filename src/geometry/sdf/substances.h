@@ -11,7 +11,7 @@ namespace octaray::sdf {
 
 /// What the parts of a shape are filled with. A union has no surface inside it, but light must see where one
 /// of its see-through parts ends and another begins, so each substance is compiled as a field of its own. A
-/// substance is the name of a see-through material, or empty for all that is opaque.
+/// substance is the name of a material that rays can be in, or empty for all that is opaque.
 ///
 /// The shapes must have been compiled once, which finds those that use themselves.
 class Substances {
@@ -33,7 +33,7 @@ class Substances {
     [[nodiscard]] bool is_opaque() const { return names.rbegin()->empty(); }
     [[nodiscard]] bool holds(const Part& part) const;
     /// Those that need a field each.
-    [[nodiscard]] std::vector<Part> separate_parts() const;
+    [[nodiscard]] std::vector<Part> separate_parts(bool may_nest) const;
   };
 
   explicit Substances(const Scene& scene) : scene_(scene) {}

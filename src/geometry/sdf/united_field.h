@@ -42,13 +42,17 @@ struct UnitedField : FieldCode {
   std::vector<Part> parts;
 };
 
+/// From where rays may meet a field's proxy. They meet both sides only of a volume, whose faces need not be
+/// exact.
+enum class ProxySides { none, outside, both };
+
 /// What a field's octree is built for.
 struct TreeSettings {
   /// By the distance from the anchor. No eye that uses the tree has a coarser one.
   Footprint tolerance;
   bool prune;
   bool has_scattered_rays;
-  bool has_proxy = false;  ///< That has only an outside.
+  ProxySides proxy_sides = ProxySides::none;
 };
 
 }  // namespace octaray::sdf

@@ -1,5 +1,7 @@
 #include "integrators/kernels/caustics.h"
 
+#include "media/kernels/phase_function.h"
+
 namespace octaray {
 namespace {
 
@@ -73,7 +75,7 @@ Mask Caustics::is_widened(const LightOdds& odds, Float scattering_pdf) const {
 }
 
 void Caustics::sample_light(const LightRequest& request, const Delivery& straight, Mask chosen) {
-  if (any(chosen)) pending_.push_back({request, straight, chosen});
+  if (any(chosen)) pending_.emplace_back(request, straight, chosen);
 }
 
 void Caustics::meet_light(const Leg& leg, const RayPacket& ray, const LightOdds& odds,
@@ -153,7 +155,13 @@ void Caustics::deliver_refracted(const LightRequest& request, const RefractedPat
   const Mask found = (path.focusing > 0.0F) & is_tried(request.horizon, path.first_direction);
   if (none(found)) return;
   const Float3 wi = request.frame.to_local(path.first_direction);
-  const Scattering scattering = request.bsdf.evaluate(wi);
+  Scattering scattering = request.bsdf.evaluate(wi);
+  Lobes lobes = Lobes::of(scattering.diffuse, scattering.value, wi.z < 0.0F);
+  if (const Mask is_in_volume = request.is_in_volume > 0.0F; any(is_in_volume)) {
+    const Float phase = PhaseFunction(request.anisotropy).evaluate(wi.z);
+    copy_lanes(is_in_volume, {splat(phase), {}, phase}, scattering);
+    copy_lanes(is_in_volume, {Lobes::in_volume}, lobes);
+  }
   const Connection& connection = request.connection;
   // What a lamp or a sky gives is known from anywhere. Of an emitter, the point that was sampled must be
   // kept.
@@ -183,11 +191,9 @@ void Caustics::deliver_refracted(const LightRequest& request, const RefractedPat
   const Float3 light = before.light * scattering.value * path.passed *
                        from_source(path.last_medium, last.far) * weight *
                        (path.focusing * share / request.pmf);
-  deliveries_.deliver_from(
-      request.light, last,
-      {before.sample, before.lobes.then(Lobes::of(scattering.diffuse, scattering.value, wi.z < 0.0F)),
-       before.group, light},
-      found, /*is_clear=*/true);
+  deliveries_.deliver_from(request.light, last,
+                           {before.sample, before.lobes.then(lobes), before.group, light}, found,
+                           /*is_clear=*/true);
 }
 
 void Caustics::sort_light_samples(int bounce) {

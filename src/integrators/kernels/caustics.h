@@ -58,6 +58,9 @@ class Caustics {
     Float3 horizon;
     Principled bsdf;
     ShadingFrame frame;
+    Float is_in_volume;  ///< Then it is the phase function that scatters, and the frame's Z is the ray's
+                         ///< direction.
+    Float anisotropy;
     LightData<Float> light;
     Vec2<Float> u;
     Float pmf;
@@ -66,6 +69,11 @@ class Caustics {
     /// Its light is the path's throughput, and its lobes are those before this scattering.
     Delivery delivery;
   };
+  static Connection connection_from(const Leg& leg, const LightSample& sample, Float time) {
+    return {leg.origin, sample.direction, sample.direction, {}, sample.distance,
+            time,       leg.medium,       leg.facets};
+  }
+
   /// Delivers `straight` if nothing is in its way, or else what glass refracts.
   void sample_light(const LightRequest& request, const Delivery& straight, Mask chosen);
 

@@ -1,6 +1,7 @@
 #include "integrators/kernels/deliveries.h"
 
 #include "materials/kernels/evaluate_material.h"
+#include "world/kernels/volume_tracer.h"
 
 namespace octaray {
 
@@ -32,7 +33,7 @@ void Deliveries::flush(int bounce) {
   for (const bool is_clear : {false, true}) {
     RayQueue<Delivery>& shadows = shadows_[is_clear ? 1 : 0];
     const std::span<const Float3> passed = context_.tracer.transmittance(
-        shadows.packets(), RayKind::scattered, bounce, is_clear ? layers::opaque : layers::all);
+        shadows.packets(), RayKind::scattered, bounce, is_clear ? layers::unbending : layers::all);
     for (std::size_t i = 0; const auto& [sample, lobes, group, light] : shadows.payloads.packets())
       deliver({sample, lobes, group, light * passed[i++]}, Mask(true));
     shadows.clear();
@@ -42,14 +43,21 @@ void Deliveries::flush(int bounce) {
   if (rays.empty()) return;
   const std::span<SurfacePoint> points = room_for(rays.size(), wave_->points);
   context_.tracer.find_points(rays, points, RayKind::scattered, bounce);
+  const std::span<Float3> lights = room_for(rays.size(), probed_lights_);
   for (std::size_t i = 0; const Probe& probe : probes_.payloads.packets()) {
     const SurfacePoint& point = points[i];
     const Mask reached =
-        equal(light_at(context_.world.lights, rays[i++], point, point.found()), probe.light_number) &
+        equal(light_at(context_.world.lights, rays[i], point, point.found()), probe.light_number) &
         point.found();
     evaluate_blended_material(context_.world.materials, reached, point, material_);
-    deliver({probe.sample, probe.lobes, probe.group, probe.light * material_.emission}, reached);
+    lights[i] = select(reached, probe.light * material_.emission, splat(0.0F));
+    rays[i].far = select(reached, rays[i].far, 0.0F);
+    ++i;
   }
+  if (VolumeTracer* volumes = context_.tracer.volumes())
+    volumes->attenuate(rays, lights, RayKind::scattered, bounce);
+  for (std::size_t i = 0; const Probe& probe : probes_.payloads.packets())
+    deliver({probe.sample, probe.lobes, probe.group, lights[i++]}, Mask(true));
   probes_.clear();
 }
 

@@ -40,6 +40,7 @@ class Deliveries {
   Wave* wave_ = nullptr;
   std::array<RayQueue<Delivery>, 2> shadows_;
   RayQueue<Probe> probes_;
+  std::vector<Float3> probed_lights_;
   MaterialValues<Float> material_{};
 };
 

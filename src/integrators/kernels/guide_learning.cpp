@@ -171,7 +171,7 @@ Guide learn_guide(const IntegratorContext& context) {
       min(pilot_share * image.size.x * image.size.y * image.samples / Pilot::wave_paths, most_pilot_waves));
   if (waves == 0) return {};
   // The caller is in the middle of a wave with its own.
-  WorldTracer tracer(context.world);
+  WorldTracer tracer(context.world, context.cancel);
   const Pilot pilot({context.world, tracer, context.cancel}, waves);
   Guide guide{{}, guided_share, pilot.direct_variance > least_direct_share * pilot.variance ? 2 : 1};
   if (pilot.variance - pilot.direct_variance <= least_saving * pilot.variance || is_evenly_lit(pilot.rays))

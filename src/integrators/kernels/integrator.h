@@ -40,7 +40,4 @@ inline std::unique_ptr<WaveIntegrator> new_integrator(const IntegratorContext& c
   return method == Method::phong ? new_phong_integrator(context) : new_preview_integrator(context);
 }
 
-/// The dimension that passes draw from, far beyond those of any path.
-inline constexpr std::uint32_t pass_dimension = 1U << 24;
-
 }  // namespace octaray

@@ -161,7 +161,7 @@ void ManifoldSolver::cross_face(Walk& walk, std::size_t packet, const Occupant& 
   const SurfacePoint& point = points_[packet];
   const Mask crosses = walk.is_walking;
   evaluate_material(world.materials, point.surface, crosses, point, material_);
-  const Boundary boundary(world.materials, *world.albedos, ray, point, walk.medium, beyond, material_);
+  const Boundary boundary(world.materials, ray, point, walk.medium, beyond, material_);
   const Float3 normal = facing_normal(ray, point);
   const Float3 facet = walk.facets.polish(boundary, ray.direction, normal, material_);
   const Float cosine = -dot(ray.direction, facet);
@@ -253,11 +253,14 @@ void ManifoldSolver::judge(const Attempt& attempt, std::size_t packet, Mask fill
 
 void ManifoldSolver::drop_blocked() {
   const std::span<RayPacket> rays = shadows_.packets();
-  for (std::size_t i = 0; const Float3& passed :
-                          context_.tracer.transmittance(rays, RayKind::scattered, bounce_, layers::opaque)) {
-    for_each_lane(shadows_.rays.filled(i) & equal(passed.x, 0.0F), [&](int from) {
+  for (std::size_t i = 0; const Float3& passed : context_.tracer.transmittance(rays, RayKind::scattered,
+                                                                               bounce_, layers::unbending)) {
+    for_each_lane(shadows_.rays.filled(i) & (passed.x < 1.0F), [&](int from) {
       const std::uint32_t number = lane(shadows_.payloads.packets()[i], from);
-      set_lane(paths_[number / lanes].focusing, static_cast<int>(number % lanes), 0);
+      RefractedPath& path = paths_[number / lanes];
+      const int to = static_cast<int>(number % lanes);
+      set_lane(path.passed, to, lane(path.passed, to) * lane(passed, from));
+      if (lane(passed.x, from) == 0) set_lane(path.focusing, to, 0);
     });
     ++i;
   }

@@ -22,9 +22,12 @@ PassRecorder::PassRecorder(const IntegratorContext& context, int blocks)
       sums_(layout_, blocks),
       catcher_(context, sums_) {}
 
-void PassRecorder::begin_wave(Wave& wave, std::span<const std::size_t> blocks, Film& film) {
+void PassRecorder::begin_wave(Wave& wave, std::span<const std::size_t> blocks) {
   sums_.begin_wave(blocks, wave.samples);
   wave.light_passes = layout_.sorts_light ? &sums_ : nullptr;
+}
+
+void PassRecorder::record(Wave& wave, Film& film) {
   if (layout_.has_plates) cut_out_plates(wave, film);
   record_surfaces(wave, film);
   if (layout_.occlusion != FilmLayout::absent) record_occlusion(wave);
@@ -45,7 +48,7 @@ void PassRecorder::cut_out_plates(Wave& wave, Film& film) {
     point.surface = select(cut, Word(no_surface), point.surface);
     if (world_.scene.image.transparent) wave.results[i].alpha = select(cut, 0.0F, wave.results[i].alpha);
   }
-  if (std::any_of(caught_.begin(), caught_.end(), [](Mask lanes_caught) { return any(lanes_caught); }))
+  if (std::ranges::any_of(caught_, [](Mask lanes_caught) { return any(lanes_caught); }))
     catcher_.measure(wave, caught_);
 }
 
@@ -53,17 +56,21 @@ void PassRecorder::record_surfaces(const Wave& wave, Film& film) {
   for (std::size_t i = 0; i < wave.rays.size(); ++i) {
     const RayPacket& rays = wave.rays[i];
     const SurfacePoint& point = wave.points[i];
+    const auto add_albedo = [&](Mask chosen, const Float3& albedo) {
+      sums_.add(i, chosen, layout_.albedo, albedo);
+      sums_.add(i, chosen, layout_.guide_sums, albedo);
+    };
+    const Float passed = wave.passed(i);
+    if (!wave.hazes.empty()) add_albedo(wave.hazes[i].collides, wave.hazes[i].point.albedo * (1.0F - passed));
     if (none(point.found())) continue;
     if (layout_.mattes[0] != FilmLayout::absent)
       film.mattes(sums_.block_of(i)).add(i % block_packets, point, point.found());
     if (layout_.albedo == FilmLayout::absent && layout_.guide_sums == FilmLayout::absent) continue;
     evaluate_blended_material(world_.materials, point.found(), point, material_);
-    const Float3 albedo = mix(material_.color, material_.transmission_color,
-                              material_.transmission * (1.0F - material_.metalness));
-    sums_.add(i, point.found(), layout_.albedo, albedo);
-    if (layout_.guide_sums == FilmLayout::absent) continue;
-    sums_.add(i, point.found(), layout_.guide_sums, albedo);
-    sums_.add(i, point.found(), layout_.guide_sums + 3, context_.tracer.shading_normal(rays, point));
+    add_albedo(point.found(), albedo_of(material_) * passed);
+    if (layout_.guide_sums != FilmLayout::absent)
+      sums_.add(i, point.found(), layout_.guide_sums + 3,
+                context_.tracer.shading_normal(rays, point) * passed);
   }
 }
 
@@ -75,11 +82,11 @@ void PassRecorder::record_occlusion(const Wave& wave) {
     const RayPacket& rays = wave.rays[i];
     const Float3 normal = facing_normal(rays, wave.points[i]);
     occlusion_rays_[i] = {point_before(rays, wave.points[i]),
-                          sample_cosine_about(normal, wave.samplers[i].pair(pass_dimension)),
+                          sample_cosine_about(normal, wave.samplers[i].pair(dimension::passes)),
                           select(wave.points[i].found(), reach, 0.0F), rays.time};
   }
-  for (std::size_t i = 0;
-       const Float3& passed : context_.tracer.transmittance(occlusion_rays_, RayKind::scattered, 1))
+  for (std::size_t i = 0; const Float3& passed : context_.tracer.transmittance(
+                              occlusion_rays_, RayKind::scattered, 1, layers::surfaces))
     sums_.add(i++, Mask(true), layout_.occlusion, passed);
 }
 
@@ -106,7 +113,8 @@ void record_data_passes(const IntegratorContext& context, Wave& wave, std::span<
     if (!steps.empty()) store(layout.steps, 0, steps[i]);
     const Float3 position = rays.at(t) + cast<float>(world.view.position);
     for (int axis = 0; axis < 3; ++axis) {
-      store(layout.normal, axis, select(found, component(wave.points[i].normal, axis), 0.0F));
+      store(layout.normal, axis,
+            select(found, component(context.tracer.outward_shading_normal(wave.points[i]), axis), 0.0F));
       store(layout.position, axis, select(found, component(position, axis), 0.0F));
     }
   }

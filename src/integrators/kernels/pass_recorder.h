@@ -13,8 +13,9 @@ class PassRecorder {
  public:
   PassRecorder(const IntegratorContext& context, int blocks);
 
+  void begin_wave(Wave& wave, std::span<const std::size_t> blocks);
   /// Between tracing the camera rays and integrating them. What is cut out becomes a miss.
-  void begin_wave(Wave& wave, std::span<const std::size_t> blocks, Film& film);
+  void record(Wave& wave, Film& film);
   void end_wave(Film& film) { sums_.end_wave(film); }
 
  private:

@@ -1,30 +1,25 @@
-#include "camera/kernels/camera_rays.h"
+#include "integrators/kernels/direct_light.h"
 #include "integrators/kernels/guide_learning.h"
-#include "integrators/kernels/path_state.h"
 #include "integrators/kernels/pilot.h"
+#include "integrators/kernels/random_walks.h"
+#include "integrators/kernels/volume_scattering.h"
 #include "lights/kernels/guide_view.h"
 #include "materials/kernels/evaluate_material.h"
+#include "materials/kernels/shading_frames.h"
 
 namespace octaray {
 namespace {
 
-/// The pairs of dimensions that each step draws.
-enum class Draw : std::uint32_t { direction, light_position, light_and_lobe, survival_and_surface, count };
-
-/// From this scattering on, a path may end at random once it carries less than this share of what it did
-/// after its first. Each bounce then adds noise in proportion to its cost.
-constexpr int first_roulette_bounce = 1;
-constexpr float least_spared_share = 0.3F;
-/// A lower limit is a wish for few scatterings of any kind. From this one on, glass uses up none.
-constexpr int least_limit_that_spares_glass = Integrator::usual_bounces;
-/// After this many more steps a path goes straight through glass, which loses no light.
+/// After this many more steps a path goes straight through glass, which loses no light. One that scatters in
+/// volumes takes more steps between faces.
 constexpr int most_glass_steps = 128;
+constexpr int most_glass_steps_with_volumes = 768;
 constexpr int first_roulette_step = 32;
 /// On the way to a small light, glass reflects at least this share of the rays, each then the dimmer.
 constexpr float least_caustic_reflection = 0.125F;
 
 /// A wavefront path tracer. At each step the paths that go on are packed into full packets, once to be
-/// shaded and once to be traced. Light is sampled both ways and combined by multiple importance sampling.
+/// shaded and once to be traced.
 template <class Bsdf, class State>
 class PathIntegrator final : public WaveIntegrator {
  public:
@@ -32,63 +27,57 @@ class PathIntegrator final : public WaveIntegrator {
       : context_(context),
         pilot_(pilot),
         world_(context.world),
+        has_(world_.materials.has()),
         lights_(world_.lights),
         max_bounces_(world_.scene.integrator.max_bounces),
         deliveries_(context),
-        caustics_(context, deliveries_) {}
+        caustics_(context, deliveries_),
+        direct_light_(context, deliveries_, caustics_),
+        volumes_(context, deliveries_, caustics_),
+        walks_(context) {}
 
   void integrate(Wave& wave) override {
     if (guide_ == nullptr) guide_ = &shared_guide(context_);
     wave_ = &wave;
     step_ = 0;
     deliveries_.begin_wave(wave);
-    if constexpr (has_glass) find_camera_media();
-    const auto beyond = occupants_beyond(wave.rays, wave.points);
-    for (std::size_t i = 0; i < wave.rays.size(); ++i) {
-      if (none(wave.points[i].found())) continue;
-      State path = start_path(i);
-      shade_vertex(wave.rays[i], wave.points[i], has_glass ? &beyond[i] : nullptr, path);
-    }
-    do {
+    direct_light_.begin_wave(wave, guide_->first_light_samples);
+    shade_camera_hits();
+    shade_within_media();
+    bool goes_on = true;
+    while (goes_on) {
       context_.stop_if_cancelled();
       ++step_;
       deliver_sampled_light(/*is_last=*/false);
       follow_scattered_rays();
-    } while (shade_vertices());
-    if (has_glass) deliver_sampled_light(/*is_last=*/true);
+      goes_on = shade_vertices();
+      goes_on = shade_within_media() || goes_on;
+    }
+    if (has_media) deliver_sampled_light(/*is_last=*/true);
   }
 
  private:
-  static constexpr bool has_glass = std::is_same_v<State, GlassPath>;
+  static constexpr bool has_media = std::is_same_v<State, MediumPath>;
   static constexpr bool is_lambert = std::is_same_v<Bsdf, Lambert>;
-
-  struct Vertex : Scatterer {
-    Bsdf bsdf;
-  };
-
-  [[nodiscard]] Vec2<Float> draw(const Sampler& sampler, Draw what) const {
-    return sampler.pair(dimension::first_free +
-                        static_cast<std::uint32_t>(step_) * static_cast<std::uint32_t>(Draw::count) +
-                        static_cast<std::uint32_t>(what));
-  }
 
   std::span<const Occupant> occupants_beyond(std::span<const RayPacket> rays,
                                              std::span<const SurfacePoint> points) {
-    return has_glass ? context_.tracer.occupants_beyond(rays, points) : std::span<const Occupant>();
+    return has_.glass ? context_.tracer.occupants_beyond(rays, points) : std::span<const Occupant>();
   }
 
   void find_camera_media() {
+    camera_media_.assign(has_.glass ? 0 : 1, Medium::air());
+    first_media_.clear();
+    if (!has_.glass) return;
     const Viewpoint& view = world_.view;
     const bool is_pinhole = view.pixel_size_at(0) == 0 && view.lens_radius == 0;
     std::vector<Float3> origins;
     for (const RayPacket& ray : std::span(wave_->rays).first(is_pinhole ? 1 : wave_->rays.size()))
       origins.push_back(ray.origin);
-    camera_media_.clear();
     for (const Occupant& occupant : context_.tracer.occupants_at(origins))
       camera_media_.push_back(Medium::of(world_.materials, occupant));
 
-    first_media_.clear();
-    if (!world_.materials.any_hidden_glass()) return;
+    if (!has_.hidden_glass) return;
     origins.clear();
     for (std::size_t i = 0; const SurfacePoint& point : std::span(wave_->points).first(wave_->rays.size()))
       origins.push_back(select(point.found(), point_before(wave_->rays[i++], point), splat<Float>(nowhere)));
@@ -96,25 +85,45 @@ class PathIntegrator final : public WaveIntegrator {
       first_media_.push_back(Medium::of(world_.materials, occupant));
   }
 
-  [[nodiscard]] State start_path(std::size_t packet) const {
-    State path{};
-    static_cast<Path&>(path) = {wave_->samplers[packet],
-                                lane_numbers() + static_cast<std::uint32_t>(packet * lanes),
-                                {Lobes::unscattered},
-                                splat<Float>(1.0F),
-                                vast,
-                                {},
-                                1.0F};
-    if constexpr (has_glass) {
-      path.medium = camera_media_[std::min(packet, camera_media_.size() - 1)];
-      path.leg.pdf = vast;
-      const Float skipped = dot(wave_->rays[packet].origin, cast<float>(world_.view.forward)) +
-                            static_cast<float>(world_.view.setback);
-      path.throughput = path.medium.transmittance(max(skipped, 0.0F) + wave_->rays[packet].far) /
-                        path.medium.source_weight();
-      if (!first_media_.empty()) path.medium = first_media_[packet];
+  void shade_camera_hits() {
+    if constexpr (has_media) {
+      find_camera_media();
+      volumes_.begin_wave(*wave_);
     }
-    return path;
+    const auto beyond = occupants_beyond(wave_->rays, wave_->points);
+    for (std::size_t i = 0; i < wave_->rays.size(); ++i) {
+      SurfacePoint& point = wave_->points[i];
+      if (none(point.found()) && !(has_media && volumes_.is_needed())) continue;
+      State path{};
+      static_cast<Path&>(path) = {wave_->samplers[i],
+                                  lane_numbers() + static_cast<std::uint32_t>(i * lanes),
+                                  {Lobes::unscattered},
+                                  splat<Float>(1.0F),
+                                  vast,
+                                  {},
+                                  1.0F};
+      if constexpr (has_media) cross_camera_medium(i, path, point);
+      if (any(point.found())) shade_vertex(wave_->rays[i], point, beyond.empty() ? air_ : beyond[i], path);
+    }
+  }
+
+  void cross_camera_medium(std::size_t packet, MediumPath& path, SurfacePoint& point) {
+    const auto enter = [&](const Medium& medium) {
+      path.medium = medium;
+      if (has_.dispersion) path.medium.disperse(-max(path.sampler.pair(dimension::hue).x, tiny));
+    };
+    enter(camera_media_[std::min(packet, camera_media_.size() - 1)]);
+    path.leg.pdf = vast;
+    path.throughput = splat(1.0F / path.medium.source_weight());
+    if (volumes_.is_needed()) {
+      const Mask is_kept = volumes_.leave_camera(*wave_, packet, path);
+      point.surface = select(is_kept | equal(path.first_throughput, 0.0F), Word(no_surface), point.surface);
+    }
+    const RayPacket& ray = wave_->rays[packet];
+    const Float skipped =
+        dot(ray.origin, cast<float>(world_.view.forward)) + static_cast<float>(world_.view.setback);
+    path.throughput = path.throughput * path.medium.transmittance(max(skipped, 0.0F) + ray.far);
+    if (!first_media_.empty()) enter(first_media_[packet]);
   }
 
   /// Returns whether there were any.
@@ -125,15 +134,45 @@ class PathIntegrator final : public WaveIntegrator {
     const std::span<Hit> hits = vertex_hits_.packets();
     hits.back().instance =
         select(vertex_hits_.filled(hits.size() - 1), hits.back().instance, Word(no_instance));
-    const std::span<SurfacePoint> points = std::span(wave_->points).first(rays.size());
+    const std::span<SurfacePoint> points = room_for(rays.size(), wave_->points);
     context_.tracer.describe(rays, hits, points);
-    if (step_ == 1 && wave_->samples > 1) renumber(paths);
+    if (step_ == 1 && wave_->samples > 1 && wave_->hazes.empty()) renumber(paths);
     const auto beyond = occupants_beyond(rays, points);
     for (std::size_t i = 0; i < rays.size(); ++i)
-      shade_vertex(rays[i], points[i], has_glass ? &beyond[i] : nullptr, paths[i]);
+      shade_vertex(rays[i], points[i], beyond.empty() ? air_ : beyond[i], paths[i]);
     vertices_.clear();
     vertex_hits_.clear();
     return true;
+  }
+
+  /// Goes on with the paths that have collided in a volume or gone beneath a surface. Returns whether any has
+  /// collided.
+  bool shade_within_media() {
+    if constexpr (has_media) {
+      if (!walkers_.empty()) shade_exits();
+      return volumes_.scatter(step_, scattered_);
+    }
+    return false;
+  }
+
+  /// Light comes out of a random walk as from a white, matte surface.
+  void shade_exits() {
+    MaterialValues<Float> white{};
+    white.color = splat<Float>(1.0F);
+    SurfacePoint point{};
+    for (std::size_t i = 0; const RandomWalks::Exit& exit : walks_.run(step_)) {
+      auto& [time, path] = walkers_.packets()[i];
+      const Mask active = walkers_.filled(i++) & (largest(exit.passed) > 0.0F);
+      if (none(active)) continue;
+      path.throughput = path.throughput * exit.passed;
+      point.normal = exit.normal;
+      const RayPacket ray{exit.place, -exit.normal, 0.0F, time};
+      const Boundary boundary(path.medium);
+      const Vertex<Bsdf> vertex{{ray, point, ShadingFrame::around(exit.normal), exit.place, &boundary},
+                                {white, *world_.albedos, {0.0F, 0.0F, 1.0F}, {}}};
+      light_and_scatter(vertex, path, draw(path.sampler, step_, Draw::survival_and_surface).x, active);
+    }
+    walkers_.clear();
   }
 
   /// The paths of a pixel that are left take its first samples, which are evenly spread, and not their own,
@@ -154,35 +193,35 @@ class PathIntegrator final : public WaveIntegrator {
     }
   }
 
-  void shade_vertex(const RayPacket& ray, const SurfacePoint& point, const Occupant* beyond, State& path) {
+  void shade_vertex(const RayPacket& ray, const SurfacePoint& point, const Occupant& beyond, State& path) {
     Mask active = point.found();
     LaneUse& use = context_.tracer.counts().shading_lanes[tracked(step_)];
     use.busy += static_cast<std::uint64_t>(count(active));
     use.issued += lanes;
+
     const bool blends = mixes_surfaces_ && any(active & (point.mix.weights[0] + point.mix.weights[1] > 0.0F));
     const auto [survival, blend] = blends || step_ >= first_roulette_bounce
-                                       ? draw(path.sampler, Draw::survival_and_surface)
+                                       ? draw(path.sampler, step_, Draw::survival_and_surface)
                                        : Vec2<Float>{0.0F, 0.0F};
     blends ? pick_blended_material(world_.materials, active, point, blend, material_)
            : evaluate_material(world_.materials, point.surface, active, point, material_);
     Float3 normal = context_.tracer.shading_normal(ray, point);
     std::optional<Boundary> boundary;
-    if constexpr (has_glass) {
+    if constexpr (has_media) {
       if (step_ > 0) path.throughput = path.throughput * path.medium.transmittance(ray.far);
-      boundary.emplace(world_.materials, *world_.albedos, ray, point, path.medium, *beyond, material_);
-      normal = path.facets.polish(*boundary, ray.direction, normal, material_);
-      if (!lights_.lights.empty()) {
-        boundary->sides.least_reflection =
-            select((path.leg.pdf < vast) & equal(path.leg.reflections, 0.0F), least_caustic_reflection, 0.0F);
-      }
+      boundary.emplace(world_.materials, ray, point, path.medium, beyond, material_);
+      normal = meet_boundary(ray, point, normal, *boundary, path);
     }
-    if (world_.materials.any_emits())
-      add_emission(ray, point, path, active & (largest(material_.emission) > 0.0F));
-    if constexpr (has_glass) {
+    if (const Mask emits = active & (largest(material_.emission) > 0.0F); has_.emission && any(emits)) {
+      direct_light_.meet_emitter(ray, light_at(lights_, ray, point, emits),
+                                 path.carrying(material_.emission, material_.light_group), path, step_,
+                                 emits);
+    }
+    if constexpr (has_media) {
       const Mask is_towards_light =
           (path.leg.pdf < vast) & Ggx::from_roughness(material_.roughness).is_mirror();
       const Mask is_free = boundary->is_see_through & (boundary->is_absent | is_towards_light |
-                                                       Mask(max_bounces_ >= least_limit_that_spares_glass));
+                                                       Mask(spares_media(world_.scene.integrator)));
       path.bounces = path.bounces + select(is_free, 0.0F, 1.0F);
       active = active & (path.bounces <= static_cast<float>(max_bounces_));
       if (none(active)) return;
@@ -190,53 +229,75 @@ class PathIntegrator final : public WaveIntegrator {
       return;
     }
 
-    const ShadingFrame frame = ShadingFrame::around(normal);
-    const Vertex vertex{
-        {ray, point, frame, point_before(ray, point), has_glass ? &*boundary : nullptr},
-        {material_, *world_.albedos, frame.to_local(-ray.direction), has_glass ? boundary->sides : Sides{}}};
-    if (lights_.lights.size() > 1 || pilot_ != nullptr) path.receiver = receiver_at(vertex, path);
-    for (int i = 0; i < light_samples_at(step_); ++i)
-      sample_direct_light(vertex, path, path.sampler.split(i, light_samples_at(step_)), active);
-    scatter(vertex, path, survival, active);
+    const LobeFrames frames(ray, point, normal, material_);
+    const Vertex<Bsdf> vertex{
+        {ray, point, frames.base, point_before(ray, point), has_media ? &*boundary : nullptr},
+        {material_, *world_.albedos, frames.base.to_local(-ray.direction),
+         has_media ? boundary->sides : Sides{}, frames.coat}};
+    light_and_scatter(vertex, path, survival, active);
   }
 
-  void scatter(const Vertex& vertex, State& path, Float survival, Mask active) {
-    const ShadingFrame& frame = vertex.frame;
-    const RayPacket& ray = vertex.ray;
+  /// On the way to a light, glass must be what `ManifoldSolver` takes it for. Gives the normal.
+  Float3 meet_boundary(const RayPacket& ray, const SurfacePoint& point, const Float3& normal,
+                       Boundary& boundary, MediumPath& path) {
+    if (lights_.lights.empty()) return path.facets.polish(boundary, ray.direction, normal, material_);
+    const Mask is_on_leg = path.leg.pdf < vast;
+    boundary.sides.least_reflection =
+        select(is_on_leg & equal(path.leg.reflections, 0.0F), least_caustic_reflection, 0.0F);
+    return path.facets.polish(boundary, ray.direction,
+                              select(is_on_leg & boundary.is_see_through, facing_normal(ray, point), normal),
+                              material_);
+  }
+
+  void light_and_scatter(const Vertex<Bsdf>& vertex, State& path, Float survival, Mask active) {
+    if (lights_.lights.size() > 1 || pilot_ != nullptr) path.receiver = receiver_at(vertex, path);
+    direct_light_.sample(vertex, path, step_, active);
+
     const auto [light_choice, lobe_choice] =
-        is_lambert ? Vec2<Float>{0.0F, 0.0F} : draw(path.sampler, Draw::light_and_lobe);
+        is_lambert ? Vec2<Float>{0.0F, 0.0F} : draw(path.sampler, step_, Draw::light_and_lobe);
     const auto [scattered, guiding_weight] =
-        sample_direction(vertex, draw(path.sampler, Draw::direction), lobe_choice);
-    const Mask crosses = scattered.direction.z < 0.0F;
-    RayPacket next{vertex.start_if(crosses), normalize(frame.to_world(scattered.direction)), unlimited,
-                   ray.time};
-    const Lobes earlier = std::exchange(path.lobes, lobes_after(path, scattered.weight, crosses));
+        sample_direction(vertex, draw(path.sampler, step_, Draw::direction), lobe_choice);
+    RayPacket next{vertex.start_if(scattered.crosses), normalize(vertex.frame.to_world(scattered.direction)),
+                   unlimited, vertex.ray.time};
     path.throughput = path.throughput * scattered.weight.value;
+    if constexpr (has_media) {
+      if (const Mask enters = active & scattered.enters; any(enters))
+        start_walk(vertex, next, path, guiding_weight, enters);
+      active = active & ~scattered.enters;
+    }
+    const Lobes earlier =
+        std::exchange(path.lobes, direct_light_.lobes_after(path, scattered.weight, scattered.crosses));
     path.pdf = scattered.weight.pdf;
-    if (step_ == 0) path.first_throughput = largest(path.throughput);
+    if (step_ == 0) path.first_throughput = largest(path.throughput) / path.first_throughput;
     Mask may_end(step_ >= first_roulette_bounce);
-    if constexpr (has_glass) {
+    if constexpr (has_media) {
       may_end = (may_end & (path.pdf < vast)) | Mask(step_ >= first_roulette_step);
-      path.leave(vertex, step_, crosses, earlier, next);
+      path.leave(vertex, step_, scattered.crosses, earlier, next);
       const Mask may_meet = active & path.leg.is_caustic();
       if (!lights_.lights.empty() && any(may_meet)) {
-        caustics_.meet_widened_light(path.leg, next, path.medium, draw(path.sampler, Draw::light_position),
-                                     light_choice, path.carrying(splat<Float>(guiding_weight), 0.0F),
-                                     may_meet);
+        caustics_.meet_widened_light(path.leg, next, path.medium,
+                                     draw(path.sampler, step_, Draw::light_position), light_choice,
+                                     path.carrying(splat<Float>(guiding_weight), 0.0F), may_meet);
       }
     }
-    if (any(may_end)) {
-      const Float probability = select(
-          may_end, min(largest(path.throughput) / (least_spared_share * path.first_throughput), 1.0F), 1.0F);
-      active = active & (survival < probability);
-      path.throughput = path.throughput / probability;
-    }
+    if (any(may_end)) active = active & path.survives(survival, may_end);
     path.throughput = path.throughput * guiding_weight;
     scattered_.append(next, path, active & (largest(path.throughput) > 0.0F));
   }
 
+  void start_walk(const Scatterer& at, RayPacket ray, MediumPath path, Float weight, Mask chosen) {
+    // A tilted normal may have sent the ray back out.
+    const Float3 inwards = -facing_normal(at.ray, at.point);
+    ray.direction =
+        select(dot(ray.direction, inwards) < 0.0F, reflect(ray.direction, inwards), ray.direction);
+    path.throughput = path.throughput * weight;
+    path.sampler = path.sampler.skipped(dimension::after_walk);
+    walks_.add(ray, at.point, material_, path.sampler, chosen);
+    walkers_.append({ray.time, path}, chosen);
+  }
+
   /// By the BSDF or the guide, but with the BSDF's own pdf and weight. The factor then corrects that weight.
-  [[nodiscard]] std::pair<ScatterSample, Float> sample_direction(const Vertex& vertex, Vec2<Float> u,
+  [[nodiscard]] std::pair<ScatterSample, Float> sample_direction(const Vertex<Bsdf>& vertex, Vec2<Float> u,
                                                                  Float lobe_choice) const {
     const ShadingFrame& frame = vertex.frame;
     if (guide_->foci.empty()) return {vertex.bsdf.sample(frame, u, lobe_choice, {}), 1.0F};
@@ -246,210 +307,114 @@ class PathIntegrator final : public WaveIntegrator {
     u.x = min(select(is_guided, u.x, u.x - share) / select(is_guided, share, 1.0F - share), nearly_one);
     const ScatterSample scattered =
         vertex.bsdf.sample(frame, u, lobe_choice, {is_guided, frame.to_local(view.sample(u))});
-    const Float ratio =
-        view.pdf(frame.to_world(scattered.direction)) / max(scattered.weight.pdf, rounding_error);
+    // The guide gives no ray that goes through.
+    const Float ratio = select(scattered.crosses, 0.0F, view.pdf(frame.to_world(scattered.direction))) /
+                        max(scattered.weight.pdf, rounding_error);
     return {scattered, 1.0F / mix(Float(1.0F), select(share > 0.0F, ratio, 1.0F), share)};
   }
 
-  [[nodiscard]] Lobes lobes_after(const Path& path, const Scattering& scattering, Mask crosses) const {
-    const bool sorts = wave_->light_passes != nullptr && any(path.lobes.is_unscattered());
-    return path.lobes.then(sorts ? Lobes::of(scattering.diffuse, scattering.value, crosses) : Lobes{0U});
-  }
-
-  [[nodiscard]] static Receiver receiver_at(const Vertex& vertex, const State& path) {
+  [[nodiscard]] static Receiver receiver_at(const Vertex<Bsdf>& vertex, const State& path) {
     Float has_horizon = 1.0F;
-    if constexpr (has_glass)
-      has_horizon = select(vertex.boundary->is_see_through | (path.medium.substance > 0.0F), 0.0F, 1.0F);
+    if constexpr (has_media) {
+      has_horizon = select(
+          vertex.boundary->is_see_through | vertex.bsdf.is_translucent() | (path.medium.substance > 0.0F),
+          0.0F, 1.0F);
+    }
     const auto [share, alpha] = vertex.bsdf.gloss();
     return Receiver::of(vertex.frame.z * has_horizon, -vertex.ray.direction, share * has_horizon, alpha);
   }
 
-  [[nodiscard]] int light_samples_at(int step) const {
-    return lights_.lights.empty() ? 0 : (step == 0 && !has_glass ? guide_->first_light_samples : 1);
-  }
-
-  /// How often the last vertex would have chosen a light that its scattered ray has met.
-  [[nodiscard]] Float expected_samples_of(const auto& light, const Float3& origin, const Receiver& receiver,
-                                          Mask chosen) const {
-    return light_pmf(lights_, origin, receiver, light.cluster, light.trail, chosen) *
-           static_cast<float>(light_samples_at(step_ - 1));
-  }
-
-  void sample_direct_light(const Vertex& vertex, const State& path, const Sampler& sampler, Mask active) {
-    if constexpr (has_glass) {
-      active = active & vertex.bsdf.has_wide_lobe();
-      if (none(active)) return;
-    }
-    const Float choice = lights_.lights.size() > 1 ? draw(sampler, Draw::light_and_lobe).x : 0.0F;
-    const Float pmf = sample_light_source(lights_, vertex.before, path.receiver, choice, active, light_) *
-                      static_cast<float>(light_samples_at(step_));
-    active = active & (pmf > 0.0F);
-    const Vec2<Float> u = draw(sampler, Draw::light_position);
-    LightSample sample = sample_light(lights_, light_, vertex.before, u, Strategy::combined);
-    const Mask through =
-        has_glass ? active & vertex.boundary->is_see_through & (dot(sample.direction, vertex.frame.z) < 0.0F)
-                  : Mask(false);
-    const Float3 start = vertex.start_if(through);
-    if (any(through)) sample = sample_light(lights_, light_, start, u, Strategy::combined);
-    const Scattering scattering = vertex.bsdf.evaluate(vertex.frame.to_local(sample.direction));
-    const Float pdf = select(sample.pdf < vast, sample.pdf * pmf, vast);
-    const Float share = select(pdf < vast, power_heuristic(pdf, scattering.pdf), 1.0F);
-    Delivery straight = path.carrying(scattering.value * sample.weight * (share / pmf), light_.light_group);
-    straight.lobes = lobes_after(path, scattering, through);
-    if constexpr (has_glass) {
-      const Leg leg = path.leg_from(vertex, step_, through);
-      caustics_.sample_light({{start,
-                               sample.direction,
-                               sample.direction,
-                               {},
-                               sample.distance,
-                               vertex.ray.time,
-                               leg.medium,
-                               leg.facets},
-                              leg.horizon,
-                              vertex.bsdf,
-                              vertex.frame,
-                              light_,
-                              u,
-                              pmf,
-                              sample.pdf,
-                              sample.weight,
-                              path.carrying(splat<Float>(1.0F), light_.light_group)},
-                             straight, active);
-    } else {
-      deliveries_.deliver_from(light_, {start, sample.direction, sample.distance, vertex.ray.time}, straight,
-                               active,
-                               /*is_clear=*/true);
-    }
-  }
-
-  void add_emission(const RayPacket& ray, const SurfacePoint& point, const State& path, Mask emits) {
-    if (none(emits)) return;
-    Delivery delivery = path.carrying(material_.emission, material_.light_group);
-    const Word number = light_at(lights_, ray, point, emits);
-    const Mask is_light = ~equal(number, LightTable::no_light);
-    const auto pmf_from = [&](const Float3& origin, const Receiver& receiver, Mask chosen) {
-      load_lights(lights_, number, chosen, light_);
-      return expected_samples_of(light_, origin, receiver, chosen);
-    };
-    if (const Mask also_sampled = is_light & (path.pdf < vast); any(also_sampled)) {
-      const Float pmf = pmf_from(ray.origin, path.receiver, also_sampled);
-      const Float pdf = emitter_pdf(light_, ray.origin, ray.direction, ray.far);
-      delivery.light = delivery.light * select(also_sampled, power_heuristic(path.pdf, pmf * pdf), 1.0F);
-    }
-    if constexpr (has_glass) {
-      delivery.light = delivery.light * path.medium.source_weight();
-      if (const Mask is_caustic = is_light & path.leg.is_caustic(); any(is_caustic)) {
-        const Float pmf = pmf_from(path.leg.origin, path.leg.receiver, is_caustic);
-        const RayPacket last{ray.origin, ray.direction, emitter_entry(lights_, light_, ray), ray.time};
-        caustics_.meet_light(path.leg, last, LightOdds::of_emitter(light_, pmf, path.leg.origin, last),
-                             delivery, is_caustic);
-        emits = emits & ~is_caustic;
-      }
-    }
-    deliveries_.deliver(delivery, emits);
-  }
-
   void deliver_sampled_light(bool is_last) {
-    if (has_glass) caustics_.flush(step_, is_last);
+    if (has_.glass) caustics_.flush(step_, is_last);
     deliveries_.flush(step_);
   }
 
   void follow_scattered_rays() {
     const std::span<RayPacket> rays = scattered_.packets();
     const std::span<State> paths = scattered_.payloads.packets();
-    const bool has_sky = largest(lights_.background) > 0 || !lights_.sky_lights.empty();
     // After the last scattering, only light that is met outright counts.
-    if (has_glass || pilot_ != nullptr || step_ < max_bounces_ || world_.materials.any_emits()) {
-      const std::span<Hit> hits = room_for(rays.size(), hits_);
-      const bool meets_glass = step_ < max_bounces_ + most_glass_steps;
-      if constexpr (has_glass) {
-        for (std::size_t i = 0; i < paths.size() && !meets_glass; ++i) paths[i].medium = Medium::air();
-      }
-      context_.tracer.intersect(rays, hits, RayKind::scattered, step_, {},
-                                meets_glass ? layers::all : layers::opaque);
-      for (std::size_t i = 0; i < rays.size(); ++i) {
-        if (pilot_ != nullptr)
-          pilot_->note({rays[i].origin, paths[i].receiver.unpacked_normal(), rays[i].direction, rays[i].far,
-                        paths[i].pdf, 0.0F},
-                       paths[i].sample, scattered_.rays.filled(i));
-        if (has_sky) add_sky(rays[i], paths[i], equal(rays[i].far, unlimited));
-        vertices_.append(rays[i], paths[i], hits[i].found());
-        vertex_hits_.append(hits[i], hits[i].found());
-      }
-    } else if (has_sky) {
+    if (has_media || pilot_ != nullptr || step_ < max_bounces_ || has_.emission ||
+        !lights_.area_lights.empty()) {
+      find_vertices(rays, paths);
+    } else if (has_sky_) {
       for (std::size_t i = 0;
            const Float3& passed : context_.tracer.transmittance(rays, RayKind::scattered, step_)) {
         paths[i].throughput = paths[i].throughput * passed;
-        add_sky(rays[i], paths[i], largest(passed) > 0.0F);
+        direct_light_.meet_sky(rays[i], paths[i], step_, largest(passed) > 0.0F);
         ++i;
       }
     }
     scattered_.clear();
   }
 
-  void add_sky(const RayPacket& ray, const State& path, Mask left) {
-    if (none(left)) return;
-    Float3 passed = splat<Float>(1.0F);
-    Mask is_caustic(false);
-    if constexpr (has_glass) {
-      passed = path.medium.transmittance(unlimited);
-      is_caustic = left & path.leg.is_caustic();
+  void find_vertices(std::span<RayPacket> rays, std::span<State> paths) {
+    const std::span<Hit> hits = room_for(rays.size(), hits_);
+    const bool meets_glass =
+        step_ < max_bounces_ + (volumes_.is_needed() ? most_glass_steps_with_volumes : most_glass_steps);
+    context_.tracer.intersect(rays, hits, RayKind::scattered, step_, {},
+                              meets_glass ? layers::surfaces : layers::opaque);
+    std::span<const Mask> collided;
+    if constexpr (has_media) {
+      for (std::size_t i = 0; i < paths.size() && !meets_glass; ++i) paths[i].medium = Medium::air();
+      if (volumes_.is_needed()) collided = volumes_.collide(rays, paths, step_);
     }
-    if (largest(lights_.background) > 0)
-      deliveries_.deliver(path.carrying(passed * lights_.background, 0.0F), left);
-    for (const std::uint32_t number : lights_.sky_lights) {
-      const LightData<float>& light = lights_.lights[number];
-      const SkyLight met = meet_sky_light(lights_, light, ray.direction);
-      if (none(left & (largest(met.radiance) > 0.0F))) continue;
-      const auto pmf_from = [&](const Float3& origin, const Receiver& receiver) {
-        return expected_samples_of(light, origin, receiver, left);
-      };
-      const Delivery delivery = path.carrying(
-          passed * met.radiance * power_heuristic(path.pdf, pmf_from(ray.origin, path.receiver) * met.pdf),
-          light.light_group);
-      deliveries_.deliver(delivery, left & ~is_caustic);
-      if constexpr (has_glass) {
-        if (any(is_caustic))
-          caustics_.meet_light(path.leg, ray,
-                               LightOdds::of_sky(pmf_from(path.leg.origin, path.leg.receiver), met.pdf),
-                               delivery, is_caustic);
-      }
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+      if (pilot_ != nullptr)
+        pilot_->note({rays[i].origin, paths[i].receiver.unpacked_normal(), rays[i].direction, rays[i].far,
+                      paths[i].pdf, 0.0F},
+                     paths[i].sample, scattered_.rays.filled(i));
+      direct_light_.meet_area_lights(rays[i], paths[i], step_);
+      if (has_sky_) direct_light_.meet_sky(rays[i], paths[i], step_, equal(rays[i].far, unlimited));
+      const Mask arrives = collided.empty() ? hits[i].found() : hits[i].found() & ~collided[i];
+      vertices_.append(rays[i], paths[i], arrives);
+      vertex_hits_.append(hits[i], arrives);
     }
   }
+
+  struct Walker {
+    Float time;
+    MediumPath path;
+  };
 
   IntegratorContext context_;
   Pilot* pilot_;
   const Guide no_guide_{};
   const Guide* guide_ = pilot_ != nullptr ? &no_guide_ : nullptr;
   const World& world_;
+  const MaterialFeatures& has_;
   const LightTable& lights_;
   int max_bounces_;
   Deliveries deliveries_;
   Caustics caustics_;
+  DirectLight<State> direct_light_;
+  VolumeScattering volumes_;
+  RandomWalks walks_;
   bool mixes_surfaces_ = world_.geometry->traits.mixes_surfaces;
+  bool has_sky_ = largest(lights_.background) > 0 || !lights_.sky_lights.empty();
   Wave* wave_ = nullptr;
-  int step_ = 0;  ///< The number of surfaces that each path has been to.
+  int step_ = 0;  ///< The number of surfaces and collisions that each path has been to.
+  const Occupant air_ = Occupant::air();
   MaterialValues<Float> material_{};
-  LightData<Float> light_{};
   std::vector<Medium> camera_media_;
-  std::vector<Medium>
-      first_media_;  ///< At the camera's hits, if its rays may have passed through hidden glass.
+  /// At the camera's hits, if its rays may have passed through hidden glass.
+  std::vector<Medium> first_media_;
   std::vector<std::uint32_t> next_samples_;
   std::vector<Hit> hits_;
   /// The paths that have hit something. Only once they are packed are their hits described.
   RayQueue<State> vertices_;
   PacketQueue<Hit> vertex_hits_;
   RayQueue<State> scattered_;
+  PacketQueue<Walker> walkers_;  ///< In the order of `walks_`.
 };
 
 }  // namespace
 
 std::unique_ptr<WaveIntegrator> new_path_integrator(const IntegratorContext& context, Pilot* pilot) {
-  const MaterialTable& materials = context.world.materials;
-  if (materials.all_diffuse()) return std::make_unique<PathIntegrator<Lambert, Path>>(context, pilot);
-  if (materials.any_see_through())
-    return std::make_unique<PathIntegrator<Principled, GlassPath>>(context, pilot);
+  const World& world = context.world;
+  const MaterialFeatures& has = world.materials.has();
+  if (has.glass || has.subsurface || world.has_volumes() || !world.halos.empty())
+    return std::make_unique<PathIntegrator<Principled, MediumPath>>(context, pilot);
+  if (has.members == diffuse_members) return std::make_unique<PathIntegrator<Lambert, Path>>(context, pilot);
   return std::make_unique<PathIntegrator<Principled, Path>>(context, pilot);
 }
 

@@ -5,27 +5,32 @@ namespace {
 
 /// Each step has this many pairs for `FacetDraws`, after all the others.
 constexpr std::uint32_t facet_draws = 64;
-constexpr std::uint32_t first_facet_dimension = 1U << 16;
 
 }  // namespace
 
-Leg GlassPath::leg_from(const Scatterer& at, int step, Mask crosses) const {
-  const Boundary& boundary = *at.boundary;
+Leg MediumPath::leg_from(const Float3& place, int step) const {
   Leg fresh{};
-  fresh.origin = at.start_if(crosses);
+  fresh.origin = place;
   fresh.receiver = receiver;
   fresh.medium = medium;
+  fresh.facets = {sampler.skipped(dimension::facets + static_cast<std::uint32_t>(step) * facet_draws),
+                  FacetDraws::usual_most_alpha};
+  return fresh;
+}
+
+Leg MediumPath::leg_from(const Scatterer& at, int step, Mask crosses) const {
+  const Boundary& boundary = *at.boundary;
+  Leg fresh = leg_from(at.start_if(crosses), step);
   copy_lanes(crosses, boundary.beyond, fresh.medium);
   // Within a medium, light from below the horizon may well be bent to above it.
   const Mask has_horizon = boundary.is_see_through | equal(medium.substance, 0.0F);
   fresh.horizon = at.frame.z * select(has_horizon, select(crosses, -1.0F, 1.0F), 0.0F);
   // The next face of rough glass samples lights well enough itself.
-  fresh.facets = {sampler.skipped(first_facet_dimension + static_cast<std::uint32_t>(step) * facet_draws),
-                  select(boundary.is_see_through, 0.0F, FacetDraws::usual_most_alpha)};
+  fresh.facets.most_alpha = select(boundary.is_see_through, 0.0F, fresh.facets.most_alpha);
   return fresh;
 }
 
-void GlassPath::leave(const Scatterer& at, int step, Mask crosses, Lobes earlier, RayPacket& next) {
+void MediumPath::leave(const Scatterer& at, int step, Mask crosses, Lobes earlier, RayPacket& next) {
   const Boundary& boundary = *at.boundary;
   // A tilted facet may send the ray to the wrong side of the surface.
   const Float3 side = facing_normal(at.ray, at.point) * select(crosses, -1.0F, 1.0F);

@@ -1,4 +1,3 @@
-#include "camera/kernels/camera_rays.h"
 #include "integrators/kernels/integrator.h"
 #include "lights/kernels/lights.h"
 #include "materials/kernels/evaluate_material.h"
@@ -24,13 +23,14 @@ class PhongIntegrator final : public WaveIntegrator {
     points_.resize(wave.rays.size());
     shadow_rays_.resize(wave.rays.size());
     gains_.resize(wave.rays.size());
-    for (Point& point : points_) point.weight = splat<Float>(1.0F);
+    for (std::size_t i = 0; Point& point : points_) point.weight = splat(wave.passed(i++));
     dimension_ = dimension::first_free;
     for (bounce_ = 0; describe_points(wave);) {
       add_ambient(wave);
       add_lights(wave);
-      if (bounce_ == settings_.max_bounces || !follow_mirrors(wave)) return;
+      if (bounce_ == settings_.max_bounces || !follow_mirrors(wave)) break;
     }
+    if (!wave.hazes.empty()) light_haze(wave);
   }
 
  private:
@@ -46,6 +46,27 @@ class PhongIntegrator final : public WaveIntegrator {
     Mask found;
   };
 
+  /// Volumes scatter once, and evenly to all sides.
+  void light_haze(Wave& wave) {
+    for (std::size_t i = 0; const Haze& haze : wave.hazes) {
+      const Float3 towards = -haze.ray.direction;
+      points_[i++] = {haze.ray.at(haze.distance),
+                      towards,
+                      towards,
+                      splat(1.0F - haze.passed),
+                      haze.point.albedo,
+                      {},
+                      0.0F,
+                      1.0F,
+                      haze.collides};
+    }
+    bounce_ = 0;
+    is_in_haze_ = true;
+    add_ambient(wave);
+    add_lights(wave);
+    is_in_haze_ = false;
+  }
+
   bool describe_points(Wave& wave) {
     bool any_found = false;
     for (std::size_t i = 0; i < points_.size(); ++i) {
@@ -59,7 +80,7 @@ class PhongIntegrator final : public WaveIntegrator {
       point.normal = context_.tracer.shading_normal(rays, hit);
       point.position = point_before(rays, hit);
       point.mirrored = normalize(reflect(rays.direction, point.normal));
-      point.diffuse = material_.color * (1.0F - largest(material_.mirror));
+      point.diffuse = opaque_color(material_) * (1.0F - largest(material_.mirror));
       point.mirror = material_.mirror;
       point.highlight = material_.highlight;
       point.shininess = material_.shininess;
@@ -71,6 +92,8 @@ class PhongIntegrator final : public WaveIntegrator {
   /// `path` is what the light counts as unless it is seen in a mirror.
   void add(Wave& wave, std::size_t packet, Mask chosen, const Float3& light, LightPath path,
            Float group) const {
+    if (is_in_haze_)
+      path = path == LightPath::diffuse_indirect ? LightPath::volume_indirect : LightPath::volume_direct;
     if (any(chosen))
       wave.add(packet, chosen, points_[packet].weight * light,
                bounce_ == 0 ? path : LightPath::specular_indirect, group);
@@ -107,7 +130,7 @@ class PhongIntegrator final : public WaveIntegrator {
             select(point.found & (largest(gain.diffuse + gain.specular) > 0.0F), gain.distance, 0.0F),
             wave.rays[i].time};
       }
-      if (world_.materials.any_emits()) follow_probes(wave, rays);
+      if (world_.materials.has().emission) follow_probes(wave, rays);
       const auto passed = can_be_blocked
                               ? context_.tracer.transmittance(shadow_rays_, kind, bounce_ + 1, blockers)
                               : std::span<const Float3>();
@@ -134,7 +157,7 @@ class PhongIntegrator final : public WaveIntegrator {
     }
     if (!any_probe) return;
     context_.tracer.find_points(probes_, wave.points, RayKind::scattered, bounce_ + 1, {},
-                                world_.materials.any_glowing_glass() ? layers::all : layers::opaque);
+                                world_.materials.has().glowing_glass ? layers::surfaces : layers::opaque);
     for (std::size_t i = 0; i < points_.size(); ++i) {
       const SurfacePoint& hit = wave.points[i];
       if (none(hit.found())) continue;
@@ -160,7 +183,7 @@ class PhongIntegrator final : public WaveIntegrator {
         add(wave, i, points_[i].found, points_[i].diffuse * ambient, LightPath::diffuse_indirect, 0.0F);
       return;
     }
-    gather(wave, soft_rays_, layers::all, RayKind::scattered, LightPath::diffuse_indirect,
+    gather(wave, soft_rays_, layers::surfaces, RayKind::scattered, LightPath::diffuse_indirect,
            [&](const Point& point, auto draw) {
              return Gain{sample_cosine_about(point.normal, draw()), reach, point.diffuse * ambient, {}, 0.0F};
            });
@@ -169,7 +192,7 @@ class PhongIntegrator final : public WaveIntegrator {
   [[nodiscard]] Gain gain_from(const LightData<Float>& light, const Point& point, const Vec2<Float>& u,
                                Float weight) const {
     const LightSample sample = sample_light(world_.lights, light, point.position, u, Strategy::alone);
-    const Float cosine = dot(sample.direction, point.normal);
+    const Float cosine = is_in_haze_ ? 0.25F : dot(sample.direction, point.normal);
     const Float highlight =
         any(point.highlight > 0.0F)
             ? point.highlight * pow(dot(sample.direction, point.mirrored), point.shininess)
@@ -211,7 +234,7 @@ class PhongIntegrator final : public WaveIntegrator {
              });
       ++dimension_;
     }
-    if (!world_.materials.any_emits()) return;
+    if (!world_.materials.has().emission) return;
     // What is endless or all around, as a glowing dome is, can only be met by chance.
     gather(wave, soft_rays_, layers::opaque, RayKind::scattered, LightPath::diffuse_direct,
            [&](const Point& point, auto draw) {
@@ -248,7 +271,8 @@ class PhongIntegrator final : public WaveIntegrator {
   int soft_rays_;
   /// Light goes straight through glass, so that a lamp in a globe or the sun at a window lights a preview
   /// too.
-  Layers shadow_casters_ = settings_.shadows ? layers::opaque : 0;
+  Layers shadow_casters_ = settings_.shadows ? layers::unbending : 0;
+  bool is_in_haze_ = false;
   int bounce_ = 0;
   std::uint32_t dimension_ = 0;
   MaterialValues<Float> material_{};

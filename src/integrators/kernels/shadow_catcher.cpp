@@ -37,18 +37,18 @@ void ShadowCatcher::weigh(const Wave& wave, std::span<const Mask> caught, auto r
 void ShadowCatcher::measure(const Wave& wave, std::span<const Mask> caught) {
   for (std::size_t i = 0; i < caught.size(); ++i) {
     if (none(caught[i])) continue;
-    sums_.add(i, caught[i], first_plane_ + FilmLayout::coverage, 1.0F);
+    sums_.add(i, caught[i], first_plane_ + FilmLayout::coverage, wave.passed(i));
     int plane = first_plane_ + FilmLayout::backdrops + (largest(lights_.background) > 0 ? 0 : 3);
     for_each_backdrop(lights_, wave.rays[i].direction, [&](const Float3& radiance, float /*group*/) {
-      sums_.add(i, caught[i], std::exchange(plane, plane + 3), radiance);
+      sums_.add(i, caught[i], std::exchange(plane, plane + 3), radiance * wave.passed(i));
     });
   }
   if (!lights_.lights.empty()) {
     weigh(wave, caught, [&](const Float3& point, const Float3& normal, const Sampler& sampler, Mask chosen) {
       const Float pmf = sample_light_source(lights_, point, Receiver::matte(normal),
-                                            sampler.pair(pass_dimension + 1).x, chosen, light_);
+                                            sampler.pair(dimension::passes + 1).x, chosen, light_);
       const LightSample sample =
-          sample_light(lights_, light_, point, sampler.pair(pass_dimension + 2), Strategy::alone);
+          sample_light(lights_, light_, point, sampler.pair(dimension::passes + 2), Strategy::alone);
       // The rays that find pieces of emitters are not shadow rays.
       const Float gain = select(needs_probe(light_) | equal(pmf, 0.0F), 0.0F, mean(sample.weight) / pmf);
       return std::pair(RayPacket{point, sample.direction, sample.distance, {}},
@@ -62,7 +62,7 @@ void ShadowCatcher::measure(const Wave& wave, std::span<const Mask> caught) {
   if (all_round == 0) return;
   weigh(wave, caught,
         [&](const Float3& point, const Float3& normal, const Sampler& sampler, Mask /*chosen*/) {
-          const Float3 direction = sample_cosine_about(normal, sampler.pair(pass_dimension + 3));
+          const Float3 direction = sample_cosine_about(normal, sampler.pair(dimension::passes + 3));
           return std::pair(RayPacket{point, direction, reach, {}}, Float(all_round));
         });
 }

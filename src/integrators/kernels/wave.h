@@ -4,9 +4,21 @@
 
 #include "film/kernels/wave_sums.h"
 #include "geometry/kernels/surface_point.h"
+#include "media/kernels/volume_segment.h"
 #include "sampling/kernels/sampler.h"
 
 namespace octaray {
+
+/// What the fog and the volumes do to a packet of camera rays.
+struct Haze {
+  RayPacket ray;  ///< From the camera itself, which may be behind the eye.
+  Float passed;   ///< The share of the light at its end that gets to the camera.
+  /// All the rest is scattered or absorbed, and this one place stands for that.
+  Mask collides;
+  Float distance;
+  VolumePoint point;
+  Float even_density;
+};
 
 /// Camera samples that are traced together, in blocks, and what they have gathered so far.
 struct Wave {
@@ -17,9 +29,12 @@ struct Wave {
   std::vector<Sampler> samplers;
   std::vector<SurfacePoint> points;
   std::vector<BeautySample> results;
+  std::vector<Haze> hazes;  ///< Empty if the world has no volumes.
 
   /// Where light is also sorted into passes; null if none is asked for.
   WaveSums* light_passes = nullptr;
+
+  [[nodiscard]] Float passed(std::size_t packet) const { return hazes.empty() ? 1.0F : hazes[packet].passed; }
 
   /// Adds light to the samples in the chosen lanes of a packet.
   void add(std::size_t packet, Mask chosen, const Float3& light, LightPath path, Float group) {

@@ -92,6 +92,26 @@ class Judge {
   bool has_gloss_;
 };
 
+/// Weighs bounds of lights for the air along a ray. Lights that are as bright everywhere count for nothing.
+class RayJudge {
+ public:
+  explicit RayJudge(const RayPacket& ray) : ray_(ray) {}
+
+  template <class T>
+  [[nodiscard]] Float near(const LightBounds<T>& bounds) const {
+    const Float nearest = clamp(dot(bounds.center - ray_.origin, ray_.direction), 0.0F, ray_.far);
+    return bounds.power /
+           sqrt(length_squared(bounds.center - ray_.at(nearest)) + square(bounds.radius) * 0.25F + tiny);
+  }
+
+  [[nodiscard]] Float of_cluster(const LightTree& tree, std::size_t number) const {
+    return number >= tree.far_clusters ? near(tree.clusters[number]) : 0.0F;
+  }
+
+ private:
+  const RayPacket& ray_;
+};
+
 template <template <class> class Record>
 Record<Float> load_numbered(const std::vector<Record<float>>& table, Word numbers, Mask chosen) {
   const Word valid = select(chosen, numbers, Word(0U));
@@ -101,7 +121,7 @@ Record<Float> load_numbered(const std::vector<Record<float>>& table, Word number
 }
 
 /// Goes down from `link` to a leaf. `takes_second(share of the first, level)` chooses. Multiplies `pmf`.
-Word descend(const LightTree& tree, const Judge& judge, Word link, Mask chosen, Float& pmf,
+Word descend(const LightTree& tree, const auto& judge, Word link, Mask chosen, Float& pmf,
              auto takes_second) {
   for (int level = 0;; ++level) {
     const Mask goes_on = chosen & ~has_bits(link, LightTree::leaf_flag) & (pmf > 0.0F);
@@ -116,29 +136,8 @@ Word descend(const LightTree& tree, const Judge& judge, Word link, Mask chosen, 
   }
 }
 
-}  // namespace
-
-Receiver Receiver::of(const Float3& normal, const Float3& towards, Float glossy_share, Float alpha) {
-  const auto steps = [](Float x) { return to_word(clamp(x, 0.0F, 1.0F) * gloss_steps); };
-  return {packed_direction(normal), packed_direction(towards), steps(glossy_share) << 16 | steps(alpha)};
-}
-
-Float3 Receiver::unpacked_normal() const { return unpacked_direction(normal); }
-
-OCTARAY_INLINE_ALL void load_lights(const LightTable& table, Word numbers, Mask chosen,
-                                    LightData<Float>& light) {
-  light = load_numbered(table.lights, numbers, chosen);
-}
-
-OCTARAY_INLINE_ALL Float sample_light_source(const LightTable& table, const Float3& point,
-                                             const Receiver& receiver, Float u, Mask chosen,
-                                             LightData<Float>& light) {
-  if (table.lights.size() == 1) {
-    broadcast(Mask(true), table.lights.front(), light);
-    return 1.0F;
-  }
+Float pick_light(const LightTable& table, const auto& judge, Float u, Mask chosen, LightData<Float>& light) {
   const LightTree& tree = table.tree;
-  const Judge judge(point, receiver);
   const Word seed = as_word(u);
   Float total = 0.0F;
   Float weight = 0.0F;
@@ -173,11 +172,8 @@ OCTARAY_INLINE_ALL Float sample_light_source(const LightTable& table, const Floa
   return pmf;
 }
 
-OCTARAY_INLINE_ALL Float light_pmf(const LightTable& table, const Float3& point, const Receiver& receiver,
-                                   Float cluster, Float trail, Mask chosen) {
-  if (table.lights.size() == 1) return 1.0F;
+Float pmf_of_light(const LightTable& table, const auto& judge, Float cluster, Float trail, Mask chosen) {
   const LightTree& tree = table.tree;
-  const Judge judge(point, receiver);
   Float total = tiny;
   Float pmf = 0.0F;
   Word link = LightTree::leaf_flag;
@@ -192,6 +188,45 @@ OCTARAY_INLINE_ALL Float light_pmf(const LightTable& table, const Float3& point,
   descend(tree, judge, link, chosen, pmf,
           [&](Float /*share*/, int level) { return has_bits(as_word(trail) >> level, 1U); });
   return pmf;
+}
+
+}  // namespace
+
+Receiver Receiver::of(const Float3& normal, const Float3& towards, Float glossy_share, Float alpha) {
+  const auto steps = [](Float x) { return to_word(clamp(x, 0.0F, 1.0F) * gloss_steps); };
+  return {packed_direction(normal), packed_direction(towards), steps(glossy_share) << 16 | steps(alpha)};
+}
+
+Float3 Receiver::unpacked_normal() const { return unpacked_direction(normal); }
+
+OCTARAY_INLINE_ALL void load_lights(const LightTable& table, Word numbers, Mask chosen,
+                                    LightData<Float>& light) {
+  light = load_numbered(table.lights, numbers, chosen);
+}
+
+OCTARAY_INLINE_ALL Float sample_light_source(const LightTable& table, const Float3& point,
+                                             const Receiver& receiver, Float u, Mask chosen,
+                                             LightData<Float>& light) {
+  if (table.lights.size() == 1) {
+    broadcast(Mask(true), table.lights.front(), light);
+    return 1.0F;
+  }
+  return pick_light(table, Judge(point, receiver), u, chosen, light);
+}
+
+OCTARAY_INLINE_ALL Float light_pmf(const LightTable& table, const Float3& point, const Receiver& receiver,
+                                   Float cluster, Float trail, Mask chosen) {
+  if (table.lights.size() == 1) return 1.0F;
+  return pmf_of_light(table, Judge(point, receiver), cluster, trail, chosen);
+}
+
+Float sample_light_source(const LightTable& table, const RayPacket& ray, Float u, Mask chosen,
+                          LightData<Float>& light) {
+  return pick_light(table, RayJudge(ray), u, chosen, light);
+}
+
+Float light_pmf(const LightTable& table, const RayPacket& ray, Float cluster, Float trail, Mask chosen) {
+  return pmf_of_light(table, RayJudge(ray), cluster, trail, chosen);
 }
 
 }  // namespace octaray

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "geometry/kernels/ray.h"
 #include "lights/light_table.h"
-#include "simd/simd.h"
 
 /// Choosing one light among many.
 namespace octaray {
@@ -28,5 +28,10 @@ Float sample_light_source(const LightTable& table, const Float3& point, const Re
 /// The probability that `sample_light_source` picks the light with this cluster and trail.
 Float light_pmf(const LightTable& table, const Float3& point, const Receiver& receiver, Float cluster,
                 Float trail, Mask chosen);
+
+/// The same two for the air all along a ray. They pick only lights that have a place.
+Float sample_light_source(const LightTable& table, const RayPacket& ray, Float u, Mask chosen,
+                          LightData<Float>& light);
+Float light_pmf(const LightTable& table, const RayPacket& ray, Float cluster, Float trail, Mask chosen);
 
 }  // namespace octaray

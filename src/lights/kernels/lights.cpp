@@ -3,7 +3,7 @@
 #include <array>
 
 #include "geometry/limits.h"
-#include "materials/kernels/textures.h"
+#include "materials/kernels/image_texture.h"
 #include "simd/queue.h"
 
 namespace octaray {
@@ -91,10 +91,30 @@ LightSample sample_flat(const Data& flat, const Float3& from, const Vec2<Float>&
   return {direction, max(distance - margin, tiny), flat.strength / pdf, pdf};
 }
 
+/// The part of an area light whose beam can reach a point, as a light of its own.
+Data reaching_part(Data area, const Float3& from) {
+  const Float3 offset = from - area.position;
+  const Float reach = max(dot(offset, area.axis), 0.0F) * area.fade;
+  for (Float3* side : {&area.u, &area.v}) {
+    const Float size = length(*side);
+    const Float middle = dot(offset, *side) / square(size);
+    const Float low = clamp(middle - reach / size, -1.0F, 1.0F);
+    const Float high = clamp(middle + reach / size, -1.0F, 1.0F);
+    area.position = area.position + *side * (0.5F * (low + high));
+    *side = *side * (0.5F * (high - low));
+  }
+  return area;
+}
+
+LightSample sample_area(const Data& area, const Float3& from, const Vec2<Float>& u,
+                        const Footprint& geometry_error) {
+  LightSample sample = sample_flat(reaching_part(area, from), from, u, geometry_error);
+  sample.weight = sample.weight * spread_share(area, -dot(sample.direction, area.axis));
+  return sample;
+}
+
 OCTARAY_INLINE_ALL Float3 radiance_at(const Environment& sky, const Vec2<Float>& place) {
-  const auto [red, green, blue, alpha] =
-      read_image(sky.image, place.x, place.y, {WrapMode::repeat, WrapMode::clamp});
-  return Float3{red, green, blue} * sky.factor;
+  return read_image(sky.image, place.x, place.y, {WrapMode::repeat, WrapMode::clamp}) * sky.factor;
 }
 
 Float pdf_of(const Environment& sky, Float cell_pmf, Float sine) {
@@ -199,6 +219,7 @@ LightSample sample_light(const LightTable& table, const Data& light, const Float
   for_kind(is(light, LightKind::ball), [&] { return sample_ball(light, from, u, table.geometry_error); });
   for_kind(is(light, LightKind::disk) | is(light, LightKind::rectangle),
            [&] { return sample_flat(light, from, u, table.geometry_error); });
+  for_kind(is(light, LightKind::area), [&] { return sample_area(light, from, u, table.geometry_error); });
   for_each_distinct(
       to_word(light.number), is(light, LightKind::environment), [&](std::uint32_t number, Mask same) {
         copy_lanes(same, sample_environment(*table.environments[number].map, u, strategy), sample);
@@ -208,9 +229,11 @@ LightSample sample_light(const LightTable& table, const Data& light, const Float
 
 Float emitter_pdf(const Data& light, const Float3& from, const Float3& direction, Float distance) {
   const BallView view(light, from);
-  const Float pdf =
+  Float pdf =
       select(is(light, LightKind::ball), select(view.from_outside, cone_pdf(view.one_minus_cos), 0.0F),
              flat_pdf(light, direction, distance));
+  if (const Mask is_area = is(light, LightKind::area); any(is_area))
+    pdf = select(is_area, flat_pdf(reaching_part(light, from), direction, distance), pdf);
   if (none(needs_probe(light))) return pdf;
   return select(needs_probe(light), enter_box(light, from, direction).pdf, pdf);
 }
@@ -253,8 +276,22 @@ SkyLight meet_sky_light(const LightTable& table, const LightData<float>& light, 
   return {radiance_at(sky, place), pdf_of(sky, cell_pmf, length(local.x, local.z))};
 }
 
-Float3 environment_radiance(const Environment& sky, const Float3& direction) {
-  return radiance_at(sky, latitude_longitude(sky.to_map.vector(direction)));
+AreaCrossing meet_area_light(const LightData<float>& area, const RayPacket& ray) {
+  const Float cosine = -dot(ray.direction, area.axis);
+  const Float t = dot(ray.origin - area.position, area.axis) / cosine;
+  const Float3 offset = ray.at(t) - area.position;
+  const Mask is_met = (cosine > 0.0F) & (t > 0.0F) & (t < ray.far) &
+                      (abs(dot(offset, area.u)) < length_squared(area.u)) &
+                      (abs(dot(offset, area.v)) < length_squared(area.v));
+  if (none(is_met)) return {};
+  Data own{};
+  own.fade = area.fade;
+  return {t, area.strength * select(is_met, spread_share(own, cosine), 0.0F)};
+}
+
+Float3 backdrop_radiance(const LightTable& table, const LightTable::Sky& sky, const Float3& direction) {
+  const Float3 radiance = radiance_at(*sky.map, latitude_longitude(sky.map->to_map.vector(direction)));
+  return sky.sun ? radiance + meet_sky_light(table, *sky.sun, direction).radiance : radiance;
 }
 
 Word light_at(const LightTable& table, const RayPacket& rays, const SurfacePoint& point, Mask chosen) {

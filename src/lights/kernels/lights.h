@@ -7,12 +7,20 @@
 /// Directions towards lights.
 namespace octaray {
 
+/// Veach's power heuristic.
+inline Float power_heuristic(Float pdf, Float other_pdf) { return 1.0F / (1.0F + square(other_pdf / pdf)); }
+
 struct LightSample {
   Float3 direction;
   Float distance;  ///< A shadow ray goes this far. For a piece it is that of its box.
   /// Radiance over `pdf`. For a piece it lacks the radiance, which is that of what the ray hits.
   Float3 weight;
   Float pdf;  ///< By solid angle; `vast` for a light that only sampling can find.
+
+  /// Its weight, for a light that was chosen with `pmf` and that scattered rays find too.
+  [[nodiscard]] Float3 combined_with(Float scattering_pdf, Float pmf) const {
+    return weight * (select(pdf < vast, power_heuristic(pdf * pmf, scattering_pdf), 1.0F) / pmf);
+  }
 };
 
 /// Whether a ray towards it must find what it hits, where others only must not be blocked.
@@ -42,19 +50,24 @@ struct SkyLight {
 };
 SkyLight meet_sky_light(const LightTable& table, const LightData<float>& light, const Float3& direction);
 
-Float3 environment_radiance(const Environment& sky, const Float3& direction);
+/// Where a ray passes through an area light, and what it receives there.
+struct AreaCrossing {
+  Float t;
+  Float3 radiance;
+};
+AreaCrossing meet_area_light(const LightData<float>& area, const RayPacket& ray);
 
-/// Calls `visit(radiance, light group)` for the background and for each environment. Suns are not drawn.
+Float3 backdrop_radiance(const LightTable& table, const LightTable::Sky& sky, const Float3& direction);
+
+/// Calls `visit(radiance, light group)` for the background and for each environment. Only a `sky` shows its
+/// sun.
 void for_each_backdrop(const LightTable& table, const Float3& direction, auto visit) {
   if (largest(table.background) > 0) visit(cast<Float>(table.background), 0.0F);
   for (const LightTable::Sky& sky : table.environments)
-    visit(environment_radiance(*sky.map, direction), sky.light_group);
+    visit(backdrop_radiance(table, sky, direction), sky.light_group);
 }
 
 /// The number of the light that each chosen point is on, or `no_light`.
 Word light_at(const LightTable& table, const RayPacket& rays, const SurfacePoint& point, Mask chosen);
-
-/// Veach's power heuristic.
-inline Float power_heuristic(Float pdf, Float other_pdf) { return 1.0F / (1.0F + square(other_pdf / pdf)); }
 
 }  // namespace octaray

@@ -12,16 +12,30 @@ class AlbedoTables {
  public:
   enum class Kind { perfect_mirror, dielectric_reflection, glass };
 
-  /// Integrates one set of tables for each of these `index_steps`.
+  /// Integrates one set of tables for each of these `index_steps`, which are in order.
   explicit AlbedoTables(const std::vector<int>& steps);
 
-  /// The number of the set for a ratio of indices, which must be among them.
-  [[nodiscard]] Float table_for(Float eta) const;
-  [[nodiscard]] Float at(Float table, Kind kind, Float cosine, Float roughness) const;
+  /// By the set for the nearest ratio of indices. There must be one.
+  [[nodiscard]] Float at(Kind kind, Float eta, const Float3& wo, Float roughness, Float anisotropy) const;
 
  private:
-  std::vector<float> values_;
-  std::vector<float> tables_of_steps_;
+  /// Tables by angle and roughness, for each step, each anisotropy and each azimuth.
+  class Sets {
+   public:
+    Sets(const std::vector<int>& steps, int side, int slices_across);
+
+    [[nodiscard]] bool empty() const { return values_.empty(); }
+    [[nodiscard]] Float at(Kind kind, Float eta, Float slice, Float cosine, Float roughness) const;
+
+   private:
+    int side_;
+    int slices_;
+    std::vector<float> values_;
+    std::vector<float> sets_of_steps_;
+  };
+
+  Sets even_;
+  Sets stretched_;
 };
 
 }  // namespace octaray

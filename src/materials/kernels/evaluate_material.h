@@ -5,8 +5,8 @@
 
 namespace octaray {
 
-/// Fills the chosen lanes of `material` with the materials of `surfaces`. If all the scene's materials are
-/// diffuse, only their members are set.
+/// Fills the chosen lanes of `material` with the materials of `surfaces`. Only the members that the
+/// scene uses are set.
 void evaluate_material(const MaterialTable& table, Word surfaces, Mask chosen, const SurfacePoint& point,
                        MaterialValues<Float>& material);
 
@@ -18,5 +18,8 @@ void evaluate_blended_material(const MaterialTable& table, Mask chosen, const Su
 /// takes the colour from all that are alike, and the emission from all, which leaves no grain.
 void pick_blended_material(const MaterialTable& table, Mask chosen, const SurfacePoint& point, Float u,
                            MaterialValues<Float>& material);
+
+/// 1 where a ray has missed.
+Float evaluate_opacity(const MaterialTable& table, const SurfacePoint& point);
 
 }  // namespace octaray

@@ -1,125 +1,154 @@
 #include "materials/kernels/textures.h"
 
+#include "import/voxel_grid.h"
+#include "materials/kernels/image_texture.h"
 #include "math/overloaded.h"
 #include "simd/hash.h"
+#include "simd/queue.h"
 
 namespace octaray {
 namespace {
 
-Float fraction(Float x) { return x - floor(x); }
+Texel evaluate_texture(const PreparedTexture& texture, const TextureContext& at);
 
-Float3 along_ramp(const std::vector<Vec3<float>>& ramp, Float position) {
-  const Float scaled = position * static_cast<float>(ramp.size() - 1);
-  Float3 color = cast<Float>(ramp.front());
-  for (std::size_t stop = 1; stop < ramp.size(); ++stop) {
-    color = color + (ramp[stop] - ramp[stop - 1]) * clamp(scaled - static_cast<float>(stop - 1), 0.0F, 1.0F);
+Texel along_ramp(const std::vector<PreparedTexture>& stops, Float position, const TextureContext& at) {
+  const Float place =
+      select(position > 0.0F, min(position, 1.0F), 0.0F) * static_cast<float>(stops.size() - 1);
+  Texel total{};
+  for (std::size_t stop = 0; stop < stops.size(); ++stop) {
+    const Float share = 1.0F - abs(place - static_cast<float>(stop));
+    if (none(at.chosen & (share > 0.0F))) continue;
+    const auto [color, alpha] = evaluate_texture(stops[stop], at);
+    copy_lanes(share > 0.0F, Texel{total.color + color * share, total.alpha + alpha * share}, total);
   }
-  return max(color, splat(0.0F));
+  return total;
 }
 
-/// A surface has the colour that a viewer shows where the image is not transparent.
-Float3 straight_color(const LinearImage& image, Float u, Float v, const Vec2<WrapMode>& wrap) {
-  const auto [red, green, blue, alpha] = read_image(image, u, v, wrap);
-  const Float3 color{red, green, blue};
-  return image.pixels->is_premultiplied ? color / select(alpha > 0.0F, min(alpha, 1.0F), 1.0F) : color;
+Texel layered(const std::vector<PreparedTexture>& layers, const TextureContext& at) {
+  Texel total = evaluate_texture(layers.front(), at);
+  for (const PreparedTexture& layer : std::span(layers).subspan(1)) {
+    const auto [color, alpha] = evaluate_texture(layer, at);
+    const Float covered = mix(total.alpha, 1.0F, alpha);
+    copy_lanes(alpha > 0.0F, Texel{mix(total.color, color, alpha / covered), covered}, total);
+  }
+  return total;
 }
 
-/// Each side shows the image the right way up and the right way round.
-Float3 triplanar(const LinearImage& image, const Float3& p, const Float3& normal, WrapMode wrap) {
-  // A side that is turned away this far is not read at all.
-  constexpr float least_weight = 0.02F;
-  const Float3 steep =
-      each(normalize(normal), [](Float x) { return max(square(square(x)) - least_weight, 0.0F); });
-  const Float3 weights = steep / sum(steep);
-  const auto side = [&](Float weight, Float u, Float v) {
-    return any(weight > 0.0F) ? straight_color(image, u + 0.5F, v + 0.5F, {wrap, wrap}) * weight
-                              : splat<Float>(0.0F);
+Float checker_at(const texture::Checker& checker, const TextureContext& at) {
+  // A floor often lies exactly between two layers of cubes: look just below it.
+  const Float3 below = at.position - at.normal / largest(abs(at.normal)) * at.depth;
+  const Float cubes =
+      sum(each(below * static_cast<float>(1 / checker.size), [](Float x) { return floor(x); }));
+  return cubes - 2.0F * floor(0.5F * cubes);
+}
+
+/// Worley's noise, with one site in each cube of a lattice.
+Float cellular_at(const texture::Cellular& cellular, const Float3& position) {
+  const Float3 p = position * static_cast<float>(cellular.frequency);
+  const Float3 own_cube = each(p, [](Float x) { return floor(x); });
+  const std::uint32_t salt = hash(static_cast<std::uint32_t>(cellular.seed));
+  Float nearest = vast;
+  Float second = vast;
+  Word nearest_key = 0U;
+  for (int i = 0; i < 27; ++i) {
+    const Float3 cube = own_cube + cast<float>(Vec3{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1});
+    const Word key = hash(dot(each(cube, [](Float x) { return to_word(x); }), Noise::strides) + salt);
+    const Float3 site =
+        each(Vec3{0, 10, 20}, [&](int shift) { return to_float(key >> shift & 1023U) * 0x1p-10F; });
+    const Float squared = length_squared(cube - p + site);
+    nearest_key = select(squared < nearest, key, nearest_key);
+    second = min(second, max(nearest, squared));
+    nearest = min(nearest, squared);
+  }
+  if (cellular.by == texture::CellMeasure::cell) return to_unit_interval(hash(nearest_key));
+  return cellular.by == texture::CellMeasure::edge ? sqrt(second) - sqrt(nearest) : sqrt(nearest);
+}
+
+Texel glsl_at(const glsl::Routine& routine, const TextureContext& at) {
+  // The other lanes may be anywhere, and would keep a loop running.
+  const auto own = [&](const Float3& v) {
+    return select(at.chosen, v, cast<Float>(lane(v, first_lane(at.chosen))));
   };
-  return side(weights.x, times_sign(-p.z, normal.x), -p.y) + side(weights.y, p.x, times_sign(p.z, normal.y)) +
-         side(weights.z, times_sign(p.x, normal.z), -p.y);
+  const std::array inputs{own(at.position), own(normalize(at.normal / largest(abs(at.normal))))};
+  Texel texel;
+  routine.run(reinterpret_cast<const float*>(inputs.data()), reinterpret_cast<float*>(&texel), 1);
+  return {texel.color, select(texel.alpha > 0.0F, min(texel.alpha, 1.0F), 0.0F)};
 }
 
-/// An image that fits only once does not blend with its opposite edge.
-Float3 wrapped_image(const LinearImage& image, float repeats, const Surface& surface,
-                     const TexturePoint& point) {
-  const auto wrap_if = [](bool tiles) { return tiles ? WrapMode::repeat : WrapMode::clamp; };
-  if (surface.mapping == Mapping::triplanar) {
-    return triplanar(image, point.position * repeats, point.normal / largest(abs(point.normal)),
-                     wrap_if(surface.pattern_reach * repeats > 0.5 * room_for_rounding));
-  }
-  const bool tiles = surface.mapping == Mapping::endless || repeats > 1;
-  const bool meets_itself = surface.mapping == Mapping::around && repeats == 1;
-  return straight_color(image, point.uv.x * repeats, point.uv.y * repeats,
-                        {wrap_if(tiles || meets_itself), wrap_if(tiles)});
+Float grid_at(const VoxelGrid& voxels, const TextureContext& at) {
+  std::array<Vec3<float>, lanes> points;
+  std::array<float, lanes> values;
+  std::size_t count = 0;
+  for_each_lane(at.chosen, [&](int from) { points[count++] = lane(at.position, from); });
+  voxels.sample(std::span(points).first(count), values);
+  Float packet = 0.0F;
+  count = 0;
+  for_each_lane(at.chosen, [&](int to) { set_lane(packet, to, values[count++]); });
+  return packet;
 }
 
-TexturePoint on_wearer(const Surface& surface, TexturePoint point) {
-  for (const auto& [map, mirrors] : surface.to_pattern) {
-    point.position = map.point(point.position);
-    const Float3 normal = point.normal / largest(abs(point.normal));
-    point.normal = map.normal(normal);
-    point.depth = point.depth * largest(abs(map.vector(normal)));
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!component(mirrors, axis)) continue;
-      const Float side = component(point.position, axis);
-      for (Float3* vector : {&point.position, &point.normal})
-        component(*vector, axis) = times_sign(component(*vector, axis), side);
-    }
-  }
-  return point;
+Texel evaluate_pattern(const PreparedTexture& texture, const TextureContext& at) {
+  const auto ramp = [&](Float value) { return along_ramp(texture.colors, value, at); };
+  const auto ramp_over = [&](const Vec2<double>& range, Float value) {
+    return ramp((value - static_cast<float>(range.x)) / static_cast<float>(range.y - range.x));
+  };
+  const auto recolored = [&](const Texel& own) {
+    if (texture.colors.empty()) return own;
+    const auto [color, alpha] = ramp(mean(own.color));
+    return Texel{color, alpha * own.alpha};
+  };
+  return std::visit(
+      Overloaded{
+          [&](const texture::Checker& checker) { return ramp(checker_at(checker, at)); },
+          [&](const texture::Noise& /*noise*/) {
+            // Octaves rarely add up to their bound, so the ramp spans the values that do occur.
+            constexpr float usual_peak = 0.625F;
+            return ramp(0.5F + 0.5F / usual_peak * texture.noise->at(at.position));
+          },
+          [&](const texture::Ridged& /*ridged*/) { return ramp(texture.noise->ridges_at(at.position)); },
+          [&](const texture::Cellular& cellular) { return ramp(cellular_at(cellular, at.position)); },
+          [&](const texture::Gradient& gradient) {
+            const Vector span = gradient.to - gradient.from;
+            return ramp(
+                dot(at.position - cast<float>(gradient.from), cast<float>(span / length_squared(span))));
+          },
+          [&](const texture::OrbitTrap& trap) { return ramp_over(trap.range, at.orbit); },
+          [&](const texture::Height& height) { return ramp_over(height.range, at.altitude); },
+          [&](const texture::Slope& slope) {
+            return ramp_over(slope.range,
+                             atan2(sqrt_or_zero(1.0F - square(at.upward)), at.upward) * (180 / pi));
+          },
+          [&](const texture::Curvature& curvature) { return ramp_over(curvature.range, at.curvature); },
+          [&](const texture::Layers& /*layers*/) { return layered(texture.colors, at); },
+          [&](const texture::Image& image) { return recolored(evaluate_image(texture, image, at)); },
+          [&](const texture::Glsl& /*glsl*/) { return recolored(glsl_at(*texture.routine, at)); },
+          [&](const texture::Grid& grid) { return recolored({splat(grid_at(*grid.voxels, at)), 1.0F}); },
+      },
+      texture.pattern->form);
+}
+
+Texel evaluate_texture(const PreparedTexture& texture, const TextureContext& at) {
+  if (texture.pattern == nullptr || none(at.chosen)) return {cast<Float>(texture.constant), 1.0F};
+  const auto [color, alpha] = texture.to_pattern ? evaluate_pattern(texture, at.mapped(*texture.to_pattern))
+                                                 : evaluate_pattern(texture, at);
+  return {color * texture.constant, alpha};
+}
+
+/// NaN counts as the lowest.
+Float in_range(const Parameter& parameter, Float value) {
+  return select(value > parameter.lowest, min(value, parameter.highest), parameter.lowest);
 }
 
 }  // namespace
 
-OCTARAY_INLINE_ALL Rgba<Float> read_image(const LinearImage& image, Float u, Float v,
-                                          const Vec2<WrapMode>& wrap) {
-  const Mipmap& pixels = *image.pixels;
-  ImageSampler<Float, Word, const std::uint32_t*> sampler{
-      .format = pixels.format(),
-      .words = pixels.words(),
-      .size = {static_cast<float>(pixels.size().x), static_cast<float>(pixels.size().y)},
-      .first_texel = 0U,
-      .opaque = 1.0F,
-      .wrap = {wrap.x, wrap.y}};
-  if (!image.decoded.empty()) sampler.decoded = reinterpret_cast<const std::uint32_t*>(image.decoded.data());
-  const auto [red, green, blue, alpha] = sampler.bilerp(u * sampler.size.x, v * sampler.size.y);
-  const Float3 linear{red, green, blue};
-  const Float3 color = each(image.to_rec709 ? image.to_rec709->vector(linear) : linear,
-                            [](Float x) { return select(x > 0.0F, x, 0.0F); });
-  return {color.x, color.y, color.z, alpha};
+Float3 evaluate_color(const Parameter& parameter, const TextureContext& at) {
+  return each(evaluate_texture(parameter.texture, at).color, [&](Float x) { return in_range(parameter, x); });
 }
 
-Float3 evaluate_texture(const TextureBinding& binding, const Surface& surface, const SurfacePoint& point) {
-  const TexturePoint worn = on_wearer(surface, point.texture);
-  const Float3& p = worn.position;
-  const auto ramp = [&](Float value) { return along_ramp(binding.ramp, value); };
-  return std::visit(
-      Overloaded{
-          [&](const texture::Checker& checker) {
-            // A floor often lies exactly between two layers of cubes: look just below it.
-            const Float3 below = p - worn.normal / largest(abs(worn.normal)) * worn.depth;
-            const Float3 cube =
-                each(below * static_cast<float>(1 / checker.size), [](Float x) { return floor(x); });
-            return ramp(2.0F * fraction(0.5F * sum(cube)));
-          },
-          [&](const texture::Noise& /*noise*/) {
-            // Octaves rarely add up to their bound, so the ramp spans the values that do occur.
-            constexpr float usual_peak = 0.625F;
-            return ramp(0.5F + 0.5F / usual_peak * binding.noise->at(p));
-          },
-          [&](const texture::Gradient& gradient) {
-            const Vector span = gradient.to - gradient.from;
-            return ramp(dot(p - cast<float>(gradient.from), cast<float>(span / length_squared(span))));
-          },
-          [&](const texture::OrbitTrap& trap) {
-            return ramp((point.mix.orbit - static_cast<float>(trap.range.x)) /
-                        static_cast<float>(trap.range.y - trap.range.x));
-          },
-          [&](const texture::Image& image) {
-            return wrapped_image(*binding.image, static_cast<float>(1 / image.size), surface, worn);
-          },
-      },
-      binding.pattern->form);
+Float evaluate_number(const Parameter& parameter, const TextureContext& at) {
+  const Float3 color = evaluate_texture(parameter.texture, at).color;
+  // A grey stays exactly what it is, so that 1 is still the whole.
+  return in_range(parameter, color.x + (color.y + color.z - 2.0F * color.x) * (1.0F / 3));
 }
 
 }  // namespace octaray

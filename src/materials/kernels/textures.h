@@ -1,14 +1,13 @@
 #pragma once
 
-#include "geometry/kernels/surface_point.h"
-#include "image/image_sampler.h"
-#include "materials/material_table.h"
+#include "materials/kernels/texture_context.h"
+#include "materials/prepared_texture.h"
 
 namespace octaray {
 
-/// Bilinear, in linear Rec.709 and never negative. (0, 0) is the top left corner.
-Rgba<Float> read_image(const LinearImage& image, Float u, Float v, const Vec2<WrapMode>& wrap);
-
-Float3 evaluate_texture(const TextureBinding& binding, const Surface& surface, const SurfacePoint& point);
+/// Within the parameter's range, whatever the pattern gives.
+Float3 evaluate_color(const Parameter& parameter, const TextureContext& at);
+/// The mean of the channels.
+Float evaluate_number(const Parameter& parameter, const TextureContext& at);
 
 }  // namespace octaray

@@ -10,9 +10,8 @@ constexpr float steepest_facet = 0.4F;
 
 }  // namespace
 
-Boundary::Boundary(const MaterialTable& table, const AlbedoTables& albedos, const RayPacket& ray,
-                   const SurfacePoint& point, const Medium& here, const Occupant& occupant_beyond,
-                   MaterialValues<Float>& material)
+Boundary::Boundary(const MaterialTable& table, const RayPacket& ray, const SurfacePoint& point,
+                   const Medium& here, const Occupant& occupant_beyond, MaterialValues<Float>& material)
     : is_see_through(point.found() & (material.substance > 0.0F)), beyond(here) {
   const Mask is_in_air = equal(here.substance, 0.0F);
   if (none(is_see_through | (point.found() & ~is_in_air))) return;
@@ -24,7 +23,13 @@ Boundary::Boundary(const MaterialTable& table, const AlbedoTables& albedos, cons
   copy_lanes(is_see_through & is_entering & equal(beyond.substance, own.substance), own, beyond);
   const Float3 leaving_tint = select(equal(here.substance, own.substance), own.face_tint, here.face_tint);
 
-  Mask is_open(false);
+  if (table.has().dispersion) {
+    Medium dispersed = beyond;
+    dispersed.disperse(here.hue);
+    copy_lanes(is_see_through, dispersed, beyond);
+  }
+
+  Mask is_open = material.is_thin > 0.0F;
   for_each_distinct(point.surface, is_see_through, [&](std::uint32_t surface, Mask same) {
     if (table[surface].surface->is_open) is_open = is_open | same;
   });
@@ -33,16 +38,25 @@ Boundary::Boundary(const MaterialTable& table, const AlbedoTables& albedos, cons
   sides = {changes & ~is_entering, is_see_through & ~changes & (is_open | (is_in_air & is_entering))};
   is_absent = is_see_through & ~changes & ~sides.is_pane;
 
-  const Float eta = select(changes | is_absent, beyond.ior, material.ior) / here.ior;
+  const Float eta =
+      select(changes | is_absent, beyond.ior, select(is_see_through, own.ior, material.ior)) / here.ior;
   material.ior = select(is_see_through, eta, max(eta, 1.0F));
-  material.ior_table = albedos.table_for(material.ior);
+  material.coat_ior = max(material.coat_ior / here.ior, 1.0F);
+  material.film_ior = material.film_ior / here.ior;
   material.roughness = select(is_see_through & (abs(eta - 1.0F) < matched_indices), 0.0F, material.roughness);
   material.transmission_color =
       select(changes, leaving_tint * beyond.face_tint,
              select(is_open, material.transmission_color, own.face_tint * own.face_tint));
+  if (const Mask splits = changes & (here.hue < 0.0F) & (here.dispersion + beyond.dispersion > 0.0F);
+      any(splits)) {
+    material.transmission_color =
+        material.transmission_color * select(splits, here.color_of_hue(), splat(1.0F));
+    beyond.hue = select(splits, -here.hue, beyond.hue);
+  }
+
   if (none(is_absent)) return;
   MaterialValues<Float> nothing{};
-  nothing.ior = nothing.coat_ior = nothing.transmission = 1.0F;
+  nothing.transmission = 1.0F;
   nothing.transmission_color = splat<Float>(1.0F);
   copy_lanes(is_absent, nothing, material);
 }

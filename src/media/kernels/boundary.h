@@ -9,10 +9,11 @@ namespace octaray {
 
 /// What a surface is to a ray that meets it in some medium.
 struct Boundary {
+  /// For an opaque surface.
+  explicit Boundary(const Medium& here) : is_see_through(false), beyond(here) {}
   /// Changes the point's `material` to the one that `Sides` asks for.
-  Boundary(const MaterialTable& table, const AlbedoTables& albedos, const RayPacket& ray,
-           const SurfacePoint& point, const Medium& here, const Occupant& occupant_beyond,
-           MaterialValues<Float>& material);
+  Boundary(const MaterialTable& table, const RayPacket& ray, const SurfacePoint& point, const Medium& here,
+           const Occupant& occupant_beyond, MaterialValues<Float>& material);
 
   Mask is_see_through;
   /// It lies within one medium: between two parts that touch, or inside a solid that outranks its own.

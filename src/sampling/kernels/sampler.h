@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sampling/kernels/dimensions.h"
 #include "simd/hash.h"
 
 namespace octaray {
@@ -29,6 +30,10 @@ struct Sampler {
     if (count == 1) return *this;
     return {pixel_key, reverse_bits(reverse_bits(reversed_index) * static_cast<std::uint32_t>(count) +
                                     static_cast<std::uint32_t>(part))};
+  }
+
+  [[nodiscard]] RandomStream stream(std::uint32_t dimension) const {
+    return {hash(hash(pixel_key + dimension * key_step) ^ hash(reversed_index))};
   }
 
   [[nodiscard]] Vec2<Float> pair(std::uint32_t dimension) const {

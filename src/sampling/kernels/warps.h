@@ -17,6 +17,8 @@ struct ShadingFrame {
     return {{1.0F + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
   }
 
+  static ShadingFrame unturned() { return {{1.0F, 0.0F, 0.0F}, {0.0F, 1.0F, 0.0F}, {0.0F, 0.0F, 1.0F}}; }
+
   [[nodiscard]] Float3 to_world(const Float3& v) const { return x * v.x + y * v.y + z * v.z; }
   [[nodiscard]] Float3 to_local(const Float3& v) const { return {dot(v, x), dot(v, y), dot(v, z)}; }
 };

@@ -2,6 +2,7 @@
 
 #include "camera/kernels/camera_rays.h"
 #include "film/kernels/film.h"
+#include "integrators/kernels/haze_finder.h"
 #include "integrators/kernels/image_shader.h"
 #include "integrators/kernels/pass_recorder.h"
 #include "lights/kernels/lights.h"
@@ -43,9 +44,10 @@ class Worker final : public TileWorker {
         image_(world.scene.image),
         blocks_across_(tile_size / block_side),
         camera_(world.view, image_),
-        tracer_(world),
+        tracer_(world, cancel),
         context_{world, tracer_, cancel},
         integrator_(new_integrator(context_)),
+        haze_(context_),
         own_film_(world.layout, tile_size),
         pixels_(tile_size, world.layout.planes) {
     if (world.layout.records_hits) recorder_.emplace(context_, square(blocks_across_));
@@ -149,19 +151,25 @@ class Worker final : public TileWorker {
   void trace_wave(std::span<const std::size_t> blocks, int taken, int samples) {
     wave_.first_sample = taken;
     wave_.samples = samples;
-    tracer_.find_points(wave_.rays, wave_.points, RayKind::camera, 0);
+    tracer_.find_seen_points(wave_.rays, wave_.samplers, wave_.points);
     for (std::size_t i = 0; i < wave_.rays.size(); ++i) {
       wave_.results[i] = {splat<Float>(0.0F),
                           image_.transparent ? select(wave_.points[i].found(), 1.0F, 0.0F) : 1.0F};
     }
-    if (recorder_) recorder_->begin_wave(wave_, blocks, *film_);
+    if (recorder_) recorder_->begin_wave(wave_, blocks);
+    haze_.find(wave_);
+    if (recorder_) recorder_->record(wave_, *film_);
+    for (std::size_t i = 0; const Haze& haze : wave_.hazes) {
+      Float& alpha = wave_.results[i++].alpha;
+      alpha = mix(Float(1.0F), alpha, haze.passed);
+    }
     const bool shows_backdrop =
         !image_.transparent && (largest(world_.lights.background) > 0 || !world_.lights.environments.empty());
     for (std::size_t i = 0; i < wave_.rays.size() && shows_backdrop; ++i) {
       const Mask missed = ~wave_.points[i].found();
       if (none(missed)) continue;
       for_each_backdrop(world_.lights, wave_.rays[i].direction, [&](const Float3& radiance, float group) {
-        wave_.add(i, missed, radiance, LightPath::background, group);
+        wave_.add(i, missed, radiance * wave_.passed(i), LightPath::background, group);
       });
     }
     integrator_->integrate(wave_);
@@ -193,7 +201,8 @@ class Worker final : public TileWorker {
     const CameraRays camera = camera_;
     const Rect area = area_;
     RayPacket* const rays = &wave_.rays[first_packet];
-    if (image_.samples == 1 && world_.view.lens_radius == 0 && !recorder_ && !world_.integrator.scatters_rays)
+    if (image_.samples == 1 && world_.view.lens_radius == 0 && !recorder_ &&
+        !world_.integrator.scatters_rays && !world_.materials.has().cut_outs)
       return aim_at_centres(corner, rays);
     Sampler* const samplers = &wave_.samplers[first_packet];
     for (std::size_t packet = 0; packet < block_packets; ++packet) {
@@ -232,6 +241,7 @@ class Worker final : public TileWorker {
   WorldTracer tracer_;
   IntegratorContext context_;
   std::unique_ptr<WaveIntegrator> integrator_;
+  HazeFinder haze_;
   Film own_film_;
   TilePixels pixels_;
   std::optional<PassRecorder> recorder_;

@@ -4,6 +4,7 @@
 #include "materials/kernels/albedo_tables.h"
 #include "materials/kernels/evaluate_material.h"
 #include "math/digest.h"
+#include "world/kernels/volume_tracer.h"
 
 namespace octaray {
 namespace {
@@ -33,11 +34,12 @@ void look(const Geometry& geometry, const MarchLimits& limits, const MaterialTab
   const Description description{rays, hits, points, geometry.traits.mixes_surfaces, materials.is_textured()};
   description.clear();
   tracer->describe(description);
+  for (SurfacePoint& point : points) point.texture.width = 0.0F;
   MaterialValues<Float> material{};
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const SurfacePoint& point = points[i / lanes];
     const int at = static_cast<int>(i % lanes);
-    if (at == 0 && materials.any_emits())
+    if (at == 0 && materials.has().emission)
       evaluate_blended_material(materials, point.found(), point, material);
     lines[i].far = lane(rays[i / lanes].far, at);
     lines[i].surface = lane(point.surface, at);
@@ -49,8 +51,9 @@ void look(const Geometry& geometry, const MarchLimits& limits, const MaterialTab
 
 constinit const WorldKernels world_kernels{geometry_kernels, albedo_tables, look};
 
-WorldTracer::WorldTracer(const World& world)
-    : traits_(world.geometry->traits),
+WorldTracer::WorldTracer(const World& world, const std::atomic<bool>& cancel)
+    : materials_(world.materials),
+      traits_(world.geometry->traits),
       precedences_(world.materials.precedences()),
       weld_(world.limits.weld()),
       forward_(cast<float>(world.view.forward)),
@@ -58,23 +61,28 @@ WorldTracer::WorldTracer(const World& world)
       is_textured_(world.materials.is_textured()),
       camera_near_(static_cast<float>(world.scene.march.min_distance)),
       geometry_(world.geometry->new_tracer({{}, world.limits})),
-      sorter_(world.view) {}
+      sorter_(world.view),
+      surroundings_(world, *geometry_),
+      volumes_(world.has_volumes() ? std::make_unique<VolumeTracer>(world, *this, cancel) : nullptr) {
+  for (const Surface& surface : world.surfaces) present_ |= surface.layer();
+}
+
+WorldTracer::~WorldTracer() = default;
 
 void WorldTracer::intersect(std::span<RayPacket> rays, std::span<Hit> hits, RayKind kind, int bounce,
                             std::span<Float> steps, Layers meets) {
   if (kind == RayKind::camera && setback_ > 0) start_at_camera_if_blocked(rays);
   for (Hit& hit : hits) hit = {no_instance, 0U};
   Query query{.rays = rays, .hits = hits, .steps = steps, .meets = meets};
-  if (meets == layers::see_through) return trace(query, kind, bounce);
-  query.meets = layers::opaque;
+  if ((meets & layers::solid) == 0) return trace_past_cut_outs(query, kind, bounce);
+  query.meets = meets & layers::solid;
   if (traits_.has_sheets && traits_.is_marched) {
     query.marched_far = room_for(rays.size(), marched_far_);
     std::ranges::fill(query.marched_far, unlimited);
   }
   trace(query, kind, bounce);
-  if (!precedences_.empty() && meets == layers::all)
-    add_see_through_hits({.rays = rays, .hits = hits, .steps = steps, .meets = layers::see_through}, kind,
-                         bounce);
+  if (const Layers rest = meets & present_ & (layers::translucent | layers::see_through))
+    add_see_through_hits({.rays = rays, .hits = hits, .steps = steps, .meets = rest}, kind, bounce);
 }
 
 /// The eye is ahead of all that a few rays could see. Whatever else is behind it is found from the camera.
@@ -84,7 +92,7 @@ void WorldTracer::start_at_camera_if_blocked(std::span<RayPacket> rays) {
   for (std::size_t i = 0; const RayPacket& ray : rays)
     backwards[i++] = {ray.origin, -ray.direction, select(ray.far > 0.0F, way_back(ray), 0.0F), ray.time};
   trace({backwards, {}}, RayKind::camera, 0);
-  for (std::size_t i = 0; RayPacket & ray : rays)
+  for (std::size_t i = 0; RayPacket& ray : rays)
     ray.origin = ray.at(select(backwards[i++].far > 0.0F, 0.0F, -way_back(ray)));
 }
 
@@ -94,7 +102,7 @@ void WorldTracer::add_see_through_hits(const Query& query, RayKind kind, int bou
   const std::size_t packets = query.rays.size();
   other_rays_.assign(query.rays.begin(), query.rays.end());
   other_hits_.assign(query.hits.begin(), query.hits.end());
-  trace(query, kind, bounce);
+  trace_past_cut_outs(query, kind, bounce);
 
   const auto gap_of = [&](std::size_t i) { return other_rays_[i].far - query.rays[i].far; };
   const std::span<Hit> doubtful = room_for(packets, doubtful_hits_);
@@ -108,7 +116,7 @@ void WorldTracer::add_see_through_hits(const Query& query, RayKind kind, int bou
   }
   if (!any_doubtful) return;
   const std::span<SurfacePoint> points = room_for(packets, doubtful_points_);
-  describe(query.rays, doubtful, points);
+  describe_contacts(query.rays, doubtful, points);
   for (std::size_t i = 0; i < packets; ++i) {
     const SurfacePoint& point = points[i];
     const Float depth = gap_of(i) * abs(dot(point.normal, query.rays[i].direction));
@@ -127,10 +135,21 @@ Mask WorldTracer::is_see_through(const Contact& contact) const {
 void WorldTracer::describe(std::span<const RayPacket> rays, std::span<const Hit> hits,
                            std::span<SurfacePoint> points) {
   const Description description{rays, hits, points, traits_.mixes_surfaces, is_textured_};
+  describe(description);
+  if (description.wants_texture()) surroundings_.complete(description);
+}
+
+void WorldTracer::describe_contacts(std::span<const RayPacket> rays, std::span<const Hit> hits,
+                                    std::span<SurfacePoint> points) {
+  describe({rays, hits, points});
+}
+
+void WorldTracer::describe(const Description& description) {
   description.clear();
   geometry_->describe(description);
+  const std::span<const RayPacket> rays = description.rays;
   for (std::size_t i = 0; i < rays.size() && !precedences_.empty(); ++i) {
-    SurfacePoint& point = points[i];
+    SurfacePoint& point = description.points[i];
     if (none(point.found())) continue;
     const Float weld = weld_.at(largest(abs(rays[i].at(rays[i].far))));
     point.clearance = select(is_see_through(point), max(point.clearance, weld), point.clearance);
@@ -141,6 +160,19 @@ std::span<const Occupant> WorldTracer::occupants_at(std::span<const Float3> poin
   occupants_.assign(points.size(), Occupant::air());
   geometry_->enclose({points, occupants_, precedences_});
   return occupants_;
+}
+
+void WorldTracer::find_volume_faces(std::span<RayPacket> rays, std::span<FaceList> faces, int bounce,
+                                    Layers meets) {
+  const std::span<Hit> hits = room_for(rays.size(), hits_);
+  std::ranges::fill(hits, Hit{no_instance, 0U});
+  // Camera rays too are quicker through a proxy, and the faces of a volume are soft.
+  trace({.rays = rays, .hits = hits, .meets = meets, .faces = faces}, RayKind::scattered, bounce);
+}
+
+void WorldTracer::list_solids_at(std::span<const Float3> points, Layers meets,
+                                 std::vector<Containment>& solids) {
+  geometry_->enclose({points, {}, precedences_, 0, meets, &solids});
 }
 
 std::span<const Occupant> WorldTracer::occupants_beyond(std::span<const RayPacket> rays,
@@ -158,14 +190,32 @@ void WorldTracer::find_points(std::span<RayPacket> rays, std::span<SurfacePoint>
   describe(rays, hits, points);
 }
 
+void WorldTracer::find_seen_points(std::span<RayPacket> rays, std::span<const Sampler> samplers,
+                                   std::span<SurfacePoint> points) {
+  for (const Sampler& sampler : samplers.first(materials_.has().cut_outs ? rays.size() : 0))
+    cut_choices_.push_back(sampler.pair(dimension::cut_outs).x);
+  find_points(rays, points, RayKind::camera, 0);
+  cut_choices_.clear();
+}
+
 std::span<const Float3> WorldTracer::transmittance(std::span<RayPacket> rays, RayKind kind, int bounce,
                                                    Layers meets) {
   const bool sorts = kind == RayKind::coherent && traits_.wants_sorting;
-  trace({.rays = sorts ? sorter_.sort(rays) : rays, .hits = {}, .meets = meets}, kind, bounce);
+  const Layers pierced =
+      materials_.has().cut_outs ? meets & present_ & (layers::translucent | layers::see_through) : 0;
+  trace({.rays = sorts ? sorter_.sort(rays) : rays, .hits = {}, .meets = meets & layers::surfaces & ~pierced},
+        kind, bounce);
   if (sorts) sorter_.mark_blocked(rays);
+  // Asked for glass alone, the answer must be the same as for the ray that `ManifoldSolver` then traces.
+  const bool is_sharp = meets == layers::see_through;
+  if (pierced != 0 && is_sharp)
+    trace_past_cut_outs({.rays = rays, .hits = {}, .meets = pierced}, kind, bounce);
   const std::span<Float3> passed = room_for(rays.size(), transmittances_);
   for (std::size_t i = 0; i < rays.size(); ++i)
     passed[i] = splat<Float>(select(rays[i].far > 0.0F, 1.0F, 0.0F));
+  if (pierced != 0 && !is_sharp)
+    dim_by_cut_outs({.rays = rays, .hits = {}, .meets = pierced}, kind, bounce, passed);
+  if (volumes_ && (meets & layers::volumes) != 0) volumes_->attenuate(rays, passed, kind, bounce);
   return passed;
 }
 

@@ -5,7 +5,9 @@
 
 #include "geometry/kernels/geometry_tracer.h"
 #include "octaray/render.h"
+#include "sampling/kernels/sampler.h"
 #include "world/kernels/ray_sorter.h"
+#include "world/kernels/surroundings.h"
 #include "world/world.h"
 
 namespace octaray {
@@ -19,19 +21,30 @@ enum class RayKind {
   from_shadow_catcher,  ///< Scattered. A plate already shows the shadows that catchers cast.
 };
 
-/// All that an integrator can ask of the world's geometry. One serves one thread. `bounce` is for statistics.
+class VolumeTracer;
+
+/// All that an integrator can ask of the world's geometry. One serves one thread. `bounce` is the step of the
+/// paths that the rays belong to.
 class WorldTracer {
  public:
-  explicit WorldTracer(const World& world);
+  WorldTracer(const World& world, const std::atomic<bool>& cancel);
+  ~WorldTracer();
 
-  /// Ends each ray at its nearest hit. Adds to any `steps` those that it marched.
+  /// Ends each ray at its nearest hit that is not cut out. Adds to any `steps` those that it marched.
   void intersect(std::span<RayPacket> rays, std::span<Hit> hits, RayKind kind, int bounce,
-                 std::span<Float> steps = {}, Layers meets = layers::all);
+                 std::span<Float> steps = {}, Layers meets = layers::surfaces);
   /// The hits of scattered rays may be regrouped first. Others must be described before more are traced.
   void describe(std::span<const RayPacket> rays, std::span<const Hit> hits, std::span<SurfacePoint> points);
-  /// Both of those.
+  /// The same with no more than each `Contact`.
+  void describe_contacts(std::span<const RayPacket> rays, std::span<const Hit> hits,
+                         std::span<SurfacePoint> points);
+  /// Finds and describes the hits.
   void find_points(std::span<RayPacket> rays, std::span<SurfacePoint> points, RayKind kind, int bounce,
-                   std::span<Float> steps = {}, Layers meets = layers::all);
+                   std::span<Float> steps = {}, Layers meets = layers::surfaces);
+
+  /// The same for the camera, whose samples then choose evenly among surfaces that are only partly there.
+  void find_seen_points(std::span<RayPacket> rays, std::span<const Sampler> samplers,
+                        std::span<SurfacePoint> points);
 
   /// The share of light that gets from each ray's end to its origin, or 0 in an idle lane. Glass blocks it,
   /// since what gets through is bent: see `ManifoldSolver`. It uses up the rays, and the result lasts until
@@ -45,9 +58,19 @@ class WorldTracer {
   std::span<const Occupant> occupants_beyond(std::span<const RayPacket> rays,
                                              std::span<const SurfacePoint> points);
 
+  /// Ends each ray at a face of a volume, or lists several and ends it at a later one.
+  void find_volume_faces(std::span<RayPacket> rays, std::span<FaceList> faces, int bounce, Layers meets);
+  /// Adds every solid in these layers that a point is in.
+  void list_solids_at(std::span<const Float3> points, Layers meets, std::vector<Containment>& solids);
+  /// Null if the world has neither fog nor volumes.
+  [[nodiscard]] VolumeTracer* volumes() { return volumes_.get(); }
+
+  [[nodiscard]] const Float3& outward_shading_normal(const SurfacePoint& point) const {
+    return is_textured_.empty() ? point.normal : point.texture.shading_normal;
+  }
   /// On the side that the ray came from.
   [[nodiscard]] Float3 shading_normal(const RayPacket& rays, const SurfacePoint& point) const {
-    return facing(rays, point, is_textured_.empty() ? point.normal : point.texture.shading_normal);
+    return facing(rays, point, outward_shading_normal(point));
   }
 
   [[nodiscard]] RayCounts& counts() { return counts_; }
@@ -56,9 +79,17 @@ class WorldTracer {
  private:
   void trace(Query query, RayKind kind, int bounce);
   void add_see_through_hits(const Query& query, RayKind kind, int bounce);
+  void describe(const Description& description);
+  /// The same as `trace`, but a ray goes through a surface as often as that is cut out.
+  void trace_past_cut_outs(const Query& query, RayKind kind, int bounce);
+  /// For shadow rays: multiplies `passed` by what each surface lets through.
+  void dim_by_cut_outs(const Query& query, RayKind kind, int bounce, std::span<Float3> passed);
+  void pierce(const Query& query, RayKind kind, int bounce, auto stops_at);
   void start_at_camera_if_blocked(std::span<RayPacket> rays);
   [[nodiscard]] Mask is_see_through(const Contact& contact) const;
 
+  const MaterialTable& materials_;
+  Layers present_ = 0;
   GeometryTraits traits_;
   std::span<const Precedence> precedences_;
   Footprint weld_;
@@ -69,6 +100,14 @@ class WorldTracer {
   std::unique_ptr<GeometryTracer> geometry_;
   std::vector<Sheaf> sheaves_;
   RaySorter sorter_;
+  SurroundingsFinder surroundings_;
+  std::unique_ptr<VolumeTracer> volumes_;
+  /// What is left of each ray beyond the last cut-out, and where that starts.
+  std::vector<RayPacket> rest_rays_;
+  std::vector<Float> rest_starts_;
+  std::vector<Hit> rest_hits_;
+  std::vector<SurfacePoint> rest_points_;
+  std::vector<Float> cut_choices_;  ///< For the next rays that meet any, or empty to go by their hashes.
   std::vector<Hit> hits_;
   std::vector<Float3> transmittances_;
   std::vector<Float> marched_far_;
@@ -84,13 +123,6 @@ class WorldTracer {
 /// The entry of `RayCounts` for a bounce; the last stands for all later ones too.
 inline std::size_t tracked(int bounce) {
   return std::min(static_cast<std::size_t>(bounce), RayCounts::tracked_bounces - 1);
-}
-
-/// The first `count` of a buffer that only grows, so that no wave has to clear it again.
-template <class T>
-std::span<T> room_for(std::size_t count, std::vector<T>& buffer) {
-  if (buffer.size() < count) buffer.resize(count);
-  return std::span(buffer).first(count);
 }
 
 }  // namespace octaray

@@ -32,6 +32,11 @@ TexturePoint texture_point(const QuadricSet::Object& object, const RayPacket& ra
   const float half = object.layout == UvLayout::endless ? 0 : 0.5F;
   point.uv = {select(is_round, around.x, half + (1 - half) * p.x),
               select(is_round, around.y, half + (1 - half) * p.z)};
+  const Float3 rates =
+      Vec3{length(object.to_unit.x), length(object.to_unit.y), length(object.to_unit.z)} / point.width;
+  point.uv_rate = {
+      rates.x * select(is_round, 0.5F / pi, 1 - half),
+      select(is_round, rates.y * (object.layout == UvLayout::sphere ? 1 / pi : 0.5F), rates.z * (1 - half))};
   const Float3 along_u = select(is_round, Float3{p.z, 0.0F, -p.x}, Float3{1.0F, 0.0F, 0.0F});
   point.tangent = tangent_along(object.from_unit.vector(along_u), contact.normal);
   return point;
@@ -131,12 +136,14 @@ void Tracer::enclose(const Enclosure& enclosure) {
       const QuadricSet::Object& object = set_.objects()[entry.object];
       if (!object.analytic) {
         const float size = std::cbrt(4 * pi / 3) * entry.ball.radius;
-        return enclosure.offer(packet, among, object.surface, size);
+        const Vec3<float> tint =
+            object.colored && enclosure.all != nullptr ? object.colored->colors[entry.item] : splat(1.0F);
+        return enclosure.offer(packet, among, object.surface, size, object.to_object, eye_, tint);
       }
       if (object.is_open) return;
       const Mask inside =
           std::visit([&](const auto& form) { return holds(form, points); }, object.analytic->form);
-      enclosure.offer(packet, among & inside, object.surface, object.size);
+      enclosure.offer(packet, among & inside, object.surface, object.size, object.to_object, eye_);
     };
     if (set_.tree().empty()) {
       for (std::uint32_t object = 0; object < set_.objects().size(); ++object)
@@ -161,7 +168,7 @@ OCTARAY_INLINE_ALL bool Tracer::trace_together(const Query& blocks, const Sheaf&
   };
   std::array<float, sheaf_blocks> fars{};
   for_each_bit(members, [&](int member) { fars[member] = farthest(rays_of(member)); });
-  float far = *std::max_element(fars.begin(), fars.end());
+  float far = *std::ranges::max_element(fars);
   int work_left = cone_work_limit * std::popcount(members);
   walk_.visit_leaves(ConeProbe(hull), 0, far, [&](const float* leaf) {
     std::array<unsigned, sheaf_blocks> touched{};
@@ -179,7 +186,7 @@ OCTARAY_INLINE_ALL bool Tracer::trace_together(const Query& blocks, const Sheaf&
       fars[member] = farthest(rays);
       work_left -= std::popcount(touched[member]);
     });
-    far = --work_left < 0 ? 0 : *std::max_element(fars.begin(), fars.end());
+    far = --work_left < 0 ? 0 : *std::ranges::max_element(fars);
   });
   return work_left >= 0;
 }

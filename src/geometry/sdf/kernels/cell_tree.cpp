@@ -57,7 +57,8 @@ CellTree::CellTree(UnitedField field, const TreeSettings& settings)
     : field_(std::move(field)),
       programs_(1),
       links_(1),
-      last_proxy_(settings.has_proxy ? std::make_unique<LastProxy>() : nullptr) {
+      proxy_sides_(settings.proxy_sides),
+      last_proxy_(proxy_sides_ != ProxySides::none ? std::make_unique<LastProxy>() : nullptr) {
   const Bounds<double>& ending = field_.bounds.finite() ? field_.bounds : field_.core;
   const double margin = room_for_tolerance(
       field_.whole.error + settings.tolerance.at(ending.empty() ? 0 : length(ending.reach())));
@@ -135,8 +136,8 @@ std::shared_ptr<const Proxy> CellTree::proxy(const PatchSettings& settings) cons
   }
   const std::shared_ptr<const LazyProxy> kept = last_proxy_->kept;
   lock.unlock();
-  const Proxy& proxy =
-      kept->proxy.get([&] { return Proxy(field_, programs_[outside], settings, core_.center(), size_); });
+  const Proxy& proxy = kept->proxy.get(
+      [&] { return Proxy(field_, programs_[outside], settings, proxy_sides_, core_.center(), size_); });
   return {kept, proxy.is_useful ? &proxy : nullptr};
 }
 

@@ -84,6 +84,7 @@ class CellTree {
     std::mutex mutex;
     std::shared_ptr<LazyProxy> kept;
   };
+  ProxySides proxy_sides_;
   std::unique_ptr<LastProxy> last_proxy_;  ///< Null if it may have none.
 };
 

@@ -63,9 +63,8 @@ void ConeMarcher::follow(const Bundle& bundle, float near) {
     const auto [program, end] = tree_.follow(bundle.cone, t, view_.limits.scene_scale);
     if (program == nullptr) {
       if (!std::has_single_bit(bundle.members)) {
-        return for_each_bit(bundle.members, [&](int block) {
-          follow({*sheaf_->cones[block], 1U << block}, t);
-        });
+        return for_each_bit(bundle.members,
+                            [&](int block) { follow({*sheaf_->cones[block], 1U << block}, t); });
       }
       handed_over_[std::countr_zero(bundle.members)] = t;
       return;

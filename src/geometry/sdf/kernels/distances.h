@@ -61,8 +61,6 @@ void primitive_distances(const K& kernel, const Node& node, const Vec3<F>* __res
 }
 
 template <class K>
-concept Corrects = requires(K warp) {
-  warp.correct(Float(), Float());
-};
+concept Corrects = requires(K warp) { warp.correct(Float(), Float()); };
 
 }  // namespace octaray::sdf

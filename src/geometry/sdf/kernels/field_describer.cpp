@@ -1,7 +1,5 @@
 #include "geometry/sdf/kernels/field_describer.h"
 
-#include <utility>
-
 #include "simd/queue.h"
 
 namespace octaray::sdf {
@@ -13,53 +11,47 @@ constexpr float least_steepness = 1e-12F;
 constexpr float least_believed_steepness = 0.01F;
 /// A new ray is lifted by this share of the room that the field shows, which leaves some for rounding.
 constexpr float lift_share = 0.9F;
+/// One that is under the surface is lifted by up to so many times its value, where the field is flat.
+constexpr float longest_lift_run = 10;
 
 }  // namespace
 
 void FieldDescriber::describe(const Description& description) {
   for (std::size_t packet = 0; packet < description.rays.size(); ++packet) {
-    for_each_distinct(
-        description.hits[packet].primitive, description.own_hits(packet),
-        [&](std::uint32_t program, Mask same) {
-          // A cone's program has few rays in other packets.
-          if (program >= tree_.cell_count() || count(same) > lanes / 2) {
-            evaluate(description, programs_[program], description.rays[packet].from_eye_at(view_.eye), same);
-            SurfacePoint& point = description.points[packet];
-            copy_lanes<Contact>(same, point_, point);
-            if (description.wants_mix) copy_lanes(same, point_.mix, point.mix);
-            if (description.wants_texture()) copy_lanes(same, point_.texture, point.texture);
-            return;
-          }
-          first_ray_.resize(tree_.cell_count(), no_ray);
-          next_ray_.resize(std::max(next_ray_.size(), description.rays.size() * lanes));
-          if (first_ray_[program] == no_ray) waiting_programs_.push_back(program);
-          for_each_lane(same, [&](int at) {
-            const auto ray = static_cast<std::uint32_t>(packet * lanes) + static_cast<std::uint32_t>(at);
-            next_ray_[ray] = std::exchange(first_ray_[program], ray);
-          });
-        });
+    for_each_distinct(description.hits[packet].primitive, description.own_hits(packet),
+                      [&](std::uint32_t program, Mask same) {
+                        // A cone's program has few rays in other packets.
+                        if (program >= tree_.cell_count() || count(same) > lanes / 2) {
+                          evaluate(description, programs_[program],
+                                   description.rays[packet].from_eye_at(view_.eye), same);
+                          SurfacePoint& point = description.points[packet];
+                          copy_lanes<Contact>(same, point_, point);
+                          if (description.wants_mix) copy_lanes(same, point_.mix, point.mix);
+                          if (description.wants_texture()) copy_lanes(same, point_.texture, point.texture);
+                          return;
+                        }
+                        bins_.add(program, packet, same);
+                      });
   }
-  for (const std::uint32_t program : waiting_programs_) describe_waiting(description, program);
-  waiting_programs_.clear();
+  bins_.take([&](std::uint32_t program, std::span<const std::uint32_t> numbers) {
+    describe_waiting(description, program, numbers);
+  });
 }
 
-void FieldDescriber::describe_waiting(const Description& description, std::uint32_t program) {
-  for (std::uint32_t next = std::exchange(first_ray_[program], no_ray); next != no_ray;) {
-    RayPacket rays{};
-    std::array<std::uint32_t, lanes> numbers{};
-    int filled = 0;
-    for (; filled < lanes && next != no_ray; ++filled, next = next_ray_[next]) {
-      numbers[filled] = next;
-      copy_lane(description.rays[next / lanes], static_cast<int>(next % lanes), rays, filled);
-    }
-    evaluate(description, programs_[program], rays.from_eye_at(view_.eye), first_lanes(filled));
-    for (int from = 0; from < filled; ++from) {
-      SurfacePoint& point = description.points[numbers[from] / lanes];
-      const int to = static_cast<int>(numbers[from] % lanes);
-      copy_lane<Contact>(point_, from, point, to);
-      if (description.wants_mix) copy_lane(point_.mix, from, point.mix, to);
-      if (description.wants_texture()) copy_lane(point_.texture, from, point.texture, to);
-    }
+void FieldDescriber::describe_waiting(const Description& description, std::uint32_t program,
+                                      std::span<const std::uint32_t> numbers) {
+  RayPacket rays{};
+  for (int to = 0; const std::uint32_t number : numbers)
+    copy_lane(description.rays[number / lanes], static_cast<int>(number % lanes), rays, to++);
+  evaluate(description, programs_[program], rays.from_eye_at(view_.eye),
+           first_lanes(static_cast<int>(numbers.size())));
+  for (int from = 0; const std::uint32_t number : numbers) {
+    SurfacePoint& point = description.points[number / lanes];
+    const int to = static_cast<int>(number % lanes);
+    copy_lane<Contact>(point_, from, point, to);
+    if (description.wants_mix) copy_lane(point_.mix, from, point.mix, to);
+    if (description.wants_texture()) copy_lane(point_.texture, from, point.texture, to);
+    ++from;
   }
 }
 
@@ -94,7 +86,8 @@ void FieldDescriber::evaluate(const Description& description, const Program& pro
   // A ray that has ended on or beyond the surface has no such room, and is lifted back out.
   point_.clearance =
       max(lift_share * room * program.inverse_slope,
-          0.5F * tolerance - 2.0F * room * select(has_normal & (room < 0.0F), clamp(run, 1.0F, 10.0F), 1.0F));
+          0.5F * tolerance -
+              2.0F * room * select(has_normal & (room < 0.0F), clamp(run, 1.0F, longest_lift_run), 1.0F));
 
   if (description.wants_texture()) {
     for_each_distinct(point_.surface, chosen, [&](std::uint32_t surface, Mask same) {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include "geometry/kernels/geometry_tracer.h"
+#include "geometry/sdf/kernels/cell_bins.h"
 #include "geometry/sdf/kernels/evaluator.h"
 #include "geometry/sdf/kernels/field_view.h"
 #include "geometry/sdf/kernels/landing_programs.h"
@@ -10,8 +9,7 @@
 
 namespace octaray::sdf {
 
-/// Finds the normals and the surfaces where rays have landed. A program runs on a whole packet, so scattered
-/// hits are first sorted by theirs.
+/// Finds the normals and the surfaces where rays have landed.
 class FieldDescriber {
  public:
   FieldDescriber(const CellTree& tree, const FieldView& view, const LandingPrograms& programs)
@@ -20,9 +18,8 @@ class FieldDescriber {
   void describe(const Description& description);
 
  private:
-  static constexpr std::uint32_t no_ray = 0xffffffffU;
-
-  void describe_waiting(const Description& description, std::uint32_t program);
+  void describe_waiting(const Description& description, std::uint32_t program,
+                        std::span<const std::uint32_t> numbers);
   /// `rays` are in the field's space. Sets all lanes of `point_`.
   void evaluate(const Description& description, const Program& program, const RayPacket& rays, Mask chosen);
 
@@ -32,10 +29,7 @@ class FieldDescriber {
   Evaluator<Dual> gradients_;
   SurfaceMixer mixer_;
   SurfacePoint point_{};
-  /// A list of waiting rays for each program.
-  std::vector<std::uint32_t> first_ray_;
-  std::vector<std::uint32_t> next_ray_;
-  std::vector<std::uint32_t> waiting_programs_;
+  CellBins bins_;
 };
 
 }  // namespace octaray::sdf

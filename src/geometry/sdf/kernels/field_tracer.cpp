@@ -10,6 +10,16 @@ std::shared_ptr<const Geometry> to_geometry(UnitedField field, const TreeSetting
   return traced_by<FieldTracer>(CellTree(std::move(field), settings));
 }
 
+void measure(const FieldCode& field, const float* points, float* distances, std::size_t packets) {
+  Evaluator<Float> evaluator(field.depth);
+  for (std::size_t first = 0; first < packets; first += batch_packets) {
+    const std::size_t count = std::min<std::size_t>(batch_packets, packets - first);
+    std::copy_n(reinterpret_cast<const Float3*>(points) + first, count, evaluator.points());
+    std::copy_n(evaluator.run(field.nodes, field.whole, static_cast<int>(count)), count,
+                reinterpret_cast<Float*>(distances) + first);
+  }
+}
+
 }  // namespace
 
 std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<float>> points) {
@@ -37,7 +47,7 @@ std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<flo
 }
 
 std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const PlanContext& context) {
-  return new_plan(objects, context, {to_geometry, sample});
+  return new_plan(objects, context, {to_geometry, sample, measure});
 }
 
 FieldTracer::FieldTracer(const CellTree& tree, const Eye& eye)
@@ -68,7 +78,7 @@ void FieldTracer::trace(const Query& query) {
     if (const auto proxy = tree_.proxy(view_.patches)) proxy_.emplace(tree_, proxy, view_);
   }
   const bool uses_proxy = query.is_scattered && proxy_;
-  stepper_.keeps_outside = uses_proxy;
+  stepper_.keeps_outside = uses_proxy && !proxy_->proxy().is_two_sided;
   uses_proxy ? proxy_->trace(query, stream_) : march(query);
   stream_.finish(query);
   stepper_.report(*query.counts);

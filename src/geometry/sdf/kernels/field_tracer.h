@@ -19,7 +19,9 @@ class FieldTracer final : public GeometryTracer {
 
   void intersect(const Query& query) override;
   void describe(const Description& description) override { describer_.describe(description); }
-  void enclose(const Enclosure& enclosure) override { interior_.enclose(enclosure); }
+  void enclose(const Enclosure& enclosure) override {
+    interior_.enclose(enclosure, proxy_ ? &proxy_->proxy().sides_of_points : nullptr);
+  }
 
  private:
   void trace(const Query& query);

@@ -18,15 +18,35 @@ struct Patch {
 
   /// Where a ray from this offset goes under the quadric: at once, if it is there already and going down.
   [[nodiscard]] Crossing cross(const Vec3<T>& offset, const Vec3<float>& direction) const {
+    const auto [a, b, c] = along(offset, direction);
+    return first_fall(a, b, max(c, 0.0F));
+  }
+
+  /// Where it goes through the quadric either way. Neighbours are up to `depth` apart, so a ray that comes
+  /// into the box that near has gone through at once. One that starts so near has been through already.
+  [[nodiscard]] Crossing cross_either_way(const Vec3<T>& offset, const Vec3<float>& direction, float depth,
+                                          Mask starts_here) const {
+    const auto [a, b, c] = along(offset, direction);
+    const T height = c - 0.5F * depth;
+    const auto [found, t] = first_fall(times_sign(a, height), times_sign(b, height), abs(height));
+    const Mask is_near = abs(height) <= depth;
+    return {(is_near & ~starts_here) | (found & ~is_near), select(is_near, 0.0F, t)};
+  }
+
+ private:
+  /// Its value along a ray, as the factors of t t, t and 1.
+  [[nodiscard]] Vec3<T> along(const Vec3<T>& offset, const Vec3<float>& direction) const {
     const auto upper = [this](const auto& p) {
       return Vec3<T>{squares.x * p.x + products.z * p.y + products.y * p.z,
                      squares.y * p.y + products.x * p.z, squares.z * p.z};
     };
     const Vec3<T> of_offset = upper(offset) + slopes;
     const Vec3<T> of_direction = upper(direction);
-    const T a = dot(of_direction, direction);
-    const T b = dot(of_offset, direction) + dot(of_direction, offset);
-    const T c = max(dot(of_offset, offset) + constant, 0.0F);
+    return {dot(of_direction, direction), dot(of_offset, direction) + dot(of_direction, offset),
+            dot(of_offset, offset) + constant};
+  }
+
+  static Crossing first_fall(T a, T b, T c) {
     const T discriminant = b * b - 4.0F * a * c;
     const T fall = sqrt(abs(discriminant)) - b;
     return {(discriminant >= 0.0F) & (fall > 0.0F), 2.0F * c / fall};

@@ -15,6 +15,7 @@ class ProxyTracer {
       : tree_(tree), proxy_(std::move(proxy)), view_(view), stream_(proxy_->patches.tree) {}
 
   void trace(const Query& query, StreamMarcher& marcher);
+  [[nodiscard]] const Proxy& proxy() const { return *proxy_; }
 
  private:
   /// A packet, in the field's space.
@@ -24,7 +25,8 @@ class ProxyTracer {
     Span<Float> rough;  ///< Holds all that is rough along the ray.
   };
 
-  void cross_patches(bool takes_any);
+  template <bool either_way>
+  OCTARAY_INLINE_ALL void cross_patches(const Query& query);
   void finish(const Query& query, std::size_t packet, StreamMarcher& marcher) const;
 
   const CellTree& tree_;

@@ -118,7 +118,7 @@ void Pruner::mark(Mask chosen) {
     }
     if (any(kept)) kept_.push_back({number, bits(kept)});
   }
-  std::reverse(kept_.begin(), kept_.end());
+  std::ranges::reverse(kept_);
 }
 
 void Pruner::prune_for_all(Mask chosen, Program& pruned) {

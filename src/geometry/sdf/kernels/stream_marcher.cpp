@@ -16,7 +16,7 @@ StreamMarcher::StreamMarcher(const CellTree& tree, Stepper& stepper)
 void StreamMarcher::finish(const Query& query) {
   query_ = query;
   const auto is_idle = [](const auto& queue) { return queue.empty(); };
-  while (!seeking_.empty() || !std::all_of(on_chains_.begin(), on_chains_.end(), is_idle)) {
+  while (!seeking_.empty() || !std::ranges::all_of(on_chains_, is_idle)) {
     while (!seeking_.empty()) route();
     for (const std::uint32_t cell : waiting_cells_) march_bin(cell);
     waiting_cells_.clear();
@@ -29,7 +29,7 @@ void StreamMarcher::finish(const Query& query) {
 void StreamMarcher::route() {
   std::swap(sought_, seeking_);
   seeking_.clear();
-  for (std::size_t i = 0; MarchedRays & rays : sought_.packets()) {
+  for (std::size_t i = 0; MarchedRays& rays : sought_.packets()) {
     const Mask filled = sought_.filled(i++);
     const auto [cell, empty, end] = tree_.follow(rays.origin, rays.direction, rays.t);
     rays.cell = cell;
