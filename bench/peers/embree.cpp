@@ -8,6 +8,7 @@
 #include <bit>
 #include <string>
 #include <thread>
+#include <utility>
 
 #include "job.h"
 

@@ -42,7 +42,7 @@ void measure_glow(std::span<SurfaceSample> samples, const Surface& surface, cons
   double total = 0;
   for (const Sightline& line : lines) total += max(line.emission, 0.0F);
   // If all seem dark, one is taken to glow.
-  const float full = mean(material.constants.emission);
+  const float full = mean(material.usual_emission());
   const auto least =
       static_cast<float>(least_glow_share * (total > 0 ? total : full) / static_cast<double>(lines.size()));
   for (auto line = lines.begin(); SurfaceSample& sample : samples) {
@@ -128,7 +128,7 @@ class EmitterBuilder {
                                           const Vec3<float>& tint) const {
     LightData<float> light{};
     light.position = cast<float>(place - setting_.eye);
-    light.strength = material.constants.emission * tint;
+    light.strength = material.usual_emission() * tint;
     light.light_group = material.constants.light_group;
     return light;
   }

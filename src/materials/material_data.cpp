@@ -228,6 +228,11 @@ bool MaterialData::emits_evenly() const {
   return !opacity && !varies(&Values::emission) && (textures.empty() || constants.coat == 0);
 }
 
+Vec3<float> MaterialData::usual_emission() const {
+  constexpr float least_share = 0.01F;
+  return emits_evenly() ? constants.emission : max(typical.emission, constants.emission * least_share);
+}
+
 bool MaterialData::looks_around() const {
   return normal_map || bump || (opacity && opacity->texture.goes_by_curvature()) ||
          std::ranges::any_of(textures, [](const TextureBinding& binding) {

@@ -39,6 +39,8 @@ struct MaterialData {
 
   [[nodiscard]] bool emits() const { return largest(constants.emission) > 0; }
   [[nodiscard]] bool emits_evenly() const;
+  /// Its radiance if it emits evenly. Otherwise a guess at the mean, which is never 0.
+  [[nodiscard]] Vec3<float> usual_emission() const;
   [[nodiscard]] bool varies(const TextureBinding::Target& target) const;
   /// Whether it needs a point's neighbours.
   [[nodiscard]] bool looks_around() const;

@@ -18,8 +18,8 @@ set(OCTARAY_FLAGS_avx512 ${OCTARAY_FLAGS_avx2} -mavx512f -mavx512cd -mavx512dq -
 set(OCTARAY_FLAGS_neon "")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT OCTARAY_FOR_LINT)
   # GCC would copy structs 16 bytes at a time, and loading a packet that was stored in parts stalls.
-  list(APPEND OCTARAY_FLAGS_avx2 -mmove-max=256 -mstore-max=256)
-  list(APPEND OCTARAY_FLAGS_avx512 -mmove-max=512 -mstore-max=512)
+  list(APPEND OCTARAY_FLAGS_avx2 -mmove-max=256)
+  list(APPEND OCTARAY_FLAGS_avx512 -mmove-max=512)
 endif()
 
 # An object library for one instruction set, in which the macro OCTARAY_ENTRY is `entry`.

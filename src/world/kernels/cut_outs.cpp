@@ -48,8 +48,8 @@ void WorldTracer::pierce(const Query& query, RayKind kind, int bounce, auto stop
 void WorldTracer::trace_past_cut_outs(const Query& query, RayKind kind, int bounce) {
   if (!materials_.has().cut_outs) return trace(query, kind, bounce);
   std::vector<Float> choices = std::exchange(cut_choices_, {});
-  for (const RayPacket& ray : query.rays.subspan(choices.size()))
-    choices.push_back(to_unit_interval(hash_of(ray)));
+  for (std::size_t i = choices.size(); i < query.rays.size(); ++i)
+    choices.push_back(to_unit_interval(hash_of(query.rays[i])));
   pierce(query, kind, bounce, [&](std::size_t packet, Float opacity) {
     Float& choice = choices[packet];
     const Mask stops = choice < opacity;
