@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "octaray/error.h"
+
 namespace octaray {
 namespace {
 
@@ -21,6 +23,15 @@ void add(const Object& object, PlacedObject placed, std::vector<PlacedObject>& a
 }
 
 }  // namespace
+
+void PlacedObject::check_volume(const Surface& own) const {
+  if (own.fill != Fill::volume) return;
+  const std::string volume = "the volume '" + own.material + "' ";
+  if (own.is_open)
+    throw SceneError(object->location, volume + "needs a solid, but this object has no inside");
+  if (visibility == Visibility::holdout || visibility == Visibility::shadow_catcher)
+    throw SceneError(object->location, volume + "has no surface to be a holdout or a shadow catcher");
+}
 
 std::vector<PlacedObject> place_objects(std::span<const Object> objects, const PlacedObject& around) {
   std::vector<PlacedObject> all;

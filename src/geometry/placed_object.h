@@ -19,6 +19,8 @@ struct PlacedObject {
   Visibility visibility = Visibility::visible;
 
   [[nodiscard]] Surface surface() const { return {material, name, visibility}; }
+  /// Throws `SceneError` if one of its surfaces is a volume that could not show as the scene asks.
+  void check_volume(const Surface& own) const;
 };
 
 /// Opens all groups. What has no name takes that of the nearest object around it. In the scene itself, it is

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "materials/index_steps.h"
 #include "materials/material_values.h"
 
 /// What follows from a material's other values. These run on plain numbers if it has no textures, and on
@@ -55,8 +56,7 @@ Vec3<T> albedo_of(const MaterialValues<T>& values) {
 /// The ratio of indices that reflects `weight` times as much head on.
 template <class T>
 T weighted_ior(const T& eta, const T& weight) {
-  constexpr float most_contrast = 0.99F;
-  const T contrast = min((eta - 1.0F) / (eta + 1.0F) * sqrt(weight), most_contrast);
+  const T contrast = min((eta - 1.0F) / (eta + 1.0F) * sqrt(weight), index_steps::most_contrast);
   return select(abs(weight - 1.0F) > 0.0F, (1.0F + contrast) / (1.0F - contrast), eta);
 }
 

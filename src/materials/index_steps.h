@@ -2,21 +2,23 @@
 
 #include "math/vector.h"
 
-/// Ratios of indices of refraction, from 1/3 to 3, are rounded to steps that each have an albedo table.
+/// Ratios of indices of refraction are rounded to steps that each have an albedo table.
 namespace octaray::index_steps {
 
+/// The root of what a surface reflects head on.
+inline constexpr float most_contrast = 0.99F;
 /// They are a two-hundredth apart near 1.5.
-inline constexpr int count = 601;
+inline constexpr int count = 1201;
 /// From here on the numbers stand for the same steps again, with tables for anisotropic facets.
 inline constexpr int first_stretched = count;
 
 template <class F>
 F place_of(const F& eta) {
-  return clamp((eta - 1.0F) / (eta + 1.0F) + 0.5F, 0.0F, 1.0F) * float{count - 1} + 0.5F;
+  return clamp(eta / (eta + 1.0F), 0.0F, 1.0F) * float{count - 1} + 0.5F;
 }
 
 inline float eta_of(int step) {
-  const float contrast = static_cast<float>(step) / (count - 1) - 0.5F;
+  const float contrast = clamp(2 * static_cast<float>(step) / (count - 1) - 1, -most_contrast, most_contrast);
   return (1 + contrast) / (1 - contrast);
 }
 

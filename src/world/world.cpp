@@ -55,7 +55,7 @@ World::World(PreparedScene& prepared)
   const LightGroups groups(scene);
   for (const Surface& surface : surfaces) {
     if (surface.halo && integrator.scatters_rays)
-      halos.emplace_back(surface.halo.get(), groups.number(surface.halo->settings.light_group));
+      halos.emplace_back(&surface, groups.number(surface.halo->settings.light_group));
   }
 }
 

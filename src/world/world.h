@@ -33,7 +33,7 @@ struct World {
   LightTable lights;
   std::shared_ptr<const AlbedoTables> albedos;
   bool has_fog;
-  std::vector<std::pair<const HaloField*, float>> halos;  ///< Each with its light group.
+  std::vector<std::pair<const Surface*, float>> halos;  ///< Those that have one, each with its light group.
   Lazy<Guide> guide;  ///< It is learnt from paths, so the first thread to trace any makes it.
 };
 

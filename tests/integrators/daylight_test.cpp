@@ -70,6 +70,10 @@ TEST(AreaLight, LightsOneSideAsARectangleDoes) {
   const double expected = 2 / pi * (side(1, 0.5) + side(0.5, 1));
   EXPECT_NEAR(lit_by("intensity: 1"), expected, 0.003);
   EXPECT_NEAR(lit_by("intensity: 1", "phong"), expected, 0.003);
+  const std::string ceiling =
+      "integrator: {type: phong, ambient: 0}\nlights: [{type: area, position: [0, 0, 1], size: [400, 400], "
+      "intensity: 1}]";
+  EXPECT_NEAR(seen_towards(card, ceiling + white_card(card), 16).x, 1, 0.02);
   EXPECT_EQ(lit_by("intensity: 1, look_at: [0, 0, 2]"), 0);
   for (const char* spread : {"180", "60", "5"})
     EXPECT_NEAR(lit_by(std::string("look_at: [0, 0, -1], spread: ") + spread), 1, 0.02) << spread;

@@ -144,6 +144,40 @@ TEST_P(OpenPbr, SubsurfaceHasItsColourWhereItIsThick) {
       splat(1.0), 0.02);
 }
 
+TEST(OpenPbrValues, WhiteWaxKeepsItsLightInFractalsAndCutOuts) {
+  const std::string wax = "subsurface_weight: 1, subsurface_color: 1, subsurface_radius: 0.1";
+  expect_color(in_furnace(wax + ", geometry_opacity: 0.5", "type: sphere", 64), splat(1.0), 0.04);
+  for (const std::string fractal : {"mandelbulb", "mandelbox", "julia"}) {
+    const std::string scene =
+        "image: {size: [16, 16], samples: 4}\ncamera: {position: [0, 0, 8], fov: 4}\nbackground: "
+        "1\nintegrator: {max_bounces: 100}\n";
+    const std::string object = "type: sdf, scale: 0.5, shape: {type: " + fractal + "}";
+    expect_color(mean_color(draw(scene + principled(wax + ", subsurface_radius_scale: 1", object))),
+                 splat(1.0), 0.08, fractal);
+  }
+}
+
+TEST(OpenPbrValues, AllOfALampInWhiteWaxComesOut) {
+  const auto lit_by = [](const std::string& lights, const std::string& object) {
+    return mean_color(draw(head_on(1024) + "background: 0\nlights: [" + lights +
+                           "]\nmaterials: {lamp: {color: 1, emission_luminance: 1}, wax: {type: principled, "
+                           "specular_weight: 0, "
+                           "subsurface_weight: 1, subsurface_color: 1, subsurface_radius: 0.5, "
+                           "subsurface_radius_scale: 1}}\n"
+                           "objects: [{type: sphere, material: wax}" +
+                           object + "]"))
+        .x;
+  };
+  // A flux of 4 pi, or of pi over the small ball's area, leaves an area of 4 pi evenly.
+  EXPECT_NEAR(lit_by("{type: point, position: [0, 0, 0], intensity: 1}", "") * pi, 1, 0.1);
+  EXPECT_NEAR(lit_by("", ", {type: sphere, radius: 0.5, material: lamp}"), 0.25, 0.015);
+}
+
+TEST(OpenPbrValues, NoIndexMakesLight) {
+  for (const std::string keys : {"specular_weight: 10", "specular_weight: 25"})
+    expect_color(in_furnace("base_color: 1, " + keys), splat(1.0), 0.02, keys);
+}
+
 TEST(OpenPbrValues, LightGetsThroughWhatIsThin) {
   const auto backlit = [](const std::string& keys, const std::string& object) {
     return mean_color(draw(head_on() + "lights: [{type: directional, direction: [0, 0, 1]}]\n" +

@@ -129,6 +129,10 @@ TEST(Masks, GoByHeightSlopeAndCurvature) {
                        "center: [0, 0, 1.5]}]}")
                   .x,
               0.25, 0.02);
+  EXPECT_NEAR(shown_at(1e5, 0, "color: {type: curvature, range: [0, 4]" + ramp,
+                       "type: sphere, translate: [1e5, 0, 0]")
+                  .x,
+              0.25, 0.01);
   // The stops of a ramp are textures too.
   expect_shown(shown_at(0, 0.5,
                         "color: {type: height, colors: [[1, 0, 0], {type: slope, range: [0, 180], colors: "

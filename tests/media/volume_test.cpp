@@ -289,6 +289,51 @@ TEST_P(Volumes, AHaloFadesWithTheDistanceFromItsField) {
               2, 0.03);
 }
 
+TEST(Halos, GoByTheTrueDistanceFromAnyCamera) {
+  const auto glow = [](const std::string& view, const std::string& keys, const std::string& others = "") {
+    return mean_color(draw(view +
+                           "background: 0\nmaterials: {black: {color: 0}}\nobjects: [{type: sdf, material: "
+                           "black, halo: {intensity: 2, radius: 0.2}, shape: {type: sphere}, " +
+                           keys + "}" + others + "]"))
+        .x;
+  };
+  EXPECT_NEAR(glow(needle(1), "scale: [0.2, 0.2, 1]"), 2, 0.05);
+  EXPECT_EQ(glow(needle(1), "camera: hidden"), 0);
+  // Far before the subject of a long lens.
+  const double passing =
+      midpoint_integral(-4, 4, [](double z) { return 2 / 0.2 * std::exp((1 - length(1.3, z)) / 0.2); });
+  EXPECT_NEAR(glow(needle(1), "translate: [0, 1.3, 5]", ", {type: sphere, material: black}") / passing, 1,
+              0.02);
+}
+
+TEST(VolumeSolids, KeepTheirDepthFromAfar) {
+  const Picture picture = draw(
+      "image: {size: [4, 4], samples: 4}\nbackground: 1\n"
+      "camera: {type: orthographic, position: [0, 0, 1e5], height: 1}\n" +
+      with_smoke("density: 1, albedo: 0", "{type: sdf, shape: {type: box, size: 2}, material: smoke}"));
+  EXPECT_NEAR(mean_color(picture).x, std::exp(-2.0), 0.01);
+}
+
+TEST(VolumeSolids, MayBeFractals) {
+  const auto passed_by = [](const std::string& material) {
+    return mean_color(draw("image: {size: [32, 32], samples: 4}\nbackground: 1\nmaterials: {m: {" + material +
+                           "}}\nobjects: [{type: sdf, shape: {type: mandelbox, factor: -1.5}, material: m}]"))
+        .x;
+  };
+  EXPECT_NEAR(passed_by("type: volume, density: 100, albedo: 0"), passed_by("color: 0"), 0.02);
+}
+
+TEST(VolumeSolids, AreRefusedWhereTheyCouldNotShow) {
+  const auto error_of = [](const std::string& object) {
+    return error_from(
+        [&] { draw(needle(1) + with_smoke("density: 1", "{material: smoke, " + object + "}")); });
+  };
+  EXPECT_THAT(error_of("type: rectangle"), HasSubstr("'smoke' needs a solid"));
+  EXPECT_THAT(error_of("type: sphere, camera: holdout"), HasSubstr("no surface to be a holdout"));
+  EXPECT_THAT(error_of("type: sdf, shape: {type: sphere}, camera: shadow_catcher"),
+              HasSubstr("or a shadow catcher"));
+}
+
 TEST_P(Volumes, AreTheSameThroughAProxy) {
   // So many samples pay for patches.
   const std::string scene =

@@ -115,6 +115,7 @@ class QuadricPlan final : public GeometryPlan {
       const Bounds<double>& bounds = surface.outline.bounds;
       measured.spread = {bounds, bounds.center(), largest(bounds.size())};
     }
+    placed.check_volume(surface);
     surface.mapping = mapping_of(uv_layout(form));
     if (measured.spread.bounds.finite()) subject.include(measured.spread.bounds);
     return measured;

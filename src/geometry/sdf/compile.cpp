@@ -30,6 +30,17 @@ void refuse_past_limit(std::size_t instructions, const Location& location) {
         location, fmt::format("the shapes expand to more than {} instructions", limits::field_instructions));
 }
 
+/// For a shape that light gets into. A fractal's skin is about a pixel thick where it fills an HD picture.
+void give_inside(Primitive& primitive) {
+  constexpr double skin_share = 1e-3;
+  std::visit(
+      [&]<class K>(K& kernel) {
+        if constexpr (Fractal<K>)
+          kernel.skin = static_cast<float>(skin_share * largest(primitive.bounds.size()));
+      },
+      primitive.kernel);
+}
+
 Recenter<Kernel> about_nearest_period(const Primitive& primitive) {
   return [kernel = primitive.kernel, period = primitive.period](const Vector& anchor) {
     const Vector periods = anchor * each(period, [](double x) { return x > 0 ? 1 / x : 0; });
@@ -210,6 +221,7 @@ class Compiler {
   }
 
   Extent add_primitive(Primitive primitive, bool is_ball, const Context& above) {
+    if (compilation_.has_glass && !above.is_subtracted()) give_inside(primitive);
     const auto [first_part, end_part] = above.body;
     cut_through(primitive, above.to_frame, above.scale(), above.reach,
                 std::span(boxes_).subspan(first_part, end_part - first_part));

@@ -77,14 +77,16 @@ class FieldPlan final : public GeometryPlan {
                                                    std::span<const Field> fields) const {
     std::vector<FieldObject> objects;
     Bounds<double> bounds;
+    float slack = 1;
     for (const Field& field : fields) {
+      slack = max(slack, static_cast<float>(field.object.compiled->slack));
       objects.push_back(field.object);
       bounds.include(field.bounds());
     }
     const Vector anchor = objects.front().compiled->spread.middle;
-    const auto measure = [united = std::make_shared<UnitedField>(objects, anchor), run = kernels_.measure](
-                             const float* points, float* distances, std::size_t packets) {
-      run(*united, points, distances, packets);
+    const auto measure = [united = std::make_shared<UnitedField>(objects, anchor), run = kernels_.measure,
+                          slack](const float* points, float* distances, std::size_t packets) {
+      run(*united, slack, points, distances, packets);
     };
     return std::make_shared<HaloField>(HaloField{halo, bounds, anchor, measure});
   }
@@ -112,6 +114,7 @@ class FieldPlan final : public GeometryPlan {
                           .is_tinted = own.is_tinted,
                           .sample = sample,
                           .digest = Digest().add(field.digest, number++).value()});
+      placed.check_volume(surfaces.back());
     }
   }
 

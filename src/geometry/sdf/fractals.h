@@ -5,7 +5,8 @@
 #include "geometry/sdf/primitives.h"
 
 /// Escape-time fractals. Each gives the start of an orbit, one step of it, and a distance from its end.
-/// That distance is an estimate: it does not overstep the surface, but is no smooth function.
+/// That distance is an estimate: it does not overstep the surface, but is no smooth function. Much of what is
+/// seen is dust, where it only nears 0. A `skin` of some thickness around that makes a solid of it.
 namespace octaray::sdf {
 
 template <class F>
@@ -27,13 +28,13 @@ inline constexpr float least_orbit = 1e-12F;
 /// Hubbard and Douady's estimate from the escape potential. Far out it grows too fast, and there the
 /// distance to a ball around the set takes over.
 template <class F>
-F potential_distance(const Orbit<F>& orbit, const Vec3<F>& p, float bounding_radius) {
+F potential_distance(const Orbit<F>& orbit, const Vec3<F>& p, float bounding_radius, float skin) {
   // The estimate holds only near the set.
   constexpr float deepest = -0.1F;
   constexpr float farthest = 0.25F;
   const F norm_squared = max(orbit.norm_squared, least_orbit);
   const F estimate = 0.25F * log(norm_squared) * sqrt(norm_squared) / max(orbit.stretch, least_orbit);
-  return max(clamp(estimate, deepest, farthest), length(p) - bounding_radius);
+  return max(clamp(estimate, deepest, farthest) - skin, length(p) - bounding_radius);
 }
 
 /// By repeated squaring.
@@ -54,6 +55,7 @@ struct Mandelbulb {
   int iterations;
   float power;
   float bounding_radius = std::pow(2.0F, 1 / (power - 1));
+  float skin = 0;
 
   template <class F>
   [[nodiscard]] Orbit<F> step(const Orbit<F>& orbit, const Vec3<F>& p) const {
@@ -90,7 +92,7 @@ struct Mandelbulb {
 
   template <class F>
   [[nodiscard]] F finish(const Orbit<F>& orbit, const Vec3<F>& p) const {
-    return potential_distance(orbit, p, bounding_radius);
+    return potential_distance(orbit, p, bounding_radius, skin);
   }
 };
 
@@ -102,6 +104,7 @@ struct Julia {
   float real;
   Vec3<float> imaginary;
   float bounding_radius = 0.5F + sqrt(0.25F + sqrt(square(real) + length_squared(imaginary)));
+  float skin = 0;
 
   template <class F>
   [[nodiscard]] Orbit<F> step(const Orbit<F>& orbit, const Vec3<F>& /*p*/) const {
@@ -114,7 +117,7 @@ struct Julia {
 
   template <class F>
   [[nodiscard]] F finish(const Orbit<F>& orbit, const Vec3<F>& p) const {
-    return potential_distance(orbit, p, bounding_radius);
+    return potential_distance(orbit, p, bounding_radius, skin);
   }
 };
 
@@ -126,6 +129,7 @@ struct Mandelbox {
   float factor;
   float min_radius;
   float half_size = factor < 0 ? 2 : 2 * (factor + 1) / (factor - 1);
+  float skin = 0;
 
   template <class F>
   [[nodiscard]] Orbit<F> step(const Orbit<F>& orbit, const Vec3<F>& p) const {
@@ -138,7 +142,7 @@ struct Mandelbox {
   template <class F>
   [[nodiscard]] F finish(const Orbit<F>& orbit, const Vec3<F>& p) const {
     const F estimate = (sqrt(orbit.norm_squared) - min_radius) / orbit.stretch;
-    return max(estimate, box_distance(abs(p) - splat(half_size)));
+    return max(estimate - skin, box_distance(abs(p) - splat(half_size)));
   }
 };
 

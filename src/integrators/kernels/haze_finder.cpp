@@ -10,21 +10,23 @@ constexpr float least_seen_through = 1e-8F;
 
 RandomStream stream_of(const Sampler& sampler) { return sampler.stream(dimension::haze); }
 
+/// A ray from the eye, with the stretch that lies between the camera and there.
+RayPacket from_camera(const RayPacket& ray, const Viewpoint& view) {
+  if (view.setback == 0) return ray;
+  const Vec3<float> forward = cast<float>(view.forward);
+  const Float back =
+      max(dot(ray.origin, forward) + static_cast<float>(view.setback), 0.0F) / dot(ray.direction, forward);
+  return {ray.at(-back), ray.direction, select(ray.far > 0.0F, ray.far + back, 0.0F), ray.time};
+}
+
 }  // namespace
 
 void HazeFinder::track(Wave& wave) {
-  const Viewpoint& view = context_.world.view;
-  const Vec3<float> forward = cast<float>(view.forward);
   wave.hazes.resize(wave.rays.size());
   rays_.clear();
   flights_.clear();
   for (std::size_t i = 0; const RayPacket& ray : wave.rays) {
-    const Float back = view.setback > 0
-                           ? max(dot(ray.origin, forward) + static_cast<float>(view.setback), 0.0F) /
-                                 dot(ray.direction, forward)
-                           : 0.0F;
-    rays_.push_back(wave.hazes[i].ray = {ray.at(-back), ray.direction,
-                                         select(ray.far > 0.0F, ray.far + back, 0.0F), ray.time});
+    rays_.push_back(wave.hazes[i].ray = from_camera(ray, context_.world.view));
     flights_.push_back({least_seen_through, stream_of(wave.samplers[i++])});
   }
   GlowSink glow;
@@ -59,12 +61,13 @@ void HazeFinder::find(Wave& wave) {
   if (context_.world.halos.empty()) return;
   sights_.clear();
   for (const RayPacket& ray : std::span(wave.rays).first(wave.hazes.empty() ? wave.rays.size() : 0))
-    sights_.push_back({ray, unlimited, 1.0F});
+    sights_.push_back({from_camera(ray, context_.world.view), unlimited, 1.0F});
   for (const Haze& haze : wave.hazes)
     sights_.push_back({haze.ray, select(haze.collides, haze.distance, unlimited), haze.passed});
-  halos_.gather(sights_, [&](std::size_t packet, const Float3& light, float group) {
-    wave.add(packet, Mask(true), light, LightPath::emission, group);
-  });
+  halos_.gather(sights_, ~layers::hidden_from_camera,
+                [&](std::size_t packet, const Float3& light, float group) {
+                  wave.add(packet, Mask(true), light, LightPath::emission, group);
+                });
 }
 
 }  // namespace octaray

@@ -34,7 +34,7 @@ class PathIntegrator final : public WaveIntegrator {
         caustics_(context, deliveries_),
         direct_light_(context, deliveries_, caustics_),
         volumes_(context, deliveries_, caustics_),
-        walks_(context) {}
+        walks_(context, deliveries_) {}
 
   void integrate(Wave& wave) override {
     if (guide_ == nullptr) guide_ = &shared_guide(context_);
@@ -286,13 +286,17 @@ class PathIntegrator final : public WaveIntegrator {
   }
 
   void start_walk(const Scatterer& at, RayPacket ray, MediumPath path, Float weight, Mask chosen) {
-    // A tilted normal may have sent the ray back out.
-    const Float3 inwards = -facing_normal(at.ray, at.point);
+    // The face may have been met from within, through a cut-out, and a tilted normal may have sent the ray
+    // out.
+    const Float3 inwards = -at.point.normal;
+    ray.origin = at.start_if(dot(at.ray.direction, inwards) > 0.0F);
     ray.direction =
         select(dot(ray.direction, inwards) < 0.0F, reflect(ray.direction, inwards), ray.direction);
     path.throughput = path.throughput * weight;
     path.sampler = path.sampler.skipped(dimension::after_walk);
-    walks_.add(ray, at.point, material_, path.sampler, chosen);
+    const Float3 white = splat<Float>(1.0F);
+    const Lobes lobes = path.lobes.then(Lobes::of(white, white, Mask(false)));
+    walks_.add(ray, at.point, material_, path.sampler, {path.sample, lobes, 0.0F, path.throughput}, chosen);
     walkers_.append({ray.time, path}, chosen);
   }
 

@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "integrators/kernels/integrator.h"
-#include "integrators/kernels/ray_queue.h"
+#include "integrators/kernels/deliveries.h"
 
 namespace octaray {
 
@@ -16,11 +15,12 @@ class RandomWalks {
     Float3 passed;  ///< 0 if the light never comes out.
   };
 
-  explicit RandomWalks(const IntegratorContext& context) : context_(context) {}
+  RandomWalks(const IntegratorContext& context, Deliveries& deliveries);
 
-  /// For rays that have just gone in at these points.
+  /// For rays that have just gone in at these points. `carried` is what a unit of light inside gives the
+  /// film.
   void add(const RayPacket& ray, const Contact& entry, const MaterialValues<Float>& material,
-           const Sampler& sampler, Mask chosen);
+           const Sampler& sampler, const Delivery& carried, Mask chosen);
   /// The exits are in the order that the rays were added in, and last until the next call.
   std::span<const Exit> run(int bounce);
 
@@ -35,13 +35,22 @@ class RandomWalks {
     Float solids;  ///< How many it is in, where they overlap.
   };
 
+  Float solids_at(const Float3& place);
   void take_step(RayPacket& ray, Walk& walk, const SurfacePoint& point, int step, Mask active);
+  [[nodiscard]] Delivery delivery_of(const Walk& walk, const Float3& light, Float group, Mask chosen);
+  /// From the end of a ray that has collided.
+  void sample_lamp(const RayPacket& ray, Walk& walk, const Float3& rates, Mask chosen);
 
   IntegratorContext context_;
+  Deliveries& deliveries_;
+  std::vector<std::uint32_t> inner_lamps_;  ///< The lights that may be within such a solid.
+  PacketQueue<Delivery> carried_;           ///< By a walk's number.
+  LightData<Float> lamp_{};
   RayQueue<Walk> walks_;
   RayQueue<Walk> next_walks_;
   std::vector<SurfacePoint> points_;
   std::vector<Exit> exits_;
+  std::vector<Containment> solids_;
   MaterialValues<Float> material_{};
 };
 

@@ -141,7 +141,7 @@ void VolumeScattering::add_halos(std::span<const RayPacket> rays, std::span<cons
     sights_.push_back(
         {{ray.origin, ray.direction, select(is_sharp, ray.far, 0.0F), ray.time}, unlimited, 1.0F});
   }
-  halos_.gather(sights_, [&](std::size_t packet, const Float3& light, float group) {
+  halos_.gather(sights_, layers::all, [&](std::size_t packet, const Float3& light, float group) {
     deliveries_.deliver(paths[packet].carrying(light, group), Mask(true));
   });
 }

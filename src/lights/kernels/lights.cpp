@@ -106,9 +106,38 @@ Data reaching_part(Data area, const Float3& from) {
   return area;
 }
 
+/// Scattered rays would find what a large rectangle gives from close by. With no help from those, its samples
+/// are spread evenly over the angle that each side spans.
+LightSample sample_rectangle(const Data& flat, const Float3& from, Vec2<Float> u,
+                             const Footprint& geometry_error, Strategy strategy) {
+  const Float3 offset = from - flat.position;
+  Float spacing = 1.0F;
+  const auto crowd = [&](Float& along, const Float3& side) {
+    const Float size = length(side);
+    const Float middle = dot(offset, side) / size;
+    const Float distance =
+        length(dot(offset, flat.axis), max(abs(middle) - size, 0.0F)) + rounding_error * size;
+    const Mask is_near = size > distance;
+    if (none(is_near)) return;
+    const Float low = (-size - middle) / distance;
+    const Float high = (size - middle) / distance;
+    const Float first = atan2(low, 1.0F);
+    const Float angle = atan2(high, 1.0F) - first;
+    const auto [cosine, sine] = unit_circle((first + along * angle) * (1 / (2 * pi)));
+    along = select(is_near, clamp((sine / cosine - low) / (high - low), 0.0F, 1.0F), along);
+    spacing = select(is_near, spacing * angle / (square(cosine) * (high - low)), spacing);
+  };
+  if (strategy == Strategy::alone) {
+    crowd(u.x, flat.u);
+    crowd(u.y, flat.v);
+  }
+  const LightSample sample = sample_flat(flat, from, u, geometry_error);
+  return {sample.direction, sample.distance, sample.weight * spacing, sample.pdf / spacing};
+}
+
 LightSample sample_area(const Data& area, const Float3& from, const Vec2<Float>& u,
-                        const Footprint& geometry_error) {
-  LightSample sample = sample_flat(reaching_part(area, from), from, u, geometry_error);
+                        const Footprint& geometry_error, Strategy strategy) {
+  LightSample sample = sample_rectangle(reaching_part(area, from), from, u, geometry_error, strategy);
   sample.weight = sample.weight * spread_share(area, -dot(sample.direction, area.axis));
   return sample;
 }
@@ -217,9 +246,11 @@ LightSample sample_light(const LightTable& table, const Data& light, const Float
   for_kind(is(light, LightKind::distant), [&] { return sample_distant(light, u); });
   for_kind(is(light, LightKind::piece), [&] { return sample_box(light, from, u); });
   for_kind(is(light, LightKind::ball), [&] { return sample_ball(light, from, u, table.geometry_error); });
-  for_kind(is(light, LightKind::disk) | is(light, LightKind::rectangle),
-           [&] { return sample_flat(light, from, u, table.geometry_error); });
-  for_kind(is(light, LightKind::area), [&] { return sample_area(light, from, u, table.geometry_error); });
+  for_kind(is(light, LightKind::disk), [&] { return sample_flat(light, from, u, table.geometry_error); });
+  for_kind(is(light, LightKind::rectangle),
+           [&] { return sample_rectangle(light, from, u, table.geometry_error, strategy); });
+  for_kind(is(light, LightKind::area),
+           [&] { return sample_area(light, from, u, table.geometry_error, strategy); });
   for_each_distinct(
       to_word(light.number), is(light, LightKind::environment), [&](std::uint32_t number, Mask same) {
         copy_lanes(same, sample_environment(*table.environments[number].map, u, strategy), sample);

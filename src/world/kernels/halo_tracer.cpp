@@ -7,7 +7,7 @@ namespace {
 constexpr float halo_reach = 12;
 constexpr float shortest_stride = 0.35F;
 constexpr float bright_zone = 2;
-/// A stride is at least this share of the way so far, and grows by this share of itself each time.
+/// A stride is at least this share of the distance from the eye, and grows by this share of itself each time.
 constexpr float least_stride_share = 1e-4F;
 constexpr float stride_growth = 0.01F;
 
@@ -30,10 +30,11 @@ void HaloTracer::integrate(const HaloField& field, std::span<const Sight> sights
   const Bounds<float> box =
       cast<float>(Bounds<double>{around.low - field.anchor, around.high - field.anchor}.overlap(
           Bounds<double>::centered(splat<double>(unlimited))));
+  const Vec3<float> eye = cast<float>(world_.view.position - field.anchor);
   totals_.assign(sights.size(), 0.0F);
   next_strides_.clear();
   for (std::uint32_t i = 0; Sight sight : sights) {
-    RayPacket& ray = sight.ray = sight.ray.from_eye_at(cast<float>(world_.view.position - field.anchor));
+    RayPacket& ray = sight.ray = sight.ray.from_eye_at(eye);
     const auto [enter, leave] = cross_box(ray.origin, ray.direction, box);
     const Float from = max(enter, 0.0F);
     ray.far = min(min(ray.far, leave), world_.limits.max_distance);
@@ -61,9 +62,12 @@ void HaloTracer::integrate(const HaloField& field, std::span<const Sight> sights
         const std::uint32_t number = lane(stride.number, from);
         set_lane(totals_[number / lanes], static_cast<int>(number % lanes), lane(stride.total, from));
       });
-      const Float length = max(0.5F * (abs(distance) - bright_zone) * radius,
-                               growth * max(shortest_stride * radius, least_stride_share * stride.to));
-      stride.from = std::exchange(stride.to, min(stride.to + length, stride.ray.far));
+      const Float way =
+          max(0.5F * (abs(distance) - bright_zone) * radius,
+              growth * max(shortest_stride * radius,
+                           least_stride_share * length(stride.ray.at(stride.to) - cast<Float>(eye))));
+      stride.from =
+          std::exchange(stride.to, min(stride.to + max(way, rounding_error * stride.to), stride.ray.far));
       stride.distance = distance;
       next_strides_.append(stride, goes_on);
     }

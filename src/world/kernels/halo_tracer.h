@@ -21,11 +21,13 @@ class HaloTracer {
   explicit HaloTracer(const World& world) : world_(world) {}
 
   /// Calls `take(packet, light, group)` for each halo.
-  void gather(std::span<const Sight> sights, auto take) {
-    for (const auto& [field, group] : world_.halos) {
-      integrate(*field, sights);
+  void gather(std::span<const Sight> sights, Layers seen, auto take) {
+    for (const auto& [surface, group] : world_.halos) {
+      if ((surface->layer() & seen) == 0) continue;
+      const HaloField& field = *surface->halo;
+      integrate(field, sights);
       const Vec3<float> radiance =
-          to_floats(field->settings.color) * static_cast<float>(field->settings.intensity);
+          to_floats(field.settings.color) * static_cast<float>(field.settings.intensity);
       for (std::size_t i = 0; i < sights.size(); ++i) take(i, radiance * totals_[i], group);
     }
   }

@@ -43,13 +43,15 @@ void SurroundingsFinder::complete(const Description& description) {
     const RayPacket& ray = description.rays[i];
     const Float3 place = ray.at(distance_to_surface(ray, point));
     const Float width = footprint_at(place);
+    const Float pattern_reach = largest(abs(point.texture.position)) / max(point.texture.width, tiny);
     point.texture.width =
         point.texture.width * width / max(abs(dot(point.normal, ray.direction)), least_filtered_cosine);
     point.around.altitude = place.y + eye_.y;
     if (looks_around_.empty()) continue;
 
-    point.around.step = max(max(width, least_step_clearances * point.clearance),
-                            least_step_errors * position_error(ray, ray.far, largest(abs(eye_))));
+    point.around.step =
+        max(max(width, least_step_clearances * point.clearance),
+            least_step_errors * position_error(ray, ray.far, select(point.found(), pattern_reach, 0.0F)));
     point.around.curvature = 0.0F;
     Mask looks = description.wants_mix ? point.mix.weights[0] + point.mix.weights[1] > 0.0F : Mask(false);
     for_each_distinct(point.surface, point.found(), [&](std::uint32_t surface, Mask same) {

@@ -146,7 +146,7 @@ bool VolumeTracer::cross_pieces(std::span<RayPacket> rays, std::span<Flight> fli
     found.faces.drop_first(is_going);
     // A marched ray stops short of a face, and at a graze may stop at the same one again.
     gap = select(end - begin < 2.0F * gap, gap_growth * gap,
-                 gap_welds * weld.at(largest(abs(ray.origin)) + end));
+                 gap_welds * weld.at(sum(abs(ray.at(end)))) + rounding_error * end);
     goes_on = goes_on || any(is_going);
   }
   return goes_on;

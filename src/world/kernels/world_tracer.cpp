@@ -198,6 +198,12 @@ void WorldTracer::find_seen_points(std::span<RayPacket> rays, std::span<const Sa
   cut_choices_.clear();
 }
 
+void WorldTracer::find_whole_points(std::span<RayPacket> rays, std::span<SurfacePoint> points, int bounce) {
+  cut_choices_.assign(materials_.has().cut_outs ? rays.size() : 0, -1.0F);
+  find_points(rays, points, RayKind::scattered, bounce);
+  cut_choices_.clear();
+}
+
 std::span<const Float3> WorldTracer::transmittance(std::span<RayPacket> rays, RayKind kind, int bounce,
                                                    Layers meets) {
   const bool sorts = kind == RayKind::coherent && traits_.wants_sorting;

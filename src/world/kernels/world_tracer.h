@@ -46,6 +46,9 @@ class WorldTracer {
   void find_seen_points(std::span<RayPacket> rays, std::span<const Sampler> samplers,
                         std::span<SurfacePoint> points);
 
+  /// The same for scattered rays that no cut-out lets through.
+  void find_whole_points(std::span<RayPacket> rays, std::span<SurfacePoint> points, int bounce);
+
   /// The share of light that gets from each ray's end to its origin, or 0 in an idle lane. Glass blocks it,
   /// since what gets through is bent: see `ManifoldSolver`. It uses up the rays, and the result lasts until
   /// the next call.

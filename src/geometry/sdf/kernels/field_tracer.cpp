@@ -10,7 +10,29 @@ std::shared_ptr<const Geometry> to_geometry(UnitedField field, const TreeSetting
   return traced_by<FieldTracer>(CellTree(std::move(field), settings));
 }
 
-void measure(const FieldCode& field, const float* points, float* distances, std::size_t packets) {
+/// GLSL takes differences over the unit that gradients are measured in.
+float gradient_unit(const FieldCode& field) {
+  constexpr float unit_for_glsl = 2e-4F;
+  return field.whole.has_glsl ? unit_for_glsl : 1;
+}
+
+/// Near a surface, the distance to it is the field's value over its slope.
+void measure_by_slope(const FieldCode& field, float slack, std::span<const Float3> points, Float* distances) {
+  Evaluator<Dual> evaluator(field.depth);
+  const float unit = gradient_unit(field);
+  for (const Float3& packet : points) {
+    *evaluator.points() = as_variable(packet, unit);
+    const auto [value, gradient] = *evaluator.run(field.nodes, field.whole, 1);
+    const Float slope = length(gradient) / unit;
+    *distances++ = select(slope < 1.0F, value / max(slope, 1 / slack), value);
+  }
+}
+
+void measure(const FieldCode& field, float slack, const float* points, float* distances,
+             std::size_t packets) {
+  if (slack > 1)
+    return measure_by_slope(field, slack, {reinterpret_cast<const Float3*>(points), packets},
+                            reinterpret_cast<Float*>(distances));
   Evaluator<Float> evaluator(field.depth);
   for (std::size_t first = 0; first < packets; first += batch_packets) {
     const std::size_t count = std::min<std::size_t>(batch_packets, packets - first);
@@ -23,10 +45,8 @@ void measure(const FieldCode& field, const float* points, float* distances, std:
 }  // namespace
 
 std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<float>> points) {
-  // GLSL takes differences over the unit that gradients are measured in.
-  constexpr float unit_for_glsl = 2e-4F;
   constexpr std::size_t points_per_task = 1 << 12;
-  const float unit = field.whole.has_glsl ? unit_for_glsl : 1;
+  const float unit = gradient_unit(field);
   std::vector<FieldSample> samples(points.size());
   parallel_chunks(points.size(), points_per_task, [&](std::size_t begin, std::size_t end) {
     Evaluator<Dual> evaluator(field.depth);
