@@ -30,7 +30,10 @@ def findings(path: Path, flags: list[str]) -> str:
         index = bisect.bisect_right(starts, int(place[1])) - 1
         return f"{sources[index]}:{int(place[1]) - starts[index]}"
 
-    run = subprocess.run(["clang-tidy-22", *flags, str(path)], capture_output=True, text=True, check=False)
+    # A group lies in the build folder, away from the settings of its sources' own.
+    settings = next(folder for folder in Path(sources[0]).parents if (folder / ".clang-tidy").exists())
+    command = ["clang-tidy-22", *flags, f"--config-file={settings}/.clang-tidy", str(path)]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
     if run.returncode == 0:
         return ""
     return re.sub(r"\S*/Unity/\w+\.cxx:(\d+)", in_source, run.stdout + run.stderr) or f"{path}: clang-tidy failed\n"

@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <print>
 #include <vector>
 
 #include "math/vector.h"
@@ -58,7 +57,8 @@ struct Job {
       file.write(reinterpret_cast<const char*>(pixels + row * (bottom_first ? height - 1 - y : y)),
                  row * std::ptrdiff_t{sizeof(float)});
     }
-    std::println(R"({{"prepare_seconds": {}, "render_seconds": {}}})", build_seconds, render_seconds);
+    std::cout << R"({"prepare_seconds": )" << build_seconds << R"(, "render_seconds": )" << render_seconds
+              << "}\n";
   }
 };
 

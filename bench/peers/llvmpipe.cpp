@@ -16,7 +16,7 @@ namespace {
 
 void require(bool condition, const char* cause) {
   if (condition) return;
-  std::println(stderr, "llvmpipe: {}", cause);
+  std::cerr << "llvmpipe: " << cause << '\n';
   std::_Exit(1);
 }
 

@@ -145,15 +145,15 @@ TEST_P(OpenPbr, SubsurfaceHasItsColourWhereItIsThick) {
 }
 
 TEST(OpenPbrValues, WhiteWaxKeepsItsLightInFractalsAndCutOuts) {
-  const std::string wax = "subsurface_weight: 1, subsurface_color: 1, subsurface_radius: 0.1";
+  const std::string wax =
+      "subsurface_weight: 1, subsurface_color: 1, subsurface_radius: 0.1, subsurface_radius_scale: 1";
   expect_color(in_furnace(wax + ", geometry_opacity: 0.5", "type: sphere", 64), splat(1.0), 0.04);
   for (const std::string fractal : {"mandelbulb", "mandelbox", "julia"}) {
     const std::string scene =
         "image: {size: [16, 16], samples: 4}\ncamera: {position: [0, 0, 8], fov: 4}\nbackground: "
         "1\nintegrator: {max_bounces: 100}\n";
     const std::string object = "type: sdf, scale: 0.5, shape: {type: " + fractal + "}";
-    expect_color(mean_color(draw(scene + principled(wax + ", subsurface_radius_scale: 1", object))),
-                 splat(1.0), 0.08, fractal);
+    expect_color(mean_color(draw(scene + principled(wax, object))), splat(1.0), 0.08, fractal);
   }
 }
 
