@@ -52,7 +52,7 @@ double expect_true_hits(const Probe& probe, const std::string& shape, unsigned s
 
 TEST_P(Proxies, PatchesStayWithinTheToleranceOfRandomTrees) {
   double sunk = 0;
-  constexpr unsigned trees = 40;
+  constexpr unsigned trees = OCTARAY_SANITIZED == 1 ? 12 : 40;
   for (unsigned seed = 0; seed < trees && !HasFailure(); ++seed)
     sunk += expect_true_hits(probe(), TreeMaker(seed).of_everything(2 + static_cast<int>(seed % 2)), seed) /
             trees;

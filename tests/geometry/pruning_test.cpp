@@ -79,7 +79,9 @@ void expect_same_surface(const Probe& probe, const std::string& shape, unsigned 
 }
 
 TEST_P(Pruning, KeepsTheSurfaceOfRandomTrees) {
-  for (unsigned seed = 0; seed < 60 && !HasFailure(); ++seed) {
+  // Sanitized kernels are 30 times slower.
+  constexpr unsigned trees = OCTARAY_SANITIZED == 1 ? 8 : 60;
+  for (unsigned seed = 0; seed < trees && !HasFailure(); ++seed) {
     expect_same_surface(probe(), TreeMaker(seed).of_everything(2 + static_cast<int>(seed % 3)), seed, trace);
   }
 }
