@@ -47,6 +47,10 @@ find_package(ZLIB REQUIRED)
 # OpenVDB's own CMake files need the headers of Blosc and of a logging library.
 find_library(OPENVDB_LIBRARY openvdb REQUIRED)
 find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h REQUIRED)
+find_library(EMBREE_LIBRARY NAMES embree4 embree3 REQUIRED)
+# Draco's own CMake files need its tools to be installed.
+find_library(DRACO_LIBRARY draco REQUIRED)
+pkg_check_modules(Drawing REQUIRED IMPORTED_TARGET librsvg-2.0>=2.52 pangocairo>=1.44 pangofc)
 find_package(OpenImageDenoise 2 CONFIG QUIET)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Imath CONFIG REQUIRED)

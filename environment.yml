@@ -7,6 +7,9 @@ dependencies:
   - ninja
   - pkg-config
   - cli11
+  - draco
+  - embree
+  - expat
   - fmt
   - glslang
   - gmock
@@ -17,11 +20,13 @@ dependencies:
   - nlohmann_json
   - lcms2
   - libopencolorio
+  - librsvg
   - openexr
   - openimagedenoise
   - openimageio
   - openvdb
   - libboost-headers
+  - pango
   - pyyaml
   - spirv-headers
   - tbb-devel

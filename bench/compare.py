@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from final_frames import TARGETS, compare_shots
+from mesh_figures import measure_meshes
 from renderers import Bench, NotInstalled, Run
 from shadertoy import compare_folder
 from workloads import Floats, Workload, blend, cloud, mandelbulb, marbles, two_spheres
@@ -109,6 +110,7 @@ def main() -> int:
     parser.add_argument("--time", type=float, default=0, help="iTime for those shaders")
     parser.add_argument("--isa", default="avx2", help="octaray's instruction set; the targets are for 8 lanes")
     parser.add_argument("--shots", action="store_true", help="in place of the rows, final frames beside Cycles")
+    parser.add_argument("--meshes", action="store_true", help="in place of the rows, meshing, loading and lettering")
     arguments = parser.parse_args()
     known = {row.name: row for row in rows(arguments.seed)}
     names = list(TARGETS) if arguments.shots else list(known)
@@ -120,6 +122,8 @@ def main() -> int:
                       arguments.isa)
         if arguments.shots:
             return 0 if compare_shots(bench, arguments.names, arguments.seed) else 1
+        if arguments.meshes:
+            return 0 if measure_meshes(bench, arguments.seed) else 1
         if arguments.shaders:
             brief = replace(bench, repeat=min(bench.repeat, 2), patience=20)
             return 0 if compare_folder(brief, arguments.shaders, (640, 360), arguments.time) else 1

@@ -21,6 +21,7 @@ TARGETS: dict[str, tuple[Callable[[int], shots.Shot], float]] = {
     "room": (shots.room, 6),
     "neon": (shots.neon, 10),
     "cloud": (shots.cloud, 3),
+    "triangles": (shots.triangles, 4),
 }
 
 
@@ -53,6 +54,8 @@ def in_cycles(bench: Bench, shot: shots.Shot) -> Pair:
 def in_octaray(bench: Bench, shot: shots.Shot) -> Pair:
     scene, output = bench.folder / "scene.json", bench.folder / "octaray.exr"
     scene.write_text(json.dumps(shot.scene))
+    for name, contents in shot.files.items():
+        (bench.folder / name).write_bytes(contents)
     options = [str(scene), "--spp", str(SAMPLES), "--isa", bench.isa, "--threads", str(bench.threads)]
     program = str(bench.programs / "octaray")
     pictures = []

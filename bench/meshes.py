@@ -24,6 +24,17 @@ class Mesh:
     faces: NDArray[np.int64]
     is_smooth: bool
 
+    def as_ply(self) -> bytes:
+        count, corners = self.faces.shape
+        rows = np.empty(count, dtype=[("corners", "u1"), ("vertices", "<i4", corners)])
+        rows["corners"], rows["vertices"] = corners, self.faces
+        header = (
+            f"ply\nformat binary_little_endian 1.0\nelement vertex {len(self.vertices)}\n"
+            "property float x\nproperty float y\nproperty float z\n"
+            f"element face {count}\nproperty list uchar int vertex_indices\nend_header\n"
+        )
+        return header.encode() + self.vertices.astype("<f4").tobytes() + rows.tobytes()
+
 
 def _lengths(vectors: Doubles) -> Doubles:
     return np.asarray(np.sqrt(np.sum(vectors * vectors, axis=-1)))

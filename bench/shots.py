@@ -19,6 +19,7 @@ STUDIO = Path(__file__).resolve().parent.parent / "scenes" / "studio.exr"
 class Shot:
     scene: Json
     parts: list[tuple[meshes.Mesh, str]] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)
 
     def add(self, item: Json, mesh: meshes.Mesh, material: str) -> None:
         self.scene["objects"].append(item | {"material": material})
@@ -87,6 +88,17 @@ def sculpt(seed: int) -> Shot:
     shot.scene["lights"] = [{"type": "environment", "file": str(STUDIO)}]
     add_sculpt(shot, np.random.default_rng(seed))
     add_floor(shot)
+    return shot
+
+
+def triangles(seed: int) -> Shot:
+    """The sculpt's shot, with Cycles' own triangles for octaray too."""
+    shot = sculpt(seed)
+    shot.files = {f"{material}.ply": mesh.as_ply() for mesh, material in shot.parts}
+    shot.scene["objects"] = [
+        {"type": "mesh", "file": f"{material}.ply", "material": material, "crease_angle": 180 * mesh.is_smooth}
+        for mesh, material in shot.parts
+    ]
     return shot
 
 

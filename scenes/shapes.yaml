@@ -1,4 +1,5 @@
 # One of each shape and operator. To see another: --set objects.0.shape.shape=NAME
+# ring.vdb is from: octaray mesh scenes/shapes.yaml --set objects.0.shape.shape=link --cell 0.08 -o ring.vdb
 image: {size: [160, 160], samples: 64}
 camera: {position: [2.5, 2.5, 5], fov: 20}
 integrator: {type: phong, ambient: [0.3, 0.33, 0.4], occlusion_distance: 0.6, shadows: false, soft_samples: 64}
@@ -44,4 +45,9 @@ shapes:
   displace: {type: displace, amplitude: 0.2, of: {type: sphere, radius: 0.75}}
   plane: {type: intersection, of: [{type: plane}, {type: sphere, radius: 0.9}]}
   glsl: {type: glsl, code: "float map(vec3 p) { return length(p) - 0.75 + 0.06 * sin(16. * p.y); }"}
+  mesh: {type: difference, smooth: 0.1, of: [{type: mesh, file: rook.obj, cell: 0.015, scale: 0.8, center: [0, -1, 0]}, {type: sphere, radius: 0.3, center: [0.1, 0, 0.25]}]}
+  grid: {type: grid, file: ring.vdb}
+  text: {type: text, text: Ag, font: Serif Bold, size: 1.2, depth: 0.3, rounding: 0.02}
+  tube: {type: tube, points: [[-0.8, -0.4, 0], [0.3, 0, 0.4], [0, 0.6, 0], [-0.3, 0, -0.3], [0.9, -0.4, -0.2]], radii: [0.2, 0.14, 0.1, 0.07, 0.02]}
+  heightmap: {type: heightmap, size: [1.6, 1.6], octaves: 4, center: [0, -0.25, 0]}
   use: {type: use, shape: torus, rotate: [90, 0, 0]}

@@ -8,7 +8,7 @@ list(FILTER sources EXCLUDE REGEX "/kernels/|^cli/|denoiser")
 
 set(dependencies fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb PkgConfig::OpenColorIO
   PkgConfig::Zstd PkgConfig::Lcms OpenEXR::OpenEXR ZLIB::ZLIB nlohmann_json::nlohmann_json octaray_glsl_tools
-  ${OPENVDB_LIBRARY} ${CMAKE_DL_LIBS})
+  ${OPENVDB_LIBRARY} ${EMBREE_LIBRARY} ${DRACO_LIBRARY} PkgConfig::Drawing ${CMAKE_DL_LIBS})
 if(OpenImageDenoise_FOUND)
   list(APPEND sources film/denoiser.cpp)
   list(APPEND dependencies OpenImageDenoise)
@@ -27,24 +27,29 @@ endforeach()
 # Code that runs once for each frame, or less, and is mostly templates, compiles several times as fast with less
 # optimisation.
 set(cold_options -Og)
-set(cold_pattern "^(glsl|scene|text)/|^output/(checkpoint|exr_header|merge|protected_inputs|recipe|write_frame)")
+set(cold_pattern "^(glsl|import/gltf|text)/|^meshing/glb|^scene/[^m]|^scene/material|^output/(checkpoint|exr_header|merge|protected_inputs|recipe|write_frame)")
 set(cold_sources ${sources})
 list(FILTER cold_sources INCLUDE REGEX ${cold_pattern})
 list(FILTER sources EXCLUDE REGEX ${cold_pattern})
+set(grid_sources ${sources})
+list(FILTER grid_sources INCLUDE REGEX ^vdb/)
+list(FILTER sources EXCLUDE REGEX ^vdb/)
+add_library(octaray_grids OBJECT ${grid_sources})
 add_library(octaray_hot OBJECT ${sources})
 add_library(octaray_cold OBJECT ${cold_sources})
-octaray_compile_in_groups(octaray_hot "^(image|import|output)/" cpp)
-octaray_compile_in_groups(octaray_cold ^glsl/ "^(output/|scene/(reference|schema|writer))" cpp)
+octaray_compile_in_groups(octaray_hot ^import/[a-z]+/ "^(image|import|output)/" "^meshing/" cpp)
+octaray_compile_in_groups(octaray_cold ^glsl/ "^(import|meshing)/" "^(output/|scene/(reference|schema|writer))" cpp)
 # OpenVDB's headers take long to compile, and its converter longer to optimise.
-set_source_files_properties(import/voxel_grid.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
-target_include_directories(octaray_hot SYSTEM PRIVATE ${NANOVDB_INCLUDE_DIR})
+octaray_compile_in_groups(octaray_grids cpp)
+target_compile_options(octaray_grids PRIVATE -O2)
+target_include_directories(octaray_grids SYSTEM PRIVATE ${NANOVDB_INCLUDE_DIR})
 # Or the compiler would not vectorise a clamp.
 target_compile_options(octaray_hot PRIVATE -fno-trapping-math)
 target_compile_options(octaray_cold PRIVATE ${cold_options})
 # glslang is built without it, and LLVM may be.
 set_source_files_properties(glsl/front_end.cpp glsl/loaded_code.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 # The linker keeps the first copy of an inline function, so the optimised ones come first.
-foreach(part octaray_hot octaray_cold)
+foreach(part octaray_hot octaray_grids octaray_cold)
   target_include_directories(${part} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
   target_compile_definitions(${part} PRIVATE OCTARAY_VERSION="${PROJECT_VERSION}" "OCTARAY_BUILT_ISAS=${built_isas}")
   target_link_libraries(${part} PRIVATE ${dependencies})

@@ -4,10 +4,10 @@ find_package(GTest CONFIG REQUIRED)
 find_program(OCTARAY_PYTHON python3 PATHS ${CMAKE_PREFIX_PATH} /usr PATH_SUFFIXES bin NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(octaray_tests ${test_sources} support/files.cpp support/scenes.cpp)
+add_executable(octaray_tests ${test_sources} support/files.cpp support/meshes.cpp support/scenes.cpp)
 target_include_directories(octaray_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(octaray_tests PRIVATE octaray_static fmt::fmt nlohmann_json::nlohmann_json PkgConfig::OpenImageIO
-  OpenEXR::OpenEXR TBB::tbb GTest::gmock GTest::gtest_main)
+  ${DRACO_LIBRARY} OpenEXR::OpenEXR TBB::tbb GTest::gmock GTest::gtest_main)
 # Tests spend their time in the library, and compile far faster like this.
 target_compile_options(octaray_tests PRIVATE -Og)
 if(OCTARAY_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

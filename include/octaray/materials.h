@@ -36,12 +36,14 @@ struct Surface : Emitter {
   Texture geometry_normal = no_tilt;
   Amount bump = 0.0;
   double bump_height = 0.01;
+  double normal_strength = 1;
 
   static void declare(auto& self, auto& key) {
     Emitter::declare(self, key);
     key("geometry_opacity", self.geometry_opacity, "Where it is 0, the surface is cut out.", zero_to_one);
     key("geometry_normal", self.geometry_normal, "A normal map, with green towards the top of the image.",
         zero_to_one);
+    key("normal_strength", self.normal_strength, "Multiplies that map's slopes.");
     key("bump", self.bump, "Heights that tilt the normal.");
     key("bump_height", self.bump_height, "The length that a `bump` of 1 stands for.");
   }
@@ -202,6 +204,9 @@ struct Volume : Emitter {
 
 struct Material {
   std::variant<material::Diffuse, material::Phong, material::Principled, material::Volume> form{};
+  /// Set for a model's own material that glows no brighter than white, as a screen or a label does. A scene
+  /// that has no other light then keeps the default one.
+  bool only_glimmers = false;
 
   static void declare(auto& self, auto& key) { key.form(self.form, material::Diffuse::type); }
 };

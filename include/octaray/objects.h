@@ -15,8 +15,8 @@ namespace octaray {
 struct Object;
 }
 
-/// What a scene holds. `Sdf` is marched, `Group` and `Copies` hold others, and the rest are intersected
-/// analytically.
+/// What a scene holds. `Sdf` is marched, `Mesh` is triangles, `Group`, `Copies` and `Scatter` hold others,
+/// and the rest are intersected analytically.
 namespace octaray::object {
 
 using shape::Ellipsoid;
@@ -131,18 +131,6 @@ struct Particles {
   }
 };
 
-/// What the numbers of a PLY file's colours mean.
-struct PointColors {
-  ColorSpace color_space = ColorSpace::automatic;
-  std::optional<double> color_range{};
-
-  static void declare(auto& self, auto& key) {
-    key("color_space", self.color_space, "Of the file's colours. `auto` is sRGB unless white is 1.");
-    key("color_range", self.color_range, "The file's number for white. Left out, it follows from the type.",
-        positive);
-  }
-};
-
 /// What a file of points is read for.
 struct PointUse {
   PointColors colors{};
@@ -197,6 +185,24 @@ struct Sdf {
   }
 };
 
+struct Mesh {
+  static constexpr std::string_view type = "mesh";
+  std::filesystem::path file{};
+  std::shared_ptr<const Model> model{};  ///< `load_scene` reads it from `file`.
+  std::optional<double> crease_angle{};
+  PointColors colors{};
+
+  static void declare(auto& self, auto& key) {
+    key("file", self.file, "An OBJ, PLY, STL, glTF or GLB file.");
+    key("crease_angle", self.crease_angle,
+        "In place of the file's normals, faces that meet at fewer degrees than this are shaded as one smooth "
+        "surface.",
+        Range{0, 180});
+    PointColors::declare(self.colors, key);
+    key.asset("file", self.file, self.model, ModelUse{self.crease_angle, self.colors});
+  }
+};
+
 struct Group {
   static constexpr std::string_view type = "group";
   std::vector<Object> of;
@@ -226,8 +232,44 @@ struct Copies : Group {
   }
 };
 
+/// Copies on the surface of another object. Its own placement applies to each of them.
+struct Scatter : Group {
+  static constexpr std::string_view type = "scatter";
+  std::string on{};
+  int count = 100;
+  int seed = 0;
+  double align = 1;
+  Vec2<double> scales{1, 1};
+  Vec2<double> turns{0, 360};
+  std::vector<Color> colors{};
+  Vec2<double> slopes{0, 180};
+  std::optional<Vec2<double>> heights{};
+  std::vector<Vector> bounds{};
+
+  static void declare(auto& self, auto& key) {
+    Group::declare(self, key);
+    key("on", self.on, "The `name` of an object or a group.");
+    key("count", self.count, "Of copies.", Range{0, 1e7});
+    key("seed", self.seed, "Picks the places.");
+    key("align", self.align, "With 1 a copy's Y follows the normal, and with 0 it stays upright.",
+        zero_to_one);
+    key("scales", self.scales, "The least and the greatest scale.", positive);
+    key("turns", self.turns, "The least and the greatest turn about its Y, in degrees.");
+    key("colors", self.colors, "Each copy is tinted by a colour from along this ramp.", non_negative);
+    key("slopes", self.slopes, "The least and the greatest slope to stand on, in degrees from level.",
+        Range{0, 180});
+    key("heights", self.heights, "The least and the greatest Y in the scene to stand at.");
+    key("bounds", self.bounds,
+        "Opposite corners of a box in the scene to keep to. An endless surface needs them.");
+    key.expects("on");
+    key.require(self.slopes.x < self.slopes.y, "slopes", "must rise");
+    key.require(!self.heights || self.heights->x < self.heights->y, "heights", "must rise");
+    key.require(self.bounds.empty() || self.bounds.size() == 2, "bounds", "must list two corners");
+  }
+};
+
 using Form = std::variant<Sphere, Plane, Ellipsoid, Box, Cylinder, Cone, Paraboloid, Hyperboloid, Quadric,
-                          Disk, Rectangle, Spheres, Sdf, Group, Copies>;
+                          Disk, Rectangle, Spheres, Sdf, Group, Copies, Mesh, Scatter>;
 
 }  // namespace octaray::object
 

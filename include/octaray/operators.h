@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "octaray/freeform.h"
 #include "octaray/glsl.h"
 #include "octaray/shapes.h"
 
@@ -172,10 +173,11 @@ struct Use {
   }
 };
 
-using Form = std::variant<Sphere, Plane, Ellipsoid, Box, BoxFrame, Torus, CappedTorus, Link, Capsule,
-                          RoundCone, Cylinder, Cone, Prism, Octahedron, Pyramid, Gyroid, Extrude, Revolve,
-                          Mandelbulb, Mandelbox, Menger, Julia, Glsl, Union, Intersection, Difference, Morph,
-                          Round, Shell, Displace, Elongate, Mirror, Repeat, PolarRepeat, Twist, Bend, Use>;
+using Form =
+    std::variant<Sphere, Plane, Ellipsoid, Box, BoxFrame, Torus, CappedTorus, Link, Capsule, RoundCone,
+                 Cylinder, Cone, Prism, Octahedron, Pyramid, Gyroid, Extrude, Revolve, Mandelbulb, Mandelbox,
+                 Menger, Julia, Glsl, Union, Intersection, Difference, Morph, Round, Shell, Displace,
+                 Elongate, Mirror, Repeat, PolarRepeat, Twist, Bend, Use, Mesh, Grid, Text, Tube, Heightmap>;
 
 }  // namespace octaray::shape
 

@@ -164,7 +164,8 @@ struct Override {
   std::string value;
 };
 
-/// A scene file or a shader, parsed once for any number of frames. Everything here throws `Error`.
+/// A scene file, a shader or a file of meshes, parsed once for any number of frames. Everything here throws
+/// `Error`.
 class SceneFile {
  public:
   explicit SceneFile(const std::filesystem::path& file, const std::vector<Override>& overrides = {});

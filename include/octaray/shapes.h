@@ -1,12 +1,14 @@
 #pragma once
 
+#include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
-#include "octaray/values.h"
+#include "octaray/drawing.h"
 
 /// The leaves of a distance field. Shapes with an axis stand along Y, centred on the origin.
 namespace octaray::shape {
@@ -235,9 +237,22 @@ struct Polygon {
   }
 };
 
+struct Svg {
+  static constexpr std::string_view type = "svg";
+  std::filesystem::path file{};
+  double width = 1;
+  std::shared_ptr<const Drawing> drawing{};  ///< `load_scene` reads it from `file`, centred and 1 wide.
+
+  static void declare(auto& self, auto& key) {
+    key("file", self.file, "An SVG file. All that it paints is solid, except white beside other colours.");
+    key("width", self.width, "Of what is painted.", positive);
+    key.asset("file", self.file, self.drawing);
+  }
+};
+
 /// A flat shape in the XY plane.
 struct Profile {
-  std::variant<Circle, Rectangle, Polygon> form{};
+  std::variant<Circle, Rectangle, Polygon, Svg> form{};
   Vec2<double> center{};
 
   static void declare(auto& self, auto& key) {
@@ -250,10 +265,14 @@ struct Extrude {
   static constexpr std::string_view type = "extrude";
   Profile profile{};
   double depth = 1;
+  double rounding = 0;
 
   static void declare(auto& self, auto& key) {
     key("profile", self.profile, "A flat shape in the XY plane.");
     key("depth", self.depth, "Full depth, along Z.", positive);
+    key("rounding", self.rounding,
+        "Radius of the rims. Parts of the profile that are less than twice as wide are lost.", non_negative);
+    key.require(2 * self.rounding <= self.depth, "rounding", "must be at most half of the depth");
   }
 };
 

@@ -180,6 +180,8 @@ struct Image {
   Wrap wrap = Wrap::automatic;
   Channel channel = Channel::automatic;
   std::vector<Texture> colors;
+  std::optional<Wrap> wrap_v{};
+  std::optional<std::array<double, 6>> uv_transform{};
 
   static void declare(auto& self, auto& key) {
     key("file", self.file, "Any image that OpenImageIO reads.");
@@ -200,6 +202,9 @@ struct Image {
     key("wrap", self.wrap,
         "What lies beyond its edges; with `clip`, nothing. `auto` clips a `planar` or `cylindrical` decal or "
         "cut-out, and repeats any other.");
+    key("wrap_v", self.wrap_v, "The same above and below it, if that differs.");
+    key("uv_transform", self.uv_transform,
+        "`[a, b, c, d, e, f]` first takes UVs to `(a u + b v + c, d u + e v + f)`.");
     key("channel", self.channel, "`auto` is the colour or, for an opacity, any alpha.");
     Recoloring::declare(self, key);
     key.asset("file", self.file, self.bitmap, ImageUse{self.layer});
@@ -254,11 +259,13 @@ struct Pattern {
       form;
   Placement placement{};
   double factor = 1;
+  Color tint{1, 1, 1};
 
   static void declare(auto& self, auto& key) {
     key.form(self.form);
     Placement::declare(self.placement, key);
     key("factor", self.factor, "Multiplies its values.");
+    key("tint", self.tint, "Multiplies each of its channels.", non_negative);
   }
 };
 

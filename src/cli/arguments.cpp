@@ -49,6 +49,7 @@ std::vector<int> frames_in(const std::string& list) {
 
 constexpr const char* render_examples = R"(Examples:
   octaray render scene.yaml -o picture.png -o picture.exr
+  octaray render model.glb
   octaray render scene.yaml --watch
   octaray render scene.yaml --size 640x360 --spp 4 --set integrator.type=phong
   octaray render scene.yaml --passes depth,normal,cryptomatte -o shot.exr
@@ -63,7 +64,8 @@ class Parser {
     app_.require_subcommand(1);
     app_.set_version_flag("--version", "octaray " OCTARAY_VERSION);
     app_.footer(std::string(render_examples) +
-                "\n  octaray bench scene.yaml --repeat 5 --json\n  octaray schema >scene.schema.json");
+                "\n  octaray mesh scene.yaml -o print.stl --cell 0.01\n  octaray bench scene.yaml --repeat 5 "
+                "--json\n  octaray schema >scene.schema.json");
 
     CLI::App& render = add_command(Arguments::Command::render, "render", "Render a scene to files");
     render
@@ -92,6 +94,7 @@ class Parser {
             "Check all that can be checked without rendering, and print the frames that would be rendered")
         ->excludes("--watch");
 
+    add_mesh_command();
     add_command(Arguments::Command::check, "check", "Load and validate a scene");
 
     CLI::App& bench = add_command(Arguments::Command::bench, "bench", "Time a render without writing a file");
@@ -143,6 +146,45 @@ class Parser {
              [=](const std::string& text) { handle(within(range, name, numbers_like("N", name, text)[0])); });
   }
 
+  void add_mesh_command() {
+    CLI::App& mesh =
+        add_command(Arguments::Command::mesh, "mesh", "Turn a scene's solids into a closed mesh");
+    mesh.add_option("-o,--output", outputs_,
+                    "An .stl, .ply, .obj, .glb or .vdb file; repeat for more. Default: SCENE's name, as .stl")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    mesh.add_option("--cell", arguments_.mesh.cell, "The finest detail. Default: about a 500th of the size")
+        ->type_name("SIZE")
+        ->check(CLI::PositiveNumber.description(""))
+        ->take_last();
+    add_text(mesh, "--bounds", "X,Y,Z,X,Y,Z", "Cut to the box between two corners",
+             [this](const std::string& text) {
+               const std::vector<std::string> words = CLI::detail::split(text, ',');
+               std::array<double, 6> n{};
+               for (std::size_t i = 0; i < n.size(); ++i) {
+                 if (words.size() != n.size() ||
+                     !CLI::detail::lexical_cast(CLI::detail::trim_copy(words[i]), n[i]) ||
+                     !std::isfinite(n[i]))
+                   throw CLI::ValidationError("--bounds", "expected six numbers, found '" + text + "'");
+               }
+               arguments_.mesh.bounds = {{{n[0], n[1], n[2]}, {n[3], n[4], n[5]}}};
+             });
+    mesh.add_option("--object", arguments_.mesh.objects, "Take only this object or group; repeat for more")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    add_thread_option(mesh);
+    add_isa_option(mesh);
+  }
+
+  void add_isa_option(CLI::App& command) {
+    static constexpr auto isas = names_of(Isa{});
+    add_text(command, "--isa", "NAME", "Instruction set. Default: the best that the CPU has",
+             [this](const std::string& name) {
+               arguments_.options.isa = static_cast<Isa>(std::ranges::find(isas, name) - isas.begin());
+             })
+        ->check(CLI::IsMember(std::vector<std::string>(isas.begin(), isas.end())));
+  }
+
   void add_thread_option(CLI::App& command) {
     add_number(command, "-t,--threads", "Default: the CPUs that this process may use",
                {1, RenderOptions::most_threads},
@@ -156,7 +198,9 @@ class Parser {
     arguments_.parts.assign(parts_.begin(), parts_.end());
     arguments_.outputs.assign(outputs_.begin(), outputs_.end());
     const std::optional<Shard>& shard = arguments_.options.shard;
-    if (outputs_.empty()) {
+    if (outputs_.empty() && arguments_.command == Arguments::Command::mesh) {
+      arguments_.outputs = {arguments_.scene.stem().string() + ".stl"};
+    } else if (outputs_.empty()) {
       arguments_.outputs = {arguments_.scene.stem().string() + (arguments_.frames.empty() ? "" : ".####") +
                             (arguments_.watch ? ".preview" : "") +
                             (shard ? fmt::format(".{}of{}.shard", shard->index, shard->count) : ".png")};
@@ -176,7 +220,9 @@ class Parser {
   CLI::App& add_command(Arguments::Command kind, const std::string& name, const std::string& help) {
     CLI::App& command = *app_.add_subcommand(name, help);
     command.callback([this, kind] { arguments_.command = kind; });
-    command.add_option("SCENE", scene_, "A YAML or JSON file, or a Shadertoy shader in a .glsl file")
+    command
+        .add_option("SCENE", scene_,
+                    "A YAML or JSON file, a Shadertoy shader in a .glsl file, or a file of meshes")
         ->type_name("")
         ->required();
     command
@@ -269,12 +315,7 @@ class Parser {
     command.add_flag_callback(
         "--denoise", [this] { arguments_.overrides.push_back({"image.denoise", "true"}); },
         "Clean the picture with Open Image Denoise");
-    static constexpr auto isas = names_of(Isa{});
-    add_text(command, "--isa", "NAME", "Instruction set. Default: the best that the CPU has",
-             [this](const std::string& name) {
-               arguments_.options.isa = static_cast<Isa>(std::ranges::find(isas, name) - isas.begin());
-             })
-        ->check(CLI::IsMember(std::vector<std::string>(isas.begin(), isas.end())));
+    add_isa_option(command);
   }
 
   CLI::App app_{"A CPU renderer for distance fields and quadrics.", "octaray"};

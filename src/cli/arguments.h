@@ -6,14 +6,14 @@
 #include <variant>
 #include <vector>
 
-#include "octaray/render.h"
+#include "octaray/meshing.h"
 
 namespace octaray::cli {
 
 enum ExitStatus { done = 0, failure = 1, wrong_usage = 2, interrupted = 130 };
 
 struct Arguments {
-  enum class Command { render, check, bench, merge, schema };
+  enum class Command { render, mesh, check, bench, merge, schema };
 
   Command command = Command::render;
   std::filesystem::path scene;  ///< Empty for the built-in suite.
@@ -22,6 +22,7 @@ struct Arguments {
   std::vector<std::filesystem::path> parts;
   std::vector<int> frames;
   FileOptions options;
+  MeshOptions mesh;
   bool watch = false;
   bool markdown = false;
   bool partial = false;

@@ -41,6 +41,7 @@ void run(const Arguments& arguments) {
   using Command = Arguments::Command;
   switch (arguments.command) {
     case Command::render: return arguments.watch ? watch(arguments) : render_frames(arguments);
+    case Command::mesh: return write_mesh(arguments);
     case Command::bench: return bench(arguments);
     case Command::merge: return merge_parts(arguments);
     case Command::schema: return fmt::print("{}", arguments.markdown ? scene_reference() : scene_schema());

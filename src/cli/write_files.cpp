@@ -75,6 +75,19 @@ void render_frame(const Arguments& arguments, Session& session) {
   });
 }
 
+void write_mesh(const Arguments& arguments) {
+  const Scene scene = load_scene(arguments.scene, arguments.overrides);
+  print_notices(scene);
+  write_files(arguments, arguments.outputs, arguments.mesh, [&](MeshOptions& options) {
+    options.threads = arguments.options.threads;
+    options.isa = arguments.options.isa;
+    options.on_notice = [](const std::string& notice) { fmt::print(stderr, "{}\n", notice); };
+    const auto [cell, cells, triangles, seconds] = mesh_to_files(scene, arguments.outputs, options);
+    return fmt::format("{} triangles from {}x{}x{} cells of {:.4g}, {}", triangles, cells.x, cells.y, cells.z,
+                       cell, format_duration(seconds));
+  });
+}
+
 void merge_parts(const Arguments& arguments) {
   // Every part is open at once, which can be more than the usual soft limit allows.
   rlimit open_files{};

@@ -11,6 +11,7 @@ void print_notices(const Scene& scene);
 
 /// Renders the session's scene.
 void render_frame(const Arguments& arguments, Session& session);
+void write_mesh(const Arguments& arguments);
 void merge_parts(const Arguments& arguments);
 
 /// Prints the exception that is being handled.

@@ -1,8 +1,11 @@
 #include "geometry/placed_object.h"
 
+#include <algorithm>
 #include <map>
+#include <set>
 
 #include "octaray/error.h"
+#include "text/suggest.h"
 
 namespace octaray {
 namespace {
@@ -16,6 +19,7 @@ void add(const Object& object, PlacedObject placed, std::vector<PlacedObject>& a
   if (!object.name.empty()) placed.name = object.name;
   if (object.camera != Visibility::visible) placed.visibility = object.camera;
   if (const auto* group = std::get_if<object::Group>(&object.form)) {
+    placed.groups.push_back(&object);
     for (const Object& member : group->of) add(member, placed, all);
   } else {
     all.push_back(std::move(placed));
@@ -23,6 +27,23 @@ void add(const Object& object, PlacedObject placed, std::vector<PlacedObject>& a
 }
 
 }  // namespace
+
+bool PlacedObject::answers_to(const std::string& wanted) const {
+  return name == wanted || std::ranges::contains(groups, wanted, &Object::name);
+}
+
+std::vector<PlacedObject> objects_named(std::span<const PlacedObject> objects, const std::string& name) {
+  std::vector<PlacedObject> named;
+  std::set<std::string_view> names;
+  for (const PlacedObject& placed : objects) {
+    if (!name.empty() && placed.answers_to(name)) named.push_back(placed);
+    names.insert(placed.name);
+    for (const Object* group : placed.groups) names.insert(group->name);
+  }
+  names.erase("");
+  if (named.empty()) throw Error(unknown("object", name, {names.begin(), names.end()}));
+  return named;
+}
 
 void PlacedObject::check_volume(const Surface& own) const {
   if (own.fill != Fill::volume) return;

@@ -6,6 +6,7 @@
 
 #include "geometry/aggregate.h"
 #include "geometry/placed_object.h"
+#include "geometry/sightline.h"
 #include "parallel/build_cache.h"
 #include "scene/scene_digest.h"
 
@@ -35,6 +36,9 @@ class GeometryPlan {
 };
 
 struct PlanContext;
+namespace sdf {
+struct FieldKernels;
+}
 
 /// A kind of geometry. It takes those of the objects that are its own, and throws `SceneError`.
 using Planner = std::unique_ptr<GeometryPlan> (*)(std::span<const PlacedObject> objects,
@@ -45,6 +49,10 @@ struct GeometryKernels {
   int lanes;
   std::span<const Planner> kinds;
   std::shared_ptr<const Geometry> (*to_geometry)(Aggregate aggregate);
+  /// All the places where lines go through surfaces. The eye is at the geometry's origin.
+  std::vector<LineCrossing> (*find_crossings)(const Geometry& geometry, const MarchLimits& limits,
+                                              std::span<const Sightline> lines);
+  const sdf::FieldKernels& fields;
 };
 
 /// All of these outlive the plans.

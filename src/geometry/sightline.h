@@ -16,4 +16,11 @@ struct Sightline {
   float emission = 0;  ///< The mean of its channels.
 };
 
+struct LineCrossing {
+  std::uint32_t line;
+  std::uint32_t order;  ///< Along it.
+  Vec3<float> position;
+  Vec3<float> normal;
+};
+
 }  // namespace octaray

@@ -67,6 +67,7 @@ struct Surface {
   Fill fill = Fill::opaque;  ///< Of the solid that it belongs to.
   bool is_open = false;      ///< Whether it has no inside, as a rectangle or a tube.
   bool is_tinted = false;    ///< Whether its points have colours of their own, which multiply the material's.
+  bool has_shading_normals = false;
   std::uint32_t copies = 0;  ///< How many there are, if it is in `copies`.
   /// Its copies, or its particles, or those of each copy. Then `outline` is around them all.
   std::uint64_t parts = 0;

@@ -1,5 +1,6 @@
 #include "import/image_reader.h"
 
+#include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 #include <fmt/format.h>
 
@@ -71,7 +72,12 @@ void divide_by_alpha(Value* texel) {
 
 class Reader {
  public:
-  Reader(const std::filesystem::path& file, const std::string& layer) : file_(file), input_(open(file)) {
+  Reader(const ImageInputFile& file, const std::string& layer)
+      : file_(file.path),
+        memory_(file.bytes ? std::make_unique<OIIO::Filesystem::IOMemReader>(
+                                 const_cast<char*>(file.bytes->data()), file.bytes->size())
+                           : nullptr),
+        input_(open()) {
     const bool is_exr = format() == "openexr";
     if (!is_exr && !layer.empty()) fail("only an EXR has layers");
     // OpenImageIO 2.4 gives a GIF's alpha a number past the last channel.
@@ -97,7 +103,7 @@ class Reader {
   std::shared_ptr<const Mipmap> read() {
     auto image = std::make_shared<Mipmap>(
         header().size, TexelFormat::holding(depth(), !layer_.is_grey(), layer_.has_alpha()));
-    if (layer_.is_color) image->encoding = stated_encoding(spec_, file_);
+    if (layer_.is_color) image->encoding = memory_ ? ColorEncoding::srgb() : stated_encoding(spec_, file_);
     if (layer_.is_grey()) image->encoding.to_rec709.reset();
     image->is_premultiplied = is_premultiplied() && !image->format().is_whole();
     with_value_type(depth(), [&]<class Value>(Value) { read_bands<Value>(*image); });
@@ -105,11 +111,13 @@ class Reader {
   }
 
  private:
-  static std::unique_ptr<OIIO::ImageInput> open(const std::filesystem::path& file) {
-    if (auto input = open_luminance_chroma(file)) return input;
+  [[nodiscard]] std::unique_ptr<OIIO::ImageInput> open() const {
+    if (auto input = open_luminance_chroma(file_)) return input;
     OIIO::ImageSpec request;
     request.attribute("oiio:UnassociatedAlpha", 1);
-    auto input = OIIO::ImageInput::open(file.string(), &request);
+    // By a name, it would look for the file.
+    auto input = OIIO::ImageInput::open(memory_ ? file_.extension().string().substr(1) : file_.string(),
+                                        &request, memory_.get());
     if (!input) fail(OIIO::geterror());
     return input;
   }
@@ -195,6 +203,7 @@ class Reader {
   }
 
   std::filesystem::path file_;
+  std::unique_ptr<OIIO::Filesystem::IOMemReader> memory_;
   std::unique_ptr<OIIO::ImageInput> input_;
   ImageLayer layer_;
   OIIO::ImageSpec spec_;
@@ -204,11 +213,11 @@ class Reader {
 
 }  // namespace
 
-ImageHeader read_image_header(const std::filesystem::path& file, const std::string& layer) {
+ImageHeader read_image_header(const ImageInputFile& file, const std::string& layer) {
   return Reader(file, layer).header();
 }
 
-std::shared_ptr<const Mipmap> read_image(const std::filesystem::path& file, const std::string& layer) {
+std::shared_ptr<const Mipmap> read_image(const ImageInputFile& file, const std::string& layer) {
   return Reader(file, layer).read();
 }
 

@@ -20,10 +20,16 @@ struct ImageHeader {
   Layout layout;
 };
 
+struct ImageInputFile {
+  std::filesystem::path path;
+  /// If it lies inside another file. Then `path` only names it, and its extension tells the format.
+  std::shared_ptr<const std::string> bytes{};
+};
+
 /// An empty `layer` stands for the obvious one.
-ImageHeader read_image_header(const std::filesystem::path& file, const std::string& layer);
+ImageHeader read_image_header(const ImageInputFile& file, const std::string& layer);
 
 /// Whole numbers come with straight alpha. NaN becomes 0, and infinity the largest half.
-std::shared_ptr<const Mipmap> read_image(const std::filesystem::path& file, const std::string& layer);
+std::shared_ptr<const Mipmap> read_image(const ImageInputFile& file, const std::string& layer);
 
 }  // namespace octaray

@@ -42,11 +42,12 @@ auto ImageSource::located(const auto& read) const {
   try {
     return read();
   } catch (const Error& error) {
-    throw SceneError(named_at_, fmt::format("cannot read the image '{}': {}", file_.string(), error.what()));
+    throw SceneError(named_at_,
+                     fmt::format("cannot read the image '{}': {}", file_.path.string(), error.what()));
   }
 }
 
-ImageSource::ImageSource(std::filesystem::path file, std::string layer, Location named_at)
+ImageSource::ImageSource(ImageInputFile file, std::string layer, Location named_at)
     : file_(std::move(file)),
       layer_(std::move(layer)),
       named_at_(std::move(named_at)),
@@ -76,9 +77,16 @@ std::shared_ptr<const Mipmap> ImageSource::sky() const {
 
 std::uint64_t ImageSource::digest() const {
   return digest_.get([this] {
-    std::ifstream stream(file_, std::ios::binary);
+    if (file_.bytes) return octaray::digest(*file_.bytes);
+    std::ifstream stream(file_.path, std::ios::binary);
     return digest_of(stream);
   });
+}
+
+Bitmap open_bitmap(const ImageInputFile& file, const std::string& layer, const Location& named_at) {
+  if (!file.bytes) open_input(file.path);
+  const auto source = std::make_shared<const ImageSource>(file, layer, named_at);
+  return {.width = source->size().x, .height = source->size().y, .source = source};
 }
 
 std::shared_ptr<const Mipmap> pixels_of(const Bitmap& bitmap) {

@@ -15,7 +15,7 @@ namespace octaray {
 class ImageSource {
  public:
   /// Reads the header.
-  ImageSource(std::filesystem::path file, std::string layer, Location named_at);
+  ImageSource(ImageInputFile file, std::string layer, Location named_at);
 
   [[nodiscard]] Vec2<int> size() const { return header_.size; }
   [[nodiscard]] std::shared_ptr<const Mipmap> pixels() const;
@@ -27,7 +27,7 @@ class ImageSource {
  private:
   auto located(const auto& read) const;
 
-  std::filesystem::path file_;
+  ImageInputFile file_;
   std::string layer_;
   Location named_at_;
   ImageHeader header_;
@@ -35,6 +35,9 @@ class ImageSource {
   Lazy<std::shared_ptr<const Mipmap>> sky_;
   Lazy<std::uint64_t> digest_;
 };
+
+/// Reads the header. Throws `Error`.
+Bitmap open_bitmap(const ImageInputFile& file, const std::string& layer, const Location& named_at);
 
 /// These serve a bitmap from a file and one that a program has filled alike.
 std::shared_ptr<const Mipmap> pixels_of(const Bitmap& bitmap);

@@ -39,6 +39,19 @@ std::string read_text(const std::filesystem::path& file, std::size_t most_bytes)
   return text;
 }
 
+std::string read_whole(const std::filesystem::path& file, std::uint64_t most_bytes) {
+  const std::string name = "'" + file.string() + "'";
+  if (std::filesystem::is_other(file)) throw Error(name + " is not a regular file");
+  std::ifstream stream = open_input(file);
+  const std::uint64_t size = std::filesystem::file_size(file);
+  if (size > most_bytes)
+    throw Error(name + " is larger than the limit of " + std::to_string(most_bytes >> 20) + " MiB");
+  std::string bytes(size, '\0');
+  stream.read(bytes.data(), static_cast<std::streamsize>(size));
+  bytes.resize(static_cast<std::size_t>(stream.gcount()));
+  return bytes;
+}
+
 std::uint64_t digest_of(std::istream& stream, std::uint64_t size, std::uint64_t seed) {
   for (Chunk chunk; stream && size > 0;) {
     const std::string_view bytes = read_chunk(stream, chunk, size);

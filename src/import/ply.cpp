@@ -111,27 +111,6 @@ class VertexColumns {
   object::Particles particles_;
 };
 
-void refuse_impossible_count(const ply::Element& element, ply::Encoding encoding, std::uint64_t bytes) {
-  if (!element.count) throw Error(fmt::format("element {} has no count", in_quotes(element.name)));
-  std::uint64_t shortest_row = 0;
-  for (const ply::Property& property : element.properties)
-    shortest_row +=
-        encoding == ply::Encoding::text ? 2 : size_of(property.length_type.value_or(property.type));
-  if (shortest_row > 0 && *element.count > bytes / shortest_row) {
-    throw Error(fmt::format("the file is cut short or its header is wrong: {} bytes cannot hold {} of {}",
-                            bytes, *element.count, in_quotes(element.name)));
-  }
-}
-
-void for_each_row(const ply::Element& element, auto read) {
-  std::uint64_t number = 1;
-  try {
-    for (; number <= *element.count && !element.properties.empty(); ++number) read();
-  } catch (const Error& error) {
-    throw Error(fmt::format("{} {} of {}: {}", element.name, number, *element.count, error.what()));
-  }
-}
-
 }  // namespace
 
 PlyPoints read_ply(std::istream& stream, std::uint64_t bytes, const object::PointUse& use) {
@@ -141,14 +120,14 @@ PlyPoints read_ply(std::istream& stream, std::uint64_t bytes, const object::Poin
   if (vertices == elements.end()) throw Error("it has no 'vertex' element");
   const auto rows = ply::rows_of(stream, header);
   for (const ply::Element& earlier : std::span(elements.begin(), vertices)) {
-    refuse_impossible_count(earlier, header.encoding, bytes);
-    for_each_row(earlier, [&] { rows->skip(earlier); });
+    ply::refuse_impossible_count(earlier, header.encoding, bytes);
+    ply::for_each_row(earlier, [&] { rows->skip(earlier); });
   }
 
-  refuse_impossible_count(*vertices, header.encoding, bytes);
+  ply::refuse_impossible_count(*vertices, header.encoding, bytes);
   VertexColumns columns(*vertices, use.places_copies);
   std::vector<double> row(vertices->properties.size());
-  for_each_row(*vertices, [&] {
+  ply::for_each_row(*vertices, [&] {
     rows->read(*vertices, columns.wanted(), row);
     columns.add(row);
   });

@@ -98,12 +98,13 @@ Header read_header(std::istream& stream) {
 
   std::optional<Encoding> encoding;
   std::vector<Element> elements;
+  std::string texture_file;
   while (stream && bytes <= longest_header) {
     auto words = next_line();
     const std::string keyword = next_word(words);
     if (keyword == "end_header") {
       if (!encoding) throw Error("the header has no 'format' line");
-      return {*encoding, elements, line_end};
+      return {*encoding, elements, line_end, texture_file};
     }
     if (keyword == "format") {
       encoding = parse_encoding(next_word(words));
@@ -111,6 +112,8 @@ Header read_header(std::istream& stream) {
       elements.push_back(parse_element(words));
     } else if (keyword == "property" && !elements.empty()) {
       elements.back().properties.push_back(parse_property(words));
+    } else if (keyword == "comment" && next_word(words) == "texturefile") {
+      std::getline(words >> std::ws, texture_file, '\r');
     }
   }
   throw Error("the header is cut short: it has no 'end_header'");

@@ -55,6 +55,7 @@ struct Header {
   Encoding encoding;
   std::vector<Element> elements;
   char line_end;
+  std::string texture_file;  ///< As MeshLab names it in a comment.
 };
 
 /// Leaves the stream at the first byte of data. A line that starts with no known word is a comment.

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <cstring>
 
+#include "import/words.h"
 #include "octaray/error.h"
 #include "text/suggest.h"
 
@@ -23,26 +23,21 @@ std::size_t list_length(double value) {
   return static_cast<std::size_t>(value);
 }
 
-double parse_number(std::string_view word) {
-  const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
-  double value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (error == std::errc() && end == digits.data() + digits.size()) return value;
-  // Older versions of Visual C++ print 1.#QNAN, -1.#IND and 1.#INF.
-  if (word.contains(".#")) return std::numeric_limits<double>::quiet_NaN();
-  const bool has_comma = word.contains(',');
-  throw Error(in_quotes(word) + " is not a number" +
-              (has_comma ? ": decimals take a point, not a comma" : ""));
-}
-
 class TextRows final : public Rows {
  public:
   TextRows(std::istream& stream, char line_end) : stream_(stream), line_end_(line_end) {}
 
   void read(const Element& element, const std::vector<bool>& wanted, std::span<double> values) override {
     skip(element);
-    const std::size_t taken = walk(element, [&](std::size_t column, std::string_view word) {
-      if (wanted[column]) values[column] = parse_number(word);
+    lists.resize(values.size());
+    const std::size_t taken = walk(element, [&](std::size_t column, std::span<const std::string_view> rest) {
+      if (!wanted[column]) return;
+      values[column] = parse_number(rest.front());
+      if (!element.properties[column].length_type) return;
+      lists[column].clear();
+      for (const std::string_view word :
+           rest.subspan(1, std::min(list_length(values[column]), rest.size() - 1)))
+        lists[column].push_back(parse_number(word));
     });
     if (taken > words_.size()) throw Error(stream_.eof() ? cut_short : "too few values on the line");
     // Text at the end of a row may have spaces in it.
@@ -76,19 +71,20 @@ class TextRows final : public Rows {
     return !words_.empty();
   }
 
-  /// Shows `visit` each property's first word, and returns how many words the row should have.
+  /// Shows `visit` the words from each property's first on, and returns how many words the row should have.
   [[nodiscard]] std::size_t walk(const Element& element, auto visit) const {
     std::size_t taken = 0;
     for (std::size_t column = 0; column < element.properties.size(); ++column, ++taken) {
       if (taken >= words_.size()) continue;
-      visit(column, words_[taken]);
+      visit(column, std::span(words_).subspan(taken));
       if (element.properties[column].length_type) taken += list_length(parse_number(words_[taken]));
     }
     return taken;
   }
 
   [[nodiscard]] bool fits(const Element& element) const try {
-    return walk(element, [](std::size_t /*column*/, std::string_view /*word*/) {}) == words_.size();
+    return walk(element, [](std::size_t /*column*/, std::span<const std::string_view> /*rest*/) {}) ==
+           words_.size();
   } catch (const Error&) {
     return false;
   }
@@ -104,9 +100,12 @@ class BinaryRows final : public Rows {
   BinaryRows(std::istream& stream, std::endian order)
       : stream_(stream), swapped_(order != std::endian::native) {}
 
-  void read(const Element& element, const std::vector<bool>& /*wanted*/, std::span<double> values) override {
-    for (std::size_t column = 0; column < values.size(); ++column)
-      values[column] = next(element.properties[column]);
+  void read(const Element& element, const std::vector<bool>& wanted, std::span<double> values) override {
+    lists.resize(values.size());
+    for (std::size_t column = 0; column < values.size(); ++column) {
+      lists[column].clear();
+      values[column] = next(element.properties[column], wanted[column] ? &lists[column] : nullptr);
+    }
   }
 
   void skip(const Element& element) override {
@@ -121,12 +120,15 @@ class BinaryRows final : public Rows {
   }
 
  private:
-  double next(const Property& property) {
+  double next(const Property& property, std::vector<double>* items = nullptr) {
     if (property.type == Type::unknown || property.length_type == Type::unknown)
       throw Error(fmt::format("the size of {} is unknown, and so is where the next value starts",
                               in_quotes(property.name)));
     if (!property.length_type) return next(property.type);
-    for (std::size_t left = list_length(next(*property.length_type)); left > 0; --left) next(property.type);
+    for (std::size_t left = list_length(next(*property.length_type)); left > 0; --left) {
+      const double item = next(property.type);
+      if (items != nullptr) items->push_back(item);
+    }
     return 0;
   }
 
@@ -173,6 +175,17 @@ class BinaryRows final : public Rows {
 };
 
 }  // namespace
+
+void refuse_impossible_count(const Element& element, Encoding encoding, std::uint64_t bytes) {
+  if (!element.count) throw Error(fmt::format("element {} has no count", in_quotes(element.name)));
+  std::uint64_t shortest_row = 0;
+  for (const Property& property : element.properties)
+    shortest_row += encoding == Encoding::text ? 2 : size_of(property.length_type.value_or(property.type));
+  if (shortest_row > 0 && *element.count > bytes / shortest_row) {
+    throw Error(fmt::format("the file is cut short or its header is wrong: {} bytes cannot hold {} of {}",
+                            bytes, *element.count, in_quotes(element.name)));
+  }
+}
 
 std::unique_ptr<Rows> rows_of(std::istream& stream, const Header& header) {
   if (header.encoding == Encoding::text) return std::make_unique<TextRows>(stream, header.line_end);

@@ -119,7 +119,7 @@ LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
   const LightGroups groups(scene);
   for (const Light& light : scene.lights)
     add_light(light, groups.number(light.light_group), integrator.lamps_fade, setting);
-  const bool has_other_light = (integrator.is_physical && scene.background) || materials.has().emission ||
+  const bool has_other_light = (integrator.is_physical && scene.background) || materials.has().lighting ||
                                materials.has().glowing_volumes;
   if (scene.lights.empty() && integrator.scatters_rays && !has_other_light) {
     const light::Directional sun{-setting.towards_default_sun,

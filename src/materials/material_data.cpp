@@ -40,8 +40,9 @@ std::optional<MajorantGrid> majorants_of(const PreparedTexture& density) {
   MajorantGrid majorants = grid->voxels->majorants();
   majorants.to_cells = majorants.to_cells.after(density.to_pattern.value_or(Affine<float>{}));
   for (float& value : majorants.values)
-    value = max((density.colors.empty() ? value : density.highest_of_colors(value, 0)) * density.constant.x,
-                0.0F);
+    value = max(
+        (density.colors.empty() ? value : density.highest_of_colors(value, 0)) * largest(density.constant),
+        0.0F);
   return majorants;
 }
 
@@ -97,6 +98,7 @@ class MaterialBuilder {
       data_.normal_map = parameter(surface.geometry_normal, Role::direction);
     if (surface.bump.pattern() != nullptr) data_.bump = parameter(surface.bump, Role::number);
     data_.bump_height = static_cast<float>(surface.bump_height);
+    data_.normal_strength = static_cast<float>(surface.normal_strength);
   }
 
   void set(const material::Diffuse& diffuse) {

@@ -4,9 +4,9 @@
 #include <variant>
 #include <vector>
 
-#include "import/voxel_grid.h"
 #include "materials/derived_values.h"
 #include "materials/prepared_texture.h"
+#include "vdb/voxel_grid.h"
 
 namespace octaray {
 
@@ -29,7 +29,7 @@ struct VolumeData {
   /// If the density is a grid: its bounds, in the space of the part that wears it.
   std::optional<MajorantGrid> majorants{};
 
-  [[nodiscard]] bool emits() const { return emission_luminance.texture.constant.x > 0; }
+  [[nodiscard]] bool emits() const { return largest(emission_luminance.texture.constant) > 0; }
 };
 
 /// One of the scene's materials, ready to evaluate.
@@ -57,6 +57,7 @@ struct MaterialData {
   std::optional<Parameter> normal_map{};
   std::optional<Parameter> bump{};
   float bump_height = 0;
+  float normal_strength = 1;
   std::optional<VolumeData> volume{};
 };
 

@@ -76,8 +76,11 @@ MaterialTable::MaterialTable(const Scene& scene, const std::vector<Surface>& sur
         iors_of_media.insert(weighted_ior(data->typical.ior, data->typical.specular_weight));
     }
     add(*data, surface);
+    features_.lighting |= data->emits() && !material->only_glimmers;
   }
-  if (std::ranges::count(is_textured_, 1) == 0) is_textured_.clear();
+  if (std::ranges::count(is_textured_, 1) == 0 &&
+      std::ranges::none_of(surfaces, &Surface::has_shading_normals))
+    is_textured_.clear();
   if (std::ranges::all_of(surfaces, [](const Surface& surface) { return surface.fill == Fill::opaque; }))
     precedences_.clear();
 

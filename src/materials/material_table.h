@@ -24,6 +24,7 @@ struct SurfaceMaterial {
 struct MaterialFeatures {
   std::size_t members = diffuse_members;  ///< Of `MaterialValues`.
   bool emission = false;                  ///< Of a surface.
+  bool lighting = false;                  ///< Whether any of that is meant to light the scene.
   bool glass = false;
   bool hidden_glass = false;
   bool glowing_glass = false;
@@ -44,7 +45,7 @@ class MaterialTable {
 
   [[nodiscard]] const SurfaceMaterial& operator[](std::uint32_t surface) const { return surfaces_[surface]; }
   [[nodiscard]] const MaterialFeatures& has() const { return features_; }
-  /// For each surface, whether it needs a `TexturePoint`, or empty if none does.
+  /// For each surface, whether it needs a `TexturePoint`, or empty if none needs even its shading normal.
   [[nodiscard]] const std::vector<std::uint8_t>& is_textured() const { return is_textured_; }
   /// Those of `index_steps` that need albedo tables.
   [[nodiscard]] const std::vector<int>& index_steps() const { return index_steps_; }

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "import/image_source.h"
-#include "import/voxel_grid.h"
+#include "vdb/voxel_grid.h"
 
 namespace octaray {
 namespace {
@@ -86,7 +86,7 @@ float PreparedTexture::highest(double reach) const {
   } else {
     bound = std::ranges::max(std::get<texture::Grid>(pattern->form).voxels->majorants().values);
   }
-  return bound * constant.x;
+  return bound * largest(constant);
 }
 
 bool PreparedTexture::goes_by_curvature() const {
@@ -105,7 +105,7 @@ PreparedTexture TexturePreparer::prepare(const Amount& amount, TextureUse use) {
 }
 
 PreparedTexture TexturePreparer::prepare_pattern(const texture::Pattern& pattern, TextureUse use) {
-  PreparedTexture prepared{splat(static_cast<float>(pattern.factor)), &pattern, use};
+  PreparedTexture prepared{to_floats(pattern.tint) * static_cast<float>(pattern.factor), &pattern, use};
   const Placement& placement = pattern.placement;
   if (placement.center != Vector{} || placement.scale != splat(1.0) || placement.rotate != Vector{} ||
       placement.translate != Vector{}) {

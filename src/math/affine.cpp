@@ -42,6 +42,25 @@ Transform rotation(const Vector& degrees) {
   return about_z * about_y * about_x;
 }
 
+Transform rotation(const Vector& imaginary, double w) {
+  const double norm = length_squared(imaginary) + square(w);
+  if (norm == 0) return {};
+  const auto turned = [&](const Vector& v) {
+    return v + cross(imaginary, cross(imaginary, v) + v * w) * (2 / norm);
+  };
+  return from_columns(turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1}));
+}
+
+Transform from_rows(const std::array<double, 12>& rows) {
+  const auto row = [&](std::size_t first) { return Vector{rows[first], rows[first + 1], rows[first + 2]}; };
+  return {row(0), row(4), row(8), {rows[3], rows[7], rows[11]}};
+}
+
+std::array<double, 12> rows_of(const Transform& map) {
+  const auto& [x, y, z, offset] = map;
+  return {x.x, x.y, x.z, offset.x, y.x, y.y, y.z, offset.y, z.x, z.y, z.z, offset.z};
+}
+
 Transform to_transform(const Placement& placement) {
   Transform result = rotation(placement.rotate) * scaling(placement.scale);
   result.offset = result.vector(placement.center) + placement.translate;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "math/bounds.h"
 #include "math/vector.h"
 
@@ -68,7 +70,12 @@ Transform translation(const Vector& offset);
 Transform scaling(const Vector& factors);
 /// Degrees about X, then Y, then Z.
 Transform rotation(const Vector& degrees);
+/// By a quaternion of any length, whose real part is `w`.
+Transform rotation(const Vector& imaginary, double w);
 Transform to_transform(const Placement& placement);
+/// Between a map and the twelve numbers of its three rows.
+Transform from_rows(const std::array<double, 12>& rows);
+std::array<double, 12> rows_of(const Transform& map);
 
 /// A rotation that takes +Y to `direction` and keeps X level.
 Transform aim_y(const Vector& direction);

@@ -4,11 +4,16 @@
 
 #include <utility>
 
+#include "import/drawing/svg.h"
+#include "import/drawing/typesetting.h"
 #include "import/image_source.h"
+#include "import/model/model_file.h"
 #include "import/ply.h"
-#include "import/voxel_grid.h"
 #include "octaray/error.h"
 #include "scene/document.h"
+#include "scene/value_writer.h"
+#include "vdb/level_set.h"
+#include "vdb/voxel_grid.h"
 
 namespace octaray {
 namespace {
@@ -22,6 +27,7 @@ std::filesystem::path file_at(const std::filesystem::path& folder, const std::st
 void Assets::begin_frame() {
   earlier_ = std::exchange(current_, {});
   named_.clear();
+  named_by_models_.clear();
   notices_.clear();
 }
 
@@ -32,8 +38,7 @@ std::filesystem::path Assets::locate(const std::string& name, int frame) {
 }
 
 std::vector<std::filesystem::path> Assets::named_files(std::optional<int> frame) const {
-  std::vector<std::filesystem::path> files;
-  files.reserve(named_.size());
+  std::vector<std::filesystem::path> files(named_by_models_.begin(), named_by_models_.end());
   for (const auto& [name, own_frame] : named_)
     files.push_back(file_at(folder_, name, frame.value_or(own_frame)));
   return files;
@@ -51,11 +56,7 @@ std::shared_ptr<const Asset> Assets::held(const std::filesystem::path& file, con
 
 std::shared_ptr<const Bitmap> Assets::image(const std::filesystem::path& file, const std::string& layer,
                                             const Location& named_at) {
-  return held<Bitmap>(file, "image " + layer, [&] {
-    open_input(file);
-    const auto source = std::make_shared<const ImageSource>(file, layer, named_at);
-    return Bitmap{.width = source->size().x, .height = source->size().y, .source = source};
-  });
+  return held<Bitmap>(file, "image " + layer, [&] { return open_bitmap({file}, layer, named_at); });
 }
 
 std::shared_ptr<const object::Particles> Assets::points(const std::filesystem::path& file,
@@ -65,14 +66,51 @@ std::shared_ptr<const object::Particles> Assets::points(const std::filesystem::p
                                           use.colors.color_range.value_or(0), use.places_copies);
   return held<object::Particles>(file, reading, [&] {
     PlyPoints read = read_ply(file, use);
-    for (const std::string& notice : read.notices)
-      notices_.emplace_back(SceneError(named_at, file.string() + ": " + notice).what());
+    add_notices(read.notices, file, named_at);
     return std::move(read.particles);
   });
 }
 
 std::shared_ptr<const VoxelGrid> Assets::grid(const std::filesystem::path& file, const std::string& name) {
   return held<VoxelGrid>(file, "grid " + name, [&] { return VoxelGrid(file, name); });
+}
+
+std::shared_ptr<const LevelSet> Assets::level_set(const std::filesystem::path& file,
+                                                  const std::string& name) {
+  return held<LevelSet>(file, "level set " + name, [&] { return LevelSet(file, name); });
+}
+
+std::shared_ptr<const Model> Assets::model(const std::filesystem::path& file, const std::string& spelling,
+                                           const ModelUse& use, const Location& named_at) {
+  const std::string how =
+      fmt::format("model {} {} {} {}", use.crease_angle.value_or(-1), name_of(use.colors.color_space),
+                  use.colors.color_range.value_or(0), spelling);
+  const auto model = held<Model>(file, how, [&] {
+    ModelReading reading{file, spelling + "/", use, named_at};
+    run_on_threads(available_cpus(), [&] { read_model(reading); });
+    add_notices(reading.notices, file, named_at);
+    return std::move(reading.model);
+  });
+  named_by_models_.insert_range(model->files);
+  return model;
+}
+
+std::shared_ptr<const Drawing> Assets::svg(const std::filesystem::path& file) {
+  return held<Drawing>(file, "svg", [&] { return read_svg(file); });
+}
+
+std::shared_ptr<const Drawing> Assets::lettering(const std::filesystem::path& font_file,
+                                                 const Lettering& lettering) {
+  ValueWriter how;
+  how.write(lettering);
+  return held<Drawing>(font_file, font_file.string() + how.text,
+                       [&] { return typeset(lettering, font_file); });
+}
+
+void Assets::add_notices(const std::vector<std::string>& notices, const std::filesystem::path& file,
+                         const Location& named_at) {
+  for (const std::string& notice : notices)
+    notices_.emplace_back(SceneError(named_at, file.string() + ": " + notice).what());
 }
 
 std::shared_ptr<const SourceText> Assets::text(const std::filesystem::path& file) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,13 @@ class Assets {
   std::shared_ptr<const object::Particles> points(const std::filesystem::path& file,
                                                   const object::PointUse& use, const Location& named_at);
   std::shared_ptr<const VoxelGrid> grid(const std::filesystem::path& file, const std::string& name);
+  std::shared_ptr<const LevelSet> level_set(const std::filesystem::path& file, const std::string& name);
+  /// The names of its materials start with `spelling`, which is how the scene names the file.
+  std::shared_ptr<const Model> model(const std::filesystem::path& file, const std::string& spelling,
+                                     const ModelUse& use, const Location& named_at);
+  std::shared_ptr<const Drawing> svg(const std::filesystem::path& file);
+  std::shared_ptr<const Drawing> lettering(const std::filesystem::path& font_file,
+                                           const Lettering& lettering);
   std::shared_ptr<const SourceText> text(const std::filesystem::path& file);
 
   /// Of the files that were read since `begin_frame`.
@@ -44,7 +52,11 @@ class Assets {
   std::shared_ptr<const Asset> held(const std::filesystem::path& file, const std::string& reading,
                                     const std::function<Asset()>& read);
 
+  void add_notices(const std::vector<std::string>& notices, const std::filesystem::path& file,
+                   const Location& named_at);
+
   std::filesystem::path folder_;
+  std::set<std::filesystem::path> named_by_models_;
   std::map<std::string, int> named_;  ///< With the frame that each was named at.
   std::map<Key, std::shared_ptr<const void>> current_;
   std::map<Key, std::shared_ptr<const void>> earlier_;

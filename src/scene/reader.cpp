@@ -11,6 +11,7 @@
 #include "octaray/error.h"
 #include "scene/key_visitor.h"
 #include "scene/keyframes.h"
+#include "scene/models.h"
 #include "scene/scalars.h"
 #include "scene/wanted_images.h"
 #include "text/suggest.h"
@@ -45,7 +46,7 @@ class Reader {
  public:
   Reader(const Moment& moment, Assets& assets) : moment_(moment), assets_(assets) {}
 
-  [[nodiscard]] const WantedImages& images() const { return images_; }
+  [[nodiscard]] WantedImages& images() { return images_; }
 
   /// As `read`, where keyframes may stand in for the value.
   template <class T>
@@ -99,7 +100,7 @@ class Reader {
       expects(name);
       if (const auto* entry = map_.find(name)) {
         try {
-          reader_.load(file, entry->value->location(), loaded, how...);
+          reader_.load(file, *entry->value, loaded, how...);
         } catch (const SceneError&) {
           throw;
         } catch (const Error& error) {
@@ -224,6 +225,7 @@ class Reader {
       if (std::is_same_v<T, Material>) owner_ = WantedImages::material(key->text);
       read(*value, items[key->text]);
     }
+    owner_.clear();
   }
 
   void read(const YamlNode& node, std::map<int, std::string>& names) {
@@ -260,23 +262,43 @@ class Reader {
     read_numbers(node, value.r, value.g, value.b);
   }
 
-  void load(const std::filesystem::path& file, const Location& named_at,
-            std::shared_ptr<const Bitmap>& loaded, const ImageUse& use) {
-    loaded = assets_.image(file, use.layer, named_at);
+  void load(const std::filesystem::path& file, const YamlNode& name, std::shared_ptr<const Bitmap>& loaded,
+            const ImageUse& use) {
+    loaded = assets_.image(file, use.layer, name.location());
     images_.add(*loaded, use.is_sky ? "" : owner_, use.is_sky);
   }
-  void load(const std::filesystem::path& file, const Location& named_at,
+  void load(const std::filesystem::path& file, const YamlNode& name,
             std::shared_ptr<const object::Particles>& loaded, const object::PointUse& use) {
-    loaded = assets_.points(file, use, named_at);
+    loaded = assets_.points(file, use, name.location());
   }
-  void load(const std::filesystem::path& file, const Location& /*named_at*/,
+  void load(const std::filesystem::path& file, const YamlNode& /*name*/,
             std::shared_ptr<const VoxelGrid>& loaded, const texture::GridUse& use) {
     loaded = assets_.grid(file, use.name);
   }
-  void load(const std::filesystem::path& file, const Location& /*named_at*/,
+  void load(const std::filesystem::path& file, const YamlNode& /*name*/,
             std::shared_ptr<const SourceText>& loaded) {
     loaded = assets_.text(file);
     images_.use_channels_in(loaded->text);
+  }
+
+  void load(const std::filesystem::path& file, const YamlNode& /*name*/,
+            std::shared_ptr<const LevelSet>& loaded, const texture::GridUse& use) {
+    loaded = assets_.level_set(file, use.name);
+  }
+
+  void load(const std::filesystem::path& file, const YamlNode& name, std::shared_ptr<const Model>& loaded,
+            const ModelUse& use) {
+    loaded = assets_.model(file, name.text, use, name.location());
+  }
+
+  void load(const std::filesystem::path& file, const YamlNode& /*name*/,
+            std::shared_ptr<const Drawing>& loaded) {
+    loaded = assets_.svg(file);
+  }
+
+  void load(const std::filesystem::path& font_file, const YamlNode& /*text*/,
+            std::shared_ptr<const Drawing>& loaded, const Lettering& lettering) {
+    loaded = assets_.lettering(font_file, lettering);
   }
 
   Moment moment_;
@@ -307,6 +329,7 @@ Scene read_scene(const YamlNode& root, Assets& assets) {
   assets.begin_frame();
   Reader reader(moment_of(root), assets);
   reader.read(root, scene);
+  adopt_model_materials(scene, reader.images());
   reader.images().read();
   scene.notices = assets.notices();
   return scene;

@@ -6,10 +6,12 @@
 #include <map>
 
 #include "import/input_file.h"
+#include "import/model/model_file.h"
 #include "math/vector.h"
 #include "octaray/error.h"
 #include "scene/document.h"
 #include "scene/keyframes.h"
+#include "scene/models.h"
 #include "scene/reader.h"
 #include "scene/scalars.h"
 #include "scene/validate.h"
@@ -68,13 +70,8 @@ void refuse_other_kinds(const std::filesystem::path& file) {
     if (extension.size() > 1 && extensions.contains(extension))
       throw SceneError({file.string(), 1, 1}, cause);
   };
-  refuse_if(".obj .stl .gltf .glb .fbx .dae .3mf .abc .usd .usda .usdc .usdz .blend ",
-            "this is a mesh, not a scene, and octaray draws no triangles; the vertices of a PLY file can be "
-            "drawn as 'spheres'");
-  refuse_if(".ply ",
-            "this is a PLY mesh or point cloud, not a scene; a scene draws its vertices with "
-            "objects: [{type: spheres, file: " +
-                name + ", radius: 0.01}]");
+  refuse_if(".fbx .dae .3mf .abc .usd .usda .usdc .usdz .blend ",
+            "this is a mesh in a format that octaray cannot read; export it as GLB, glTF, OBJ, PLY or STL");
   refuse_if(".exr .hdr .png .jpg .jpeg .tif .tiff ",
             "this is an image, not a scene; an output is named with -o, and a sky with "
             "lights: [{type: environment, file: " +
@@ -82,11 +79,16 @@ void refuse_other_kinds(const std::filesystem::path& file) {
   refuse_if(".shard .checkpoint ", "this holds rendered tiles, not a scene; 'octaray merge' reads it");
 }
 
-/// A shader stands for the scene that names it.
+/// A shader or a file of meshes stands for the scene that names it.
 std::string scene_text(const std::filesystem::path& file) {
   if (is_shader_file(file)) {
     open_input(file);
     return "shader: {file: " + yaml_string(file.filename().string()) + "}";
+  }
+  if (is_model_file(file)) {
+    if (!std::filesystem::is_other(file)) open_input(file);
+    return fmt::format("objects: [{{type: mesh, file: {}, name: {}}}]", yaml_string(file.filename().string()),
+                       yaml_string(file.stem().string()));
   }
   std::string text = read_text(file, limits::scene_bytes);
   refuse_other_kinds(file);
@@ -98,7 +100,7 @@ std::string scene_text(const std::filesystem::path& file) {
 }  // namespace
 
 SceneError::SceneError(const Location& location, const std::string& cause)
-    : Error(prefix(location) + cause) {}
+    : Error(cause.starts_with(location.source + ": ") ? cause : prefix(location) + cause) {}
 
 Vector Camera::direction() const {
   if (!position) return {0, -0.3, -1};
@@ -138,6 +140,14 @@ Scene SceneFile::at_frame(std::optional<int> frame) {
   Scene scene = read_scene(*root, contents_->assets);
   scene.glsl_cache = contents_->glsl_cache;
   scene.file = contents_->file;
+  if (const auto* mesh =
+          scene.objects.empty() ? nullptr : std::get_if<object::Mesh>(&scene.objects.front().form);
+      mesh != nullptr && is_model_file(scene.file)) {
+    const auto is_set = [&](const char* map, const char* key) {
+      return root->find(map) != nullptr && root->find(map)->value->find(key) != nullptr;
+    };
+    adopt_model_view(*mesh->model, is_set, scene);
+  }
   if (const auto fault = find_fault(scene)) nearest_node(*root, fault->path).fail(fault->cause);
   refuse_defaults_that_follow(*root, scene);
   return scene;

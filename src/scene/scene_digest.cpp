@@ -3,10 +3,11 @@
 #include <tuple>
 
 #include "import/image_source.h"
-#include "import/voxel_grid.h"
 #include "math/digest.h"
 #include "scene/key_visitor.h"
 #include "scene/material_traits.h"
+#include "vdb/level_set.h"
+#include "vdb/voxel_grid.h"
 
 namespace octaray {
 
@@ -31,6 +32,7 @@ class SceneDigests::Visitor : public KeyVisitor {
   void asset(std::string_view /*name*/, const std::filesystem::path& file, const auto& loaded,
              const auto&... /*how*/) {
     files.push_back(file);
+    if constexpr (requires { loaded->files; }) files.append_range(loaded->files);
     digest.add(contents_digest(*loaded));
   }
 
@@ -98,6 +100,16 @@ class SceneDigests::Visitor : public KeyVisitor {
  private:
   static std::uint64_t contents_digest(const Bitmap& bitmap) { return digest_of(bitmap); }
   static std::uint64_t contents_digest(const VoxelGrid& grid) { return grid.digest(); }
+  static std::uint64_t contents_digest(const LevelSet& grid) { return grid.digest(); }
+  std::uint64_t contents_digest(const Model& model) { return owner_.of(model); }
+  static std::uint64_t contents_digest(const Drawing& drawing) {
+    Digest all;
+    for (const Drawing::Figure& figure : drawing.figures) {
+      all.add(figure.size());
+      for (const Drawing::Contour& contour : figure) all.add(octaray::digest(contour));
+    }
+    return all.add(octaray::digest(drawing.places)).value();
+  }
   static std::uint64_t contents_digest(const SourceText& source) { return octaray::digest(source.text); }
   static std::uint64_t contents_digest(const object::Particles& points) {
     using octaray::digest;
@@ -120,6 +132,34 @@ std::uint64_t SceneDigests::of_form(const Object& object) {
   Visitor visitor(*this);
   visitor.form(object.form);
   return visitor.digest.value();
+}
+
+std::uint64_t SceneDigests::of_form(const Shape& shape) {
+  Visitor visitor(*this);
+  visitor.form(shape.form);
+  return visitor.digest.value();
+}
+
+std::uint64_t SceneDigests::of(const Triangles& part) {
+  const auto [entry, is_new] = of_large_.try_emplace(&part);
+  if (is_new)
+    entry->second = Digest()
+                        .add(digest(part.positions), digest(part.faces), digest(part.normals),
+                             digest(part.uvs), digest(part.colors))
+                        .value();
+  return entry->second;
+}
+
+std::uint64_t SceneDigests::of(const Model& model) {
+  const auto [entry, is_new] = of_large_.try_emplace(&model);
+  if (!is_new) return entry->second;
+  Digest all;
+  for (const std::vector<Triangles>& mesh : model.meshes) {
+    all.add(mesh.size());
+    for (const Triangles& part : mesh) all.add(of(part), digest(part.material), digest(part.name));
+  }
+  for (const auto& [mesh, rows, name] : model.instances) all.add(mesh, rows, digest(name));
+  return entry->second = all.value();
 }
 
 std::uint64_t SceneDigests::of(const Light& light) {

@@ -19,6 +19,10 @@ class SceneDigests {
   std::uint64_t of(const Object& object);
   /// Without its placement, its material and its name.
   std::uint64_t of_form(const Object& object);
+  std::uint64_t of_form(const Shape& shape);
+  /// Without its material and its name.
+  std::uint64_t of(const Triangles& part);
+  std::uint64_t of(const Model& model);
   std::uint64_t of(const Light& light);
   std::uint64_t of(const Material& material);
 
@@ -34,6 +38,7 @@ class SceneDigests {
 
   const Scene& scene_;
   std::map<std::string, std::uint64_t> of_shapes_;
+  std::map<const void*, std::uint64_t> of_large_;
 };
 
 }  // namespace octaray

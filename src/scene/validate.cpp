@@ -8,6 +8,7 @@
 
 #include "octaray/error.h"
 #include "scene/key_visitor.h"
+#include "scene/models.h"
 #include "text/suggest.h"
 
 namespace octaray {
@@ -23,6 +24,18 @@ bool is_whole(const Bitmap& bitmap) {
   const auto pixels = static_cast<std::size_t>(std::int64_t{bitmap.width} * bitmap.height);
   return bitmap.source || (bitmap.width > 0 && bitmap.height > 0 && bitmap.pixels.size() == pixels &&
                            (bitmap.alphas.empty() || bitmap.alphas.size() == pixels));
+}
+
+const char* fault_of(const Drawing& drawing) {
+  const auto is_figure = [](const Drawing::Figure& figure) {
+    return !figure.empty() &&
+           std::ranges::all_of(figure, [](const Drawing::Contour& contour) { return contour.size() >= 3; });
+  };
+  const auto is_place = [&](const Drawing::Place& place) { return place.figure < drawing.figures.size(); };
+  const bool is_usable = !drawing.places.empty() && std::ranges::all_of(drawing.figures, is_figure) &&
+                         std::ranges::all_of(drawing.places, is_place);
+  return is_usable ? nullptr
+                   : "needs a drawing that places figures, whose contours have three corners or more";
 }
 
 /// What a struct's `declare` talks to while it is checked.
@@ -53,6 +66,10 @@ class Validator : public KeyVisitor {
     if constexpr (requires { loaded->pixels; })
       require(!loaded || is_whole(*loaded), name,
               "needs a pixel, and any alpha, for each place of its bitmap");
+    if constexpr (requires { fault_of(*loaded); }) {
+      const char* const cause = loaded && checked_.insert(loaded.get()).second ? fault_of(*loaded) : nullptr;
+      if (cause != nullptr) require(false, name, cause);
+    }
   }
   void refers_to_material(std::string_view name, const std::string& material) {
     if (!material.empty()) refers_to(name, material, scene_.materials);
@@ -143,6 +160,7 @@ class Validator : public KeyVisitor {
 
   const Scene& scene_;
   std::vector<Step> path_;
+  std::set<const void*> checked_;  ///< Many objects may share one large asset.
   std::optional<Fault> fault_;
   std::optional<Range> texture_range_;
 };

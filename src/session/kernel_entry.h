@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "film/tile_film.h"
+#include "meshing/solid_probe.h"
 #include "octaray/render.h"
 #include "world/world.h"
 
@@ -29,6 +30,7 @@ struct Kernels {
   /// Once `cancel` is true, the worker throws `Cancelled`.
   std::unique_ptr<TileWorker> (*new_worker)(const World& world, int tile_size,
                                             const std::atomic<bool>& cancel);
+  meshing::NewSolidProbe new_solid_probe;
 };
 
 Isa chosen_isa(const RenderOptions& options);

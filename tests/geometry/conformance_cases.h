@@ -184,6 +184,30 @@ inline std::vector<ConformanceCase> primitive_cases() {
   };
 }
 
+/// Those that have no `contains` here are compared with true distances in freeform_test.cpp.
+inline std::vector<ConformanceCase> freeform_cases() {
+  using enum ConformanceCase::Promise;
+  using P = const Vector&;
+  return {
+      {"type: mesh, cell: 0.02, center: [0, -1, 0], file: " OCTARAY_SOURCE_DIR "/scenes/rook.obj", bound,
+       nullptr},
+      {"type: grid, file: " OCTARAY_SOURCE_DIR "/scenes/ring.vdb", bound, nullptr},
+      {"type: text, text: HILT, depth: 0.6, rounding: 0.02", bound, nullptr},
+      {"type: extrude, profile: {type: svg, width: 2, file: " OCTARAY_SOURCE_DIR "/scenes/cup.svg}", bound,
+       nullptr},
+      {"type: extrude, rounding: 0.2, profile: {type: rectangle, size: [2, 1]}", exact_outside,
+       [](P p) { return solid::to_box(p, {0.8, 0.3, 0.3}) < 0.2; }},
+      {"type: heightmap, octaves: 3, base: 0.5", bound, nullptr},
+      {"type: tube, points: [[-1, 0, 0], [0, 1, 0.5], [0.3, -0.5, 0], [1, 0, -1]], radii: [0.3, 0.1, 0.2, 0]",
+       bound, nullptr},
+      {"type: tube, points: [[-1, 0, 0], [1, 0, 0]], radii: [0.5, 0.1]", exact_outside,
+       [](P p) {
+         return solid::least(
+                    [&](double t) { return length(p - Vector{2 * t - 1, 0, 0}) - mix(0.5, 0.1, t); }) < 0;
+       }},
+  };
+}
+
 inline std::vector<ConformanceCase> operator_cases() {
   using namespace solid;
   using enum ConformanceCase::Promise;

@@ -11,6 +11,7 @@ ON_EACH_ISA(Conformance);
 std::vector<ConformanceCase> all_cases() {
   std::vector<ConformanceCase> cases = primitive_cases();
   for (ConformanceCase& more : operator_cases()) cases.push_back(std::move(more));
+  cases.append_range(freeform_cases());
   return cases;
 }
 

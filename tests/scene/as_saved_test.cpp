@@ -86,8 +86,7 @@ TEST(FilesAsSaved, AnotherKindOfFileIsNotCalledBadYaml) {
   const auto complaint_about = [&](const char* name) {
     return error_from([&] { load_scene(folder.write(name, "v: 1: 2")); });
   };
-  EXPECT_THAT(complaint_about("bunny.OBJ"), HasSubstr("this is a mesh"));
-  EXPECT_THAT(complaint_about("scan.ply"), HasSubstr("{type: spheres, file: \"scan.ply\""));
+  EXPECT_THAT(complaint_about("bunny.FBX"), HasSubstr("export it as GLB"));
   EXPECT_THAT(complaint_about("a.1of2.shard"), HasSubstr("octaray merge"));
 }
 

@@ -29,7 +29,10 @@ std::vector<RayHit> OnEachIsa::trace(const std::string& yaml, const std::vector<
 }
 
 sdf::UnitedField first_field(const Scene& scene, const Probe& probe) {
-  sdf::Compilation compilation{scene, probe.lanes, probe.sample};
+  BuildCache cache;
+  SceneDigests digests(scene);
+  const PlanContext context{scene, probe.kernels.geometry, cache, digests};
+  sdf::Compilation compilation{context};
   const sdf::FieldObject object{
       std::make_shared<sdf::CompiledField>(sdf::compile(place_objects(scene.objects).front(), compilation)),
       0};

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "geometry/anchor.h"
+#include "geometry/copies/layout.h"
 #include "geometry/limits.h"
 #include "math/digest.h"
 #include "octaray/error.h"
@@ -18,29 +19,10 @@ constexpr double tolerance_over_size = 3e-5;
 /// A small part of a large original is likely to be seen from close by.
 constexpr double most_size_over_part = 16;
 
-Transform rotation_of(const std::array<float, 4>& quaternion) {
-  const auto [x, y, z, w] = quaternion;
-  const Vector axis{x, y, z};
-  const double norm = length_squared(axis) + square(double{w});
-  if (norm == 0) return {};
-  const auto turned = [&, real = double{w}](const Vector& v) {
-    return v + cross(axis, cross(axis, v) + v * real) * (2 / norm);
-  };
-  return from_columns(turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1}));
-}
-
 class Copies {
  public:
-  Copies(const PlacedObject& placed, const PlanContext& context)
-      : context_(context),
-        placed_(placed),
-        form_(std::get<object::Copies>(placed.object->form)),
-        points_(*form_.points),
-        original_(place_objects(
-                      form_.of,
-                      {.material = placed.material, .name = placed.name, .visibility = placed.visibility}),
-                  context),
-        digest_(Digest().add(context.digests.of_form(*placed.object), placed.to_scene).value()) {
+  Copies(const PlacedObject& placed, Layout layout, const PlanContext& context)
+      : context_(context), placed_(placed), layout_(std::move(layout)), original_(layout_.original, context) {
     const auto is_endless = [](const Surface& surface) {
       return !surface.outline.bounds.empty() && !surface.outline.bounds.finite();
     };
@@ -51,7 +33,8 @@ class Copies {
     if (std::ranges::any_of(original_.surfaces,
                             [](const Surface& surface) { return surface.halo != nullptr; }))
       fail("what is copied cannot have a 'halo': use a 'repeat' of its shape");
-    measures_ = context.cache.get<Measures>(digest_, [&] { return std::make_shared<Measures>(measure()); });
+    measures_ =
+        context.cache.get<Measures>(layout_.digest, [&] { return std::make_shared<Measures>(measure()); });
   }
 
   [[nodiscard]] const Bounds<double>& bounds() const { return measures_->spread.bounds; }
@@ -75,12 +58,13 @@ class Copies {
     const Vantage own = vantage_of_original(vantage.limits);
     const std::uint64_t original_inputs = Digest().add(original_digest_, own.limits.tolerance).value();
     const auto geometry =
-        context_.cache.get<Geometry>(Digest().add(digest_, anchor, original_inputs).value(), [&] {
+        context_.cache.get<Geometry>(Digest().add(layout_.digest, anchor, original_inputs).value(), [&] {
           const auto original =
               context_.cache.get<Geometry>(original_inputs, [&] { return original_.build(own); });
           const Transform from_original = translation(original_.subject.center());
           const auto copy_at = [&](std::size_t copy) {
-            return Aggregate::Copy{translation(-anchor) * to_scene(copy) * from_original, tint_of(copy)};
+            return Aggregate::Copy{translation(-anchor) * layout_.to_scene(copy) * from_original,
+                                   layout_.tint_of(copy)};
           };
           try {
             return context_.kernels.to_geometry(Aggregate::of_copies(
@@ -105,25 +89,12 @@ class Copies {
     throw SceneError(placed_.object->location, cause);
   }
 
-  [[nodiscard]] Transform to_scene(std::size_t copy) const {
-    Transform own = points_.rotations.empty() ? Transform{} : rotation_of(points_.rotations[copy]);
-    if (!points_.scales.empty()) own = own * scaling(cast<double>(points_.scales[copy]));
-    own.offset = points_.center(copy);
-    return placed_.to_scene * own;
-  }
-
-  [[nodiscard]] Vec3<float> tint_of(std::size_t copy) const {
-    return points_.colors.empty() ? splat(1.0F) : points_.colors[copy];
-  }
-  [[nodiscard]] bool is_drawn(std::size_t copy) const {
-    return points_.scales.empty() || smallest(abs(points_.scales[copy])) > 0;
-  }
-
   [[nodiscard]] Measures measure() const {
     float greatest = points_.scales.empty() ? 1 : tiny;
     for (const Vec3<float>& scale : points_.scales) greatest = max(greatest, largest(abs(scale)));
     const auto bounds_of = [&](std::size_t copy) {
-      return is_drawn(copy) ? transformed(to_scene(copy), original_.subject) : Bounds<double>{};
+      return layout_.is_drawn(copy) ? transformed(layout_.to_scene(copy), original_.subject)
+                                    : Bounds<double>{};
     };
     return {Spread::of(original_.subject.empty() ? 0 : points_.centers.size(), bounds_of),
             greatest * placed_.greatest_scale};
@@ -133,11 +104,11 @@ class Copies {
   [[nodiscard]] Outline outline_of(const Surface& original, std::uint32_t number) const {
     const auto count = static_cast<std::uint32_t>(points_.centers.size());
     const Outline own = original.parts > 0 ? original.outline_of_part(number / count) : original.outline;
-    if (!is_drawn(number % count) || own.bounds.empty()) return {};
-    const Transform place = to_scene(number % count);
+    if (!layout_.is_drawn(number % count) || own.bounds.empty()) return {};
+    const Transform place = layout_.to_scene(number % count);
     const bool keeps_shape = own.shape != Outline::Shape::sphere || uniform_scale(place) > 0;
     return {transformed(place, own.bounds), keeps_shape ? own.shape : Outline::Shape::other,
-            place * own.frame, own.tint * tint_of(number % count)};
+            place * own.frame, own.tint * layout_.tint_of(number % count)};
   }
 
   /// About its own middle, whatever the camera. A stated `epsilon` holds for the largest copy.
@@ -163,7 +134,8 @@ class Copies {
     const Scene& scene = context_.scene;
     Digest inputs;
     inputs.add(digest(placed_.material));
-    for (const Object& object : form_.of) inputs.add(context_.digests.of(object));
+    for (const PlacedObject& part : layout_.original)
+      inputs.add(context_.digests.of(*part.object), part.to_scene);
     for (const Surface& surface : original_.surfaces)
       inputs.add(surface.visibility, digest(surface.material), surface.fill,
                  has_pattern(scene, surface.material), glows(scene, surface.material));
@@ -176,10 +148,9 @@ class Copies {
 
   PlanContext context_;
   PlacedObject placed_;
-  const object::Copies& form_;
-  const object::Particles& points_;
+  Layout layout_;
+  const object::Particles& points_ = *layout_.points;
   ObjectSet original_;
-  std::uint64_t digest_;
   std::uint64_t original_digest_ = digest_of_original();
   std::shared_ptr<const Measures> measures_;
   std::uint32_t first_surface_ = 0;
@@ -189,8 +160,9 @@ class CopiesPlan final : public GeometryPlan {
  public:
   CopiesPlan(std::span<const PlacedObject> objects, const PlanContext& context) {
     for (const PlacedObject& placed : objects) {
-      if (!std::holds_alternative<object::Copies>(placed.object->form)) continue;
-      Copies& copies = all_.emplace_back(placed, context);
+      std::optional<Layout> layout = Layout::of(placed, objects, context);
+      if (!layout) continue;
+      Copies& copies = all_.emplace_back(placed, std::move(*layout), context);
       copies.add_surfaces(surfaces);
       subject.include(copies.bounds());
     }

@@ -51,7 +51,8 @@ struct Surroundings {
     Float orbit;
   };
 
-  Float altitude;  ///< The scene's Y.
+  Float altitude;        ///< The scene's Y.
+  Float3 smooth_normal;  ///< The shading normal before any material has tilted it.
   /// The rest is set only for materials that tilt the normal or go by curvature: the points that are a `step`
   /// away along the tangent, and along the normal's cross product with that.
   std::array<Neighbour, 2> neighbours;
@@ -74,6 +75,15 @@ inline Float3 facing(const RayPacket& rays, const Contact& contact, const Float3
 
 inline Float3 facing_normal(const RayPacket& rays, const Contact& contact) {
   return facing(rays, contact, contact.normal);
+}
+
+/// Turns a normal towards the ray's origin, or away if the ray came from inside, until it can be seen.
+inline Float3 kept_in_sight(const Float3& normal, const RayPacket& ray, const Contact& contact) {
+  // Unless the true normal has less.
+  constexpr float least_seen_cosine = 0.05F;
+  const Float3 towards = facing(ray, contact, -ray.direction);
+  const Float least = min(dot(towards, contact.normal), least_seen_cosine);
+  return normalize(normal + towards * max(least - dot(towards, normal), 0.0F));
 }
 
 /// Where a ray that turns back from a hit starts. No surface lies between there and the ray that came in.

@@ -31,12 +31,13 @@ void refuse_past_limit(std::size_t instructions, const Location& location) {
 }
 
 /// For a shape that light gets into. A fractal's skin is about a pixel thick where it fills an HD picture.
-void give_inside(Primitive& primitive) {
+void give_inside(Primitive& primitive, double least_skin) {
   constexpr double skin_share = 1e-3;
   std::visit(
       [&]<class K>(K& kernel) {
         if constexpr (Fractal<K>)
-          kernel.skin = static_cast<float>(skin_share * largest(primitive.bounds.size()));
+          kernel.skin =
+              static_cast<float>(least_skin > 0 ? least_skin : skin_share * largest(primitive.bounds.size()));
       },
       primitive.kernel);
 }
@@ -113,7 +114,18 @@ class Compiler {
   }
 
   Extent add_form_of(const Context& context) {
-    return std::visit([&](const auto& form) { return this->add_form(form, context); }, context.shape->form);
+    if (const auto pieces = compilation_.freeform.pieces_of(*context.shape)) {
+      field_.cached.push_back(pieces);
+      return fold(Boolean::unite, 0, 0, pieces->size(), context,
+                  [&](std::size_t index, const Context& inner) {
+                    return add_primitive((*pieces)[index], false, inner);
+                  });
+    }
+    const auto add_any = [&](const auto& form) -> Extent {
+      if constexpr (requires { this->add_form(form, context); }) return this->add_form(form, context);
+      std::unreachable();
+    };
+    return std::visit(add_any, context.shape->form);
   }
 
   Extent add_remeasured(const Context& above, Context context) {
@@ -135,7 +147,8 @@ class Compiler {
 
     auto& grid = compilation_.grids[{&shape, cell, measure.farthest}];
     if (!grid || context.part != nullptr)
-      grid = measure_distances(std::move(alone.field_), scale, measure, cell, compilation_.sample);
+      grid = measure_distances(std::move(alone.field_), scale, measure, cell,
+                               compilation_.context.kernels.fields.sample);
     Context in_grid = above.moved(
         to_transform(shape.placement) * translation(bounds.center()) * scaling(splat(1.0) / scale), 1, 1);
     in_grid.shape = &shape;
@@ -199,7 +212,8 @@ class Compiler {
 
   Extent add_form(const shape::Glsl& form, Context context) {
     const GlslShape& shape =
-        compilation_.glsl.try_emplace(&form, compilation_.scene, form, compilation_.lanes).first->second;
+        compilation_.glsl.try_emplace(&form, compilation_.scene, form, compilation_.context.kernels.lanes)
+            .first->second;
     const auto surface_for = [&](const std::string& material) {
       return refine(context, material, {}, !form.color.empty());
     };
@@ -221,7 +235,8 @@ class Compiler {
   }
 
   Extent add_primitive(Primitive primitive, bool is_ball, const Context& above) {
-    if (compilation_.has_glass && !above.is_subtracted()) give_inside(primitive);
+    if ((compilation_.has_glass || compilation_.least_skin > 0) && !above.is_subtracted())
+      give_inside(primitive, compilation_.least_skin / above.scale());
     const auto [first_part, end_part] = above.body;
     cut_through(primitive, above.to_frame, above.scale(), above.reach,
                 std::span(boxes_).subspan(first_part, end_part - first_part));

@@ -5,9 +5,11 @@
 #include <string>
 
 #include "geometry/anchor.h"
-#include "geometry/placed_object.h"
+#include "geometry/plan.h"
 #include "geometry/sdf/extent.h"
+#include "geometry/sdf/field_kernels.h"
 #include "geometry/sdf/field_surfaces.h"
+#include "geometry/sdf/freeform/freeform_shapes.h"
 #include "geometry/sdf/substances.h"
 #include "octaray/scene.h"
 
@@ -31,19 +33,19 @@ struct CompiledField : FieldCode {
   Transform texture_frame{};  ///< To the scene, from the space of its `TexturePoint`s.
   Spread spread{};
   double volume = 0;
+  std::vector<std::shared_ptr<const void>> cached{};  ///< Held so that the cache keeps them.
   Fill fill = Fill::opaque;
   /// If it is not opaque: for each surface, the one whose material is behind it.
   std::vector<std::uint32_t> fillings{};
 };
 
-/// Evaluates a field at points that are relative to the anchor.
-using SampleField = std::vector<FieldSample> (*)(const FieldCode& field, std::span<const Vec3<float>> points);
-
 /// What the fields of one scene share while they are compiled.
 struct Compilation {
-  const Scene& scene;
-  int lanes;  ///< That GLSL is compiled for.
-  SampleField sample;
+  const PlanContext& context;
+  /// For meshing: the least thickness of a fractal's skin, which then has an inside whatever its material.
+  double least_skin = 0;
+  const Scene& scene = context.scene;
+  FreeformShapes freeform{context};
   std::map<const shape::Glsl*, GlslShape> glsl{};
   std::map<std::tuple<const Shape*, double, double>, std::shared_ptr<const DistanceGrid>> grids{};
   std::map<const Shape*, Shape> scaled_repeats{};

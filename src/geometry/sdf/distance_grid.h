@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "geometry/sdf/spline.h"
 #include "geometry/surface_samples.h"
 
 namespace octaray::sdf {
@@ -20,28 +21,13 @@ class DistanceGrid {
   DistanceGrid(const ImplicitSurface& source, const Vec3<float>& scale, float margin, float cell,
                bool is_smooth);
 
-  /// By a quadratic B-spline, so that normals are continuous.
   template <class F>
   [[nodiscard]] F at(const Vec3<F>& p) const {
     const Vec3<F> place = (p - corner_) * (1 / cell_);
     const Vec3<F> inside = clamp(place, splat(1.0F), cast<float>(nodes_) - splat(2.0F));
-    // A NaN must not become an index.
-    const auto nearest = each(inside, [](const F& x) {
-      return select(value_of(x) >= 1.0F, round(value_of(x)), decltype(value_of(x))(1.0F));
-    });
-    const auto weights = each(inside - nearest, [](const F& t) {
-      return std::array{0.5F * square(0.5F - t), 0.75F - square(t), 0.5F * square(0.5F + t)};
-    });
+    const auto nearest = each(inside, nearest_node<F>);
     const auto first = dot(each(nearest, [](auto x) { return to_word(x - 1.0F); }), strides());
-    F total(0.0F);
-    for (std::uint32_t z = 0; z < 3; ++z) {
-      for (std::uint32_t y = 0; y < 3; ++y) {
-        const float* row = values_.data() + dot(Vec3{0U, y, z}, strides());
-        const F along = weights.x[0] * gather(row, first) + weights.x[1] * gather(row + 1, first) +
-                        weights.x[2] * gather(row + 2, first);
-        total = total + along * (weights.y[y] * weights.z[z]);
-      }
-    }
+    const F total = solid_spline(values_.data(), first, strides(), inside - nearest);
     return length(max(total, 0.0F), length(place - inside) * cell_);
   }
 

@@ -20,9 +20,9 @@ constexpr double farthest_united = 1000;
 
 class FieldPlan final : public GeometryPlan {
  public:
-  FieldPlan(std::span<const PlacedObject> objects, const PlanContext& context, const FieldKernels& kernels)
-      : context_(context), kernels_(kernels) {
-    Compilation compilation{context.scene, context.kernels.lanes, kernels.sample};
+  FieldPlan(std::span<const PlacedObject> objects, const PlanContext& context)
+      : context_(context), kernels_(context.kernels.fields) {
+    Compilation compilation{context};
     for (const PlacedObject& placed : objects) {
       if (std::holds_alternative<object::Sdf>(placed.object->form)) add(placed, compilation);
     }
@@ -104,16 +104,9 @@ class FieldPlan final : public GeometryPlan {
         std::erase_if(samples, [&](const SurfaceSample& one) { return one.surface != number; });
         return samples;
       };
-      surfaces.push_back({.material = own.material,
-                          .name = own.name.empty() ? placed.name : own.name,
-                          .visibility = placed.visibility,
-                          .outline = {bounds},
-                          .to_pattern = compiled.surfaces.steps_to(own, compiled.texture_frame),
-                          .pattern_reach = largest(own.pattern_bounds.reach()),
-                          .fill = compiled.fill,
-                          .is_tinted = own.is_tinted,
-                          .sample = sample,
-                          .digest = Digest().add(field.digest, number++).value()});
+      surfaces.push_back(surface_of(placed, compiled, own));
+      surfaces.back().sample = sample;
+      surfaces.back().digest = Digest().add(field.digest, number++).value();
       placed.check_volume(surfaces.back());
     }
   }
@@ -210,15 +203,25 @@ class FieldPlan final : public GeometryPlan {
   }
 
   PlanContext context_;
-  FieldKernels kernels_;
+  const FieldKernels& kernels_;
   std::vector<Field> fields_;
 };
 
 }  // namespace
 
-std::unique_ptr<GeometryPlan> new_plan(std::span<const PlacedObject> objects, const PlanContext& context,
-                                       const FieldKernels& kernels) {
-  return std::make_unique<FieldPlan>(objects, context, kernels);
+std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const PlanContext& context) {
+  return std::make_unique<FieldPlan>(objects, context);
+}
+
+Surface surface_of(const PlacedObject& placed, const CompiledField& field, const FieldSurface& own) {
+  return {.material = own.material,
+          .name = own.name.empty() ? placed.name : own.name,
+          .visibility = placed.visibility,
+          .outline = {own.bounds.overlap(field.bounds)},
+          .to_pattern = field.surfaces.steps_to(own, field.texture_frame),
+          .pattern_reach = largest(own.pattern_bounds.reach()),
+          .fill = field.fill,
+          .is_tinted = own.is_tinted};
 }
 
 }  // namespace octaray::sdf

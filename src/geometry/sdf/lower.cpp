@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "geometry/sdf/polygon.h"
 #include "math/overloaded.h"
 
 namespace octaray::sdf {
@@ -44,56 +45,15 @@ Primitive solid_slab(const Vector& inner_half, double corner_radius, double roun
 }
 
 /// A circle or a rectangle.
-struct Outline {
+struct RoundOutline {
   Vec2<double> inner_half;
   double corner_radius;
-
-  explicit Outline(const shape::Circle& circle) : inner_half{}, corner_radius(circle.radius) {}
-  explicit Outline(const shape::Rectangle& box)
-      : inner_half{box.size.x / 2 - box.rounding, box.size.y / 2 - box.rounding},
-        corner_radius(box.rounding) {}
 };
 
-Polygon::Side side_between(const Vector& start, const Vector& end) {
-  return {{single({start.x, start.y}), single({end.x - start.x, end.y - start.y})}, single(end.y)};
-}
-
-Polygon::Run run_through(const std::vector<Vector>& corners) {
-  std::vector<Polygon::Side> sides;
-  for (std::size_t i = 1; i < corners.size(); ++i) sides.push_back(side_between(corners[i - 1], corners[i]));
-  Box box;
-  for (const Vector& corner : corners) box.include(corner);
-  return {sides, side_between(corners.front(), corners.back()), single({box.center().x, box.center().y}),
-          single(0.5 * room_for_rounding * length(box.size()))};
-}
-
-/// Where it is to be `revolved`, sides on or behind the axis are no part of the surface.
-Primitive from_polygon(const shape::Polygon& polygon, const Vector& center, bool revolved, auto build) {
-  const auto sides = static_cast<double>(polygon.points.size());
-  const double run_sides = sides < 32 ? sides : std::sqrt(sides) / 2 + 4;
-  std::vector<std::vector<Vector>> chains;
-  Box bounds;
-  double shortest_side = infinity;
-  Vector start = center + Vector{polygon.points.back().x, polygon.points.back().y, 0};
-  for (const auto& [x, y] : polygon.points) {
-    const Vector end = center + Vector{x, y, 0};
-    if (!revolved || max(start.x, end.x) > 0) {
-      if (chains.empty() || chains.back().back() != start ||
-          static_cast<double>(chains.back().size()) > run_sides)
-        chains.push_back({start});
-      chains.back().push_back(end);
-    }
-    if (end != start) shortest_side = min(shortest_side, length(end - start));
-    bounds.include(start = end);
-  }
-  auto runs = std::make_shared<std::vector<Polygon::Run>>();
-  std::ranges::transform(chains, std::back_inserter(*runs), run_through);
-  Primitive primitive = build(Polygon{runs}, bounds);
-  int kept_sides = 0;
-  for (const Polygon::Run& run : *runs) kept_sides += static_cast<int>(run.sides.size());
-  primitive.finest_detail = shortest_side;
-  primitive.extra_cost = kept_sides * 2 / 3;
-  return primitive;
+RoundOutline outline_of(const shape::Profile& profile) {
+  if (const auto* circle = std::get_if<shape::Circle>(&profile.form)) return {{}, circle->radius};
+  const auto& [size, rounding] = std::get<shape::Rectangle>(profile.form);
+  return {{size.x / 2 - rounding, size.y / 2 - rounding}, rounding};
 }
 
 }  // namespace
@@ -246,37 +206,24 @@ Primitive lower(const shape::Gyroid& gyroid) {
 Primitive lower(const shape::Extrude& extrude) {
   const Vector center{extrude.profile.center.x, extrude.profile.center.y, 0};
   const double half_depth = extrude.depth / 2;
-  const auto polygon = [&](const shape::Polygon& outline) {
-    return from_polygon(outline, center, false, [&](const Polygon& profile, const Box& flat) {
-      return Primitive{.kernel = ExtrudedPolygon{profile, single(half_depth)},
-                       .bounds = {flat.low - Vector{0, 0, half_depth}, flat.high + Vector{0, 0, half_depth}},
-                       .is_prism_along = {false, false, true}};
-    });
-  };
-  const auto rounded = [&](const auto& form) {
-    const auto [half, radius] = Outline(form);
-    return placed(solid_slab({half.x, half_depth, half.y}, radius, 0),
-                  translation(center) * rotation({90, 0, 0}));
-  };
-  return std::visit(Overloaded{polygon, rounded}, extrude.profile.form);
+  const double rim = extrude.rounding;
+  if (const auto* polygon = std::get_if<shape::Polygon>(&extrude.profile.form))
+    return extruded({{&polygon->points, 1}, 1, extrude.profile.center}, extrude.depth, rim);
+  const auto [half, radius] = outline_of(extrude.profile);
+  // Where the rims are rounder than the corners, they round those too.
+  const double inset = max(rim - radius, 0.0);
+  return placed(solid_slab({max(half.x - inset, 0.0), half_depth - rim, max(half.y - inset, 0.0)},
+                           max(radius - rim, 0.0), min(rim, radius + min(half.x, half.y))),
+                translation(center) * rotation({90, 0, 0}));
 }
 
 Primitive lower(const shape::Revolve& revolve) {
-  const Vector center{revolve.profile.center.x, revolve.profile.center.y, 0};
-  const auto turned = []<class Profile>(const Profile& profile, const Box& flat) {
-    const double radius = max(flat.high.x, 0.0);
-    return Primitive{Revolved<Profile>{profile},
-                     {{-radius, flat.low.y, -radius}, {radius, flat.high.y, radius}}};
-  };
-  const auto polygon = [&](const shape::Polygon& outline) {
-    return from_polygon(outline, center, true, turned);
-  };
-  const auto rounded = [&](const auto& form) {
-    const auto [half, radius] = Outline(form);
-    return turned(RoundedRectangle{single(revolve.profile.center), single(half), single(radius)},
-                  Box::around(center, {half.x, half.y, 0}).grown(radius));
-  };
-  return std::visit(Overloaded{polygon, rounded}, revolve.profile.form);
+  const Vec2<double>& center = revolve.profile.center;
+  if (const auto* polygon = std::get_if<shape::Polygon>(&revolve.profile.form))
+    return revolved({{&polygon->points, 1}, 1, center});
+  const auto [half, radius] = outline_of(revolve.profile);
+  return {Revolved<RoundedRectangle>{{single(center), single(half), single(radius)}},
+          turned_about_y(Box::around({center.x, center.y, 0}, {half.x, half.y, 0}).grown(radius))};
 }
 
 Primitive lower(const shape::Mandelbulb& bulb) {

@@ -44,6 +44,7 @@ Primitive lower(const shape::Prism& prism);
 Primitive lower(const shape::Octahedron& octahedron);
 Primitive lower(const shape::Pyramid& pyramid);
 Primitive lower(const shape::Gyroid& gyroid);
+/// These two take no `svg`: see `FreeformShapes`.
 Primitive lower(const shape::Extrude& extrude);
 Primitive lower(const shape::Revolve& revolve);
 Primitive lower(const shape::Mandelbulb& bulb);

@@ -235,6 +235,27 @@ struct Polygon {
   struct Side : Edge {
     /// Stored, not computed from the span, so that neighbouring sides agree on it exactly.
     float end_y;
+    /// If it stands for a piece of a curve: the tangents of the angles from it to the curve, at its two ends.
+    Vec2<float> turns{};
+
+    /// Away from the side, in the chosen lanes, and of any length. Along a curve it turns smoothly.
+    template <class V>
+    void take_normal(auto chosen, const V& x, const V& y, Vec2<V>& normal) const {
+      if (none(chosen)) return;
+      const V dx = x - start.x;
+      const V dy = y - start.y;
+      const V along = (dx * span.x + dy * span.y) * inverse_length_squared;
+      const V clamped = clamp(along, 0.0F, 1.0F);
+      const V turn = turns.x * (1.0F - clamped) + turns.y * clamped;
+      const auto is_at_corner = ~equal(along, clamped) & equal(turn, 0.0F);
+      const V left = dy * span.x - dx * span.y;
+      normal = {select(chosen,
+                       select(is_at_corner, dx - clamped * span.x, times_sign(-span.y - turn * span.x, left)),
+                       normal.x),
+                select(chosen,
+                       select(is_at_corner, dy - clamped * span.y, times_sign(span.x - turn * span.y, left)),
+                       normal.y)};
+    }
 
     /// A point is inside if a line from it towards +X crosses an odd number of sides.
     template <class V>
@@ -265,19 +286,28 @@ struct Polygon {
       for (const Run& run : *runs) within = min(within, squared_to(run.chord.start));
       within = room_for_rounding * sqrt(within);
     }
-    F nearest(vast);
+    Value nearest = vast;
     Value sign = 1.0F;
+    Vec2<Value> normal{0.0F, 0.0F};
     for (const Run& run : *runs) {
       if (may_skip && none(squared_to(run.center) <= square(within + run.radius))) {
         sign = run.chord.flipped_if_crossed(sign, px, py);
         continue;
       }
       for (const Side& side : run.sides) {
-        nearest = min(nearest, side.distance_squared(x, y));
+        const Value squared = side.distance_squared(px, py);
+        if constexpr (!std::is_same_v<F, Value>) side.take_normal(squared < nearest, px, py, normal);
+        nearest = min(nearest, squared);
         sign = side.flipped_if_crossed(sign, px, py);
       }
     }
-    return times_sign(sqrt(nearest), sign);
+    const Value value = times_sign(sqrt(nearest), sign);
+    if constexpr (std::is_same_v<F, Value>) {
+      return value;
+    } else {
+      return ((x - px) * normal.x + (y - py) * normal.y) * (sign / (length(normal.x, normal.y) + tiny)) +
+             value;
+    }
   }
 };
 
@@ -285,10 +315,12 @@ struct ExtrudedPolygon {
   static constexpr int cost = 2;
   Polygon profile;
   float half_depth;
+  float rounding = 0;
 
   template <class F>
   [[nodiscard]] F distance(const Vec3<F>& p) const {
-    return rectangle_distance(profile.distance(p.x, p.y), abs(p.z) - half_depth);
+    return rectangle_distance(profile.distance(p.x, p.y) + rounding, abs(p.z) - (half_depth - rounding)) -
+           rounding;
   }
 };
 

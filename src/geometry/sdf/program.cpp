@@ -19,7 +19,8 @@ void Program::summarize(std::span<const Node> nodes) {
     finest_detail = min(finest_detail, node.finest_detail * node.scene_units);
     slope = max(slope, node.slope);
     may_be_steeper = may_be_steeper || std::holds_alternative<Displace>(node.kernel) ||
-                     std::holds_alternative<GlslField>(node.kernel);
+                     std::holds_alternative<GlslField>(node.kernel) ||
+                     std::holds_alternative<SampledSolid>(node.kernel);
     convex = convex && node.convex;
     if (node.role != Role::primitive) continue;
     mixes_surfaces = mixes_surfaces || node.varies_surface || (has_surface && surface != node.surface);

@@ -6,6 +6,9 @@
 #include <vector>
 
 #include "geometry/sdf/fractals.h"
+#include "geometry/sdf/freeform/brick_tree.h"
+#include "geometry/sdf/freeform/height_table.h"
+#include "geometry/sdf/freeform/tube_piece.h"
 #include "geometry/sdf/glsl_field.h"
 #include "geometry/sdf/operators.h"
 #include "geometry/sdf/primitives.h"
@@ -18,7 +21,7 @@ using Kernel =
                  Leave<Elongate>, Enter<Swirl>, Leave<Swirl>, Enter<Lattice>, Leave<Lattice>, Slab<float>,
                  HalfSpace, BoxFrame, Ellipsoid, RoundCone, CappedTorus, Octahedron, Pyramid, Gyroid, Menger,
                  ExtrudedPolygon, Revolved<RoundedRectangle>, Revolved<Polygon>, Mandelbulb, Julia, Mandelbox,
-                 GlslField>;
+                 GlslField, SampledSolid, Terrain, TubePiece>;
 
 /// `std::visit`, with plain branches for the two kinds that most instructions are: a table's are
 /// mispredicted.

@@ -88,16 +88,19 @@ class ImageLookup {
     const bool is_round = at_.mapping == Mapping::around;
     const float middle = at_.mapping == Mapping::endless ? 0 : 0.5F;
     const Affine<float> map = is_round ? texture_.to_round_uv : texture_.to_pattern.value_or(Affine<float>{});
-    const bool tiles = at_.mapping == Mapping::endless || repeats_ > 1 || texture_.to_pattern;
+    const bool tiles =
+        at_.mapping == Mapping::endless || repeats_ > 1 || texture_.to_pattern || settings_.uv_transform;
     // An image that fits only once does not blend with its opposite edge.
     Wrap wrap = tiles ? Wrap::repeat : Wrap::clamp;
     if (is_single() && texture_.to_pattern) wrap = Wrap::clip;
     const Vec2 rates{length(map.x), length(is_round ? map.y : map.z)};
+    const Vec2<Float> widths = transformed_uv(at_.uv_width, /*is_width=*/true);
     return look_up(
-        {{at_.uv_width.x * (rates.x * repeats_), at_.uv_width.y * (rates.y * repeats_)},
+        {{widths.x * (rates.x * repeats_), widths.y * (rates.y * repeats_)},
          {wrap, wrap},
-         is_round && repeats_ * rates.x == 1},
-        [&](const Float3& /*p*/, const Vec2<Float>& uv) {
+         is_round && repeats_ * rates.x == 1 && !settings_.uv_transform},
+        [&](const Float3& /*p*/, const Vec2<Float>& own_uv) {
+          const Vec2<Float> uv = transformed_uv(own_uv, /*is_width=*/false);
           if (!texture_.to_pattern) return Vec2{uv.x * repeats_, uv.y * repeats_};
           const Float u = uv.x - middle;
           const Float v = uv.y - middle;
@@ -165,6 +168,18 @@ class ImageLookup {
   }
 
  private:
+  [[nodiscard]] Vec2<Float> transformed_uv(const Vec2<Float>& uv, bool is_width) const {
+    if (!settings_.uv_transform) return uv;
+    const auto row = [&](std::size_t first) {
+      const auto entry = [&](std::size_t i) {
+        return static_cast<float>((*settings_.uv_transform)[first + i]);
+      };
+      return is_width ? length(uv.x * entry(0), uv.y * entry(1))
+                      : uv.x * entry(0) + uv.y * entry(1) + entry(2);
+    };
+    return {row(0), row(3)};
+  }
+
   [[nodiscard]] float aspect() const {
     const auto [width, height] = texture_.image->pixels->size();
     return static_cast<float>(width) / static_cast<float>(height);
@@ -181,15 +196,17 @@ class ImageLookup {
     const Vec2<Float> place = project(at_.position, at_.uv);
     Mask is_on = texture_.use.is_decal ? layout.is_front : Mask(true);
     Vec2<Float> sides{1.0F, 1.0F};
-    const auto wrapped = [&](Float x, Wrap usual, bool goes_round, Float& side) {
-      const Wrap wrap = settings_.wrap == Wrap::automatic ? usual : settings_.wrap;
+    const auto wrapped = [&](Float x, Wrap stated, Wrap usual, bool goes_round, Float& side) {
+      const Wrap wrap = stated == Wrap::automatic ? usual : stated;
       if (goes_round || wrap == Wrap::repeat) return std::pair(x, WrapMode::repeat);
       if (wrap == Wrap::clip) is_on = is_on & (abs(x - 0.5F) <= 0.5F);
       if (wrap == Wrap::mirror) x = abs(side = x - 2.0F * round(0.5F * x));
       return std::pair(x, WrapMode::clamp);
     };
-    const auto [u, wrap_u] = wrapped(place.x, layout.usual_wrap.x, layout.meets_itself, sides.x);
-    const auto [v, wrap_v] = wrapped(place.y, layout.usual_wrap.y, false, sides.y);
+    const auto [u, wrap_u] =
+        wrapped(place.x, settings_.wrap, layout.usual_wrap.x, layout.meets_itself, sides.x);
+    const auto [v, wrap_v] =
+        wrapped(place.y, settings_.wrap_v.value_or(settings_.wrap), layout.usual_wrap.y, false, sides.y);
     if (none(at_.chosen & is_on)) return {};
     const auto [width, height] = texture_.image->pixels->size();
     const Float texels =

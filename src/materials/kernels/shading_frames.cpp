@@ -6,18 +6,16 @@
 namespace octaray {
 namespace {
 
-/// A tilted normal faces the viewer with at least this cosine, unless the true one does not.
-constexpr float least_seen_cosine = 0.05F;
 /// A normal map is taken to rise at least this much out of the surface.
 constexpr float least_rise = 0.05F;
-
-ShadingFrame surface_frame(const SurfacePoint& point) {
-  return {point.texture.tangent, cross(point.normal, point.texture.tangent), point.normal};
-}
 
 ShadingFrame frame_along(const Float3& along, const Float3& normal) {
   const Float3 tangent = tangent_along(along, normal);
   return {tangent, cross(normal, tangent), normal};
+}
+
+ShadingFrame surface_frame(const SurfacePoint& point) {
+  return frame_along(point.texture.tangent, point.around.smooth_normal);
 }
 
 Float3 mapped_direction(const Float3& color) { return color * 2.0F - splat(1.0F); }
@@ -28,18 +26,12 @@ Float3 mapped_normal(const Float3& color) {
   return {x / max(z, least_rise), y / max(z, least_rise), 1.0F};
 }
 
-/// Turns a normal towards the ray's origin, or away if the ray came from inside, until it can be seen.
-Float3 kept_in_sight(const Float3& normal, const RayPacket& ray, const Contact& contact) {
-  const Float3 towards = facing(ray, contact, -ray.direction);
-  const Float least = min(dot(towards, contact.normal), least_seen_cosine);
-  return normalize(normal + towards * max(least - dot(towards, normal), 0.0F));
-}
-
 /// In the surface's frame, for a normal whose Z is 1.
 Float3 tilt_of(const SurfaceMaterial& own, const SurfacePoint& point, Mask chosen) {
   const MaterialData& data = *own.data;
   const TextureContext at = TextureContext::on(*own.surface, point, chosen);
-  Float3 tilt = data.normal_map ? mapped_normal(evaluate_color(*data.normal_map, at)) : Float3{};
+  Float3 tilt =
+      data.normal_map ? mapped_normal(evaluate_color(*data.normal_map, at)) * data.normal_strength : Float3{};
   if (data.bump) {
     const Float height = evaluate_number(*data.bump, at);
     const auto slope = [&](std::size_t neighbour) {

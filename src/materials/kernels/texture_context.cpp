@@ -33,7 +33,7 @@ TextureContext context_of(const Surface& surface, const SurfacePoint& point, Mas
           {own.width * own.uv_rate.x, own.width * own.uv_rate.y},
           point.mix.orbit,
           point.around.altitude,
-          point.normal.y,
+          point.around.smooth_normal.y,
           point.around.curvature,
           {step_to(point.around.neighbours[0]), step_to(point.around.neighbours[1])}};
 }

@@ -1,10 +1,10 @@
 #include "materials/kernels/textures.h"
 
-#include "import/voxel_grid.h"
 #include "materials/kernels/image_texture.h"
 #include "math/overloaded.h"
 #include "simd/hash.h"
 #include "simd/queue.h"
+#include "vdb/voxel_grid.h"
 
 namespace octaray {
 namespace {

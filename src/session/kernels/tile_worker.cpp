@@ -260,4 +260,5 @@ std::unique_ptr<TileWorker> new_worker(const World& world, int tile_size, const 
 }  // namespace octaray
 
 // The build names this after the instruction set, and hides every other symbol of the kernels.
-extern "C" constinit const octaray::Kernels OCTARAY_ENTRY{octaray::world_kernels, octaray::new_worker};
+extern "C" constinit const octaray::Kernels OCTARAY_ENTRY{octaray::world_kernels, octaray::new_worker,
+                                                          octaray::meshing::new_solid_probe};

@@ -47,6 +47,7 @@ void SurroundingsFinder::complete(const Description& description) {
     point.texture.width =
         point.texture.width * width / max(abs(dot(point.normal, ray.direction)), least_filtered_cosine);
     point.around.altitude = place.y + eye_.y;
+    point.around.smooth_normal = point.texture.shading_normal;
     if (looks_around_.empty()) continue;
 
     point.around.step =
@@ -105,7 +106,8 @@ void SurroundingsFinder::find_neighbours(const Description& description, std::si
                 point.around.altitude + heading_at(point).y * point.around.step,
                 other.mix.orbit},
                neighbour);
-    const Float bend = dot(other.normal - point.normal, heading_at(point)) / (2.0F * point.around.step);
+    const Float bend = dot(other.texture.shading_normal - point.around.smooth_normal, heading_at(point)) /
+                       (2.0F * point.around.step);
     point.around.curvature = point.around.curvature + select(other.found() & is_finite(bend), bend, 0.0F);
   }
 }

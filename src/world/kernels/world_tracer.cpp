@@ -1,5 +1,6 @@
 #include "world/kernels/world_tracer.h"
 
+#include "geometry/kernels/crossings.h"
 #include "geometry/kernels/kinds.h"
 #include "materials/kernels/albedo_tables.h"
 #include "materials/kernels/evaluate_material.h"
@@ -19,13 +20,7 @@ std::shared_ptr<const AlbedoTables> albedo_tables(const std::vector<int>& steps,
 void look(const Geometry& geometry, const MarchLimits& limits, const MaterialTable& materials, Layers layers,
           std::span<Sightline> lines) {
   const FlushDenormals flush;
-  std::vector<RayPacket> rays((lines.size() + lanes - 1) / lanes);
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const int at = static_cast<int>(i % lanes);
-    set_lane(rays[i / lanes].origin, at, lines[i].origin);
-    set_lane(rays[i / lanes].direction, at, lines[i].direction);
-    set_lane(rays[i / lanes].far, at, lines[i].far);
-  }
+  std::vector<RayPacket> rays = packets_of(lines);
   std::vector<Hit> hits(rays.size(), {no_instance, 0U});
   std::vector<SurfacePoint> points(rays.size());
   MarchCounts counts;
@@ -34,7 +29,10 @@ void look(const Geometry& geometry, const MarchLimits& limits, const MaterialTab
   const Description description{rays, hits, points, geometry.traits.mixes_surfaces, materials.is_textured()};
   description.clear();
   tracer->describe(description);
-  for (SurfacePoint& point : points) point.texture.width = 0.0F;
+  for (SurfacePoint& point : points) {
+    point.texture.width = 0.0F;
+    point.around.smooth_normal = point.texture.shading_normal;
+  }
   MaterialValues<Float> material{};
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const SurfacePoint& point = points[i / lanes];

@@ -1,7 +1,8 @@
 #include "geometry/sdf/kernels/field_tracer.h"
 
-#include "geometry/sdf/field_plan.h"
+#include "geometry/sdf/kernels/soup_queries.h"
 #include "parallel/parallel.h"
+#include "simd/lists.h"
 
 namespace octaray::sdf {
 namespace {
@@ -42,6 +43,13 @@ void measure(const FieldCode& field, float slack, const float* points, float* di
   }
 }
 
+void noise_row(const Noise& noise, bool is_ridged, float z, std::span<float> values) {
+  for (std::size_t first = 0; first < values.size(); first += lanes) {
+    const Float3 p{to_float(lane_numbers()) + static_cast<float>(first), 0.0F, z};
+    store_lanes(is_ridged ? noise.ridges_at(p) : noise.at(p), values, first);
+  }
+}
+
 }  // namespace
 
 std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<float>> points) {
@@ -54,8 +62,7 @@ std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<flo
     SurfacePoint point{};
     point.surface = field.whole.surface;
     for (std::size_t first = begin; first < end; first += lanes) {
-      Float3 packet;
-      for (int i = 0; i < lanes; ++i) set_lane(packet, i, points[std::min(first + i, end - 1)]);
+      const Float3 packet = packet_from(points, first);
       *evaluator.points() = as_variable(packet, unit);
       const auto [value, gradient] = *evaluator.run(field.nodes, field.whole, 1);
       if (field.whole.mixes_surfaces) mixer.mix(field.nodes, field.whole, packet, 0.0F, point);
@@ -66,9 +73,8 @@ std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<flo
   return samples;
 }
 
-std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const PlanContext& context) {
-  return new_plan(objects, context, {to_geometry, sample, measure});
-}
+constinit const FieldKernels field_kernels{to_geometry,    sample,        measure,
+                                           soup_distances, soup_windings, noise_row};
 
 FieldTracer::FieldTracer(const CellTree& tree, const Eye& eye)
     : tree_(tree),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/plan.h"
+#include "geometry/sdf/field_plan.h"
 #include "geometry/sdf/kernels/cone_marcher.h"
 #include "geometry/sdf/kernels/field_describer.h"
 #include "geometry/sdf/kernels/field_interior.h"
@@ -8,7 +8,7 @@
 
 namespace octaray::sdf {
 
-std::unique_ptr<GeometryPlan> plan(std::span<const PlacedObject> objects, const PlanContext& context);
+extern const FieldKernels field_kernels;
 std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<float>> points);
 
 /// Finds where rays meet one field: by cones as far as they travel together, and then one by one. A hit's

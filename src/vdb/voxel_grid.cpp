@@ -1,38 +1,16 @@
-#include "import/voxel_grid.h"
+#include "vdb/voxel_grid.h"
 
-#ifdef __clang__
-// Boost 1.74 counts past the ends of these, which Clang allows only if they have a fixed type.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define int_float_mixture_enum \
-  int_float_mixture_enum:      \
-  int
-#define sign_mixture_enum \
-  sign_mixture_enum:      \
-  int
-#define udt_builtin_mixture_enum \
-  udt_builtin_mixture_enum:      \
-  int
-// NOLINTEND(bugprone-macro-parentheses)
-#include <boost/numeric/conversion/int_float_mixture_enum.hpp>
-#include <boost/numeric/conversion/sign_mixture_enum.hpp>
-#include <boost/numeric/conversion/udt_builtin_mixture_enum.hpp>
-#undef int_float_mixture_enum
-#undef sign_mixture_enum
-#undef udt_builtin_mixture_enum
-#endif
-
-#include <fmt/format.h>
+// It must come before any of OpenVDB's headers.
+#include "vdb/grid_file.h"
+//
 #include <nanovdb/util/OpenToNanoVDB.h>
 #include <nanovdb/util/SampleFromVoxels.h>
-#include <openvdb/io/Stream.h>
-#include <openvdb/openvdb.h>
 
 #include <algorithm>
 
 #include "import/input_file.h"
 #include "math/digest.h"
 #include "octaray/error.h"
-#include "text/suggest.h"
 
 namespace octaray {
 namespace {
@@ -40,42 +18,6 @@ namespace {
 /// A cell of majorants has at least so many voxels on a side, and the longest side so many cells at most.
 constexpr int least_cell_voxels = 8;
 constexpr int most_cells_across = 64;
-
-openvdb::GridPtrVec read_grids(const std::filesystem::path& file) {
-  openvdb::initialize();
-  std::ifstream stream = open_input(file);
-  // OpenVDB itself would read on past the end of a cut file.
-  stream.exceptions(std::ios::failbit | std::ios::badbit);
-  try {
-    return *openvdb::io::Stream(stream, /*delayLoad=*/false).getGrids();
-  } catch (const std::exception&) {
-    throw Error(fmt::format("'{}' is damaged, cut short or not a .vdb file", file.string()));
-  }
-}
-
-openvdb::FloatGrid::Ptr choose_grid(const openvdb::GridPtrVec& grids, const std::string& name,
-                                    const std::filesystem::path& file) {
-  const std::string wanted = name.empty() ? "density" : name;
-  std::vector<std::string> names;
-  openvdb::FloatGrid::Ptr last;
-  for (const openvdb::GridBase::Ptr& grid : grids) {
-    if (!grid->isType<openvdb::FloatGrid>()) continue;
-    last = openvdb::gridPtrCast<openvdb::FloatGrid>(grid);
-    if (names.emplace_back(grid->getName()) == wanted) return last;
-  }
-  if (name.empty() && names.size() == 1) return last;
-  throw Error(fmt::format("'{}' has no grid of floats called {}{}{}", file.string(), in_quotes(wanted),
-                          names.empty() ? "" : "; 'name' can be: ", fmt::join(names, ", ")));
-}
-
-Vector as_vector(const auto& v) { return {1.0 * v.x(), 1.0 * v.y(), 1.0 * v.z()}; }
-
-Transform to_voxels(const openvdb::FloatGrid& grid) {
-  const auto image_of = [&](double x, double y, double z) { return as_vector(grid.worldToIndex({x, y, z})); };
-  const Vector origin = image_of(0, 0, 0);
-  return translation(origin) *
-         from_columns(image_of(1, 0, 0) - origin, image_of(0, 1, 0) - origin, image_of(0, 0, 1) - origin);
-}
 
 MajorantGrid majorants_of(const openvdb::FloatGrid& grid) {
   // Interpolation spreads a voxel as far as its neighbours.
@@ -109,13 +51,7 @@ struct VoxelGrid::Voxels {
 };
 
 VoxelGrid::VoxelGrid(const std::filesystem::path& file, const std::string& name) {
-  const openvdb::FloatGrid::Ptr grid = choose_grid(read_grids(file), name, file);
-  const auto refuse_if = [&](bool condition, std::string_view cause) {
-    if (condition)
-      throw Error(fmt::format("the grid {} of '{}' {}", in_quotes(grid->getName()), file.string(), cause));
-  };
-  refuse_if(grid->getGridClass() == openvdb::GRID_LEVEL_SET, "is a level set: convert it to a fog volume");
-  refuse_if(!grid->transform().isLinear(), "lies in a frustum: resample it to even voxels");
+  const openvdb::FloatGrid::Ptr grid = read_grid(file, name, GridKind::density);
   // As in other renderers, what is not active is empty.
   for (auto value = grid->beginValueOff(); value; ++value) value.setValue(grid->background());
   majorants_ = majorants_of(*grid);

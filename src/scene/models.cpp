@@ -1,0 +1,153 @@
+#include "scene/models.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "math/affine.h"
+#include "octaray/error.h"
+#include "scene/key_visitor.h"
+
+namespace octaray {
+namespace {
+
+/// glTF's lights are in lux and candelas, but its cameras have no exposure. So they are scaled together,
+/// until the irradiance at the subject is between these. With pi, white comes out white.
+constexpr double least_irradiance = 1;
+constexpr double most_irradiance = 2 * pi;
+/// A lamp within the model counts as this share of its size away.
+constexpr double least_lamp_distance = 0.25;
+
+struct ImageFinder : KeyVisitor {
+  explicit ImageFinder(WantedImages& wanted) : images(wanted) {}
+
+  template <class T>
+  void operator()(std::string_view /*name*/, const T& value, const auto&... /*rest*/) {
+    if constexpr (is_varying<T>) {
+      const auto* image =
+          value.pattern() != nullptr ? std::get_if<texture::Image>(&value.pattern()->form) : nullptr;
+      if (image != nullptr) images.add(*image->bitmap, "", false);
+    }
+  }
+
+  WantedImages& images;
+};
+
+void adopt_from(const Model& model, Scene& scene, WantedImages& images) {
+  for (const Triangles& part : model.meshes | std::views::join) {
+    images.use(WantedImages::material(part.material));
+    if (part.material.empty() || scene.materials.contains(part.material)) continue;
+    if (model.faults.contains(part.material)) throw SceneError({}, model.faults.at(part.material));
+    ImageFinder finder(images);
+    std::visit([&]<class Form>(const Form& form) { Form::declare(form, finder); },
+               (scene.materials[part.material] = model.materials.at(part.material)).form);
+  }
+}
+
+void find_models_in_own_materials(const std::vector<Object>& objects, std::vector<const Model*>& models) {
+  for (const Object& object : objects) {
+    if (!object.material.empty()) continue;
+    std::visit(
+        [&]<class Form>(const Form& form) {
+          if constexpr (std::is_base_of_v<object::Group, Form>) find_models_in_own_materials(form.of, models);
+          if constexpr (std::is_same_v<Form, object::Mesh>) models.push_back(form.model.get());
+        },
+        object.form);
+  }
+}
+
+Bounds<double> bounds_of_all(const Model& model) {
+  std::vector<Bounds<double>> of_meshes(model.meshes.size());
+  for (std::size_t mesh = 0; mesh < of_meshes.size(); ++mesh) {
+    for (const Triangles& part : model.meshes[mesh]) of_meshes[mesh].include(bounds_of(part));
+  }
+  Bounds<double> all;
+  for (const Model::Instance& instance : model.instances)
+    all.include(transformed(from_rows(instance.rows), of_meshes[instance.mesh]));
+  return all;
+}
+
+std::vector<Light> exposed(std::vector<Light> lights, const Bounds<double>& subject) {
+  double irradiance = 0;
+  for (const Light& light : lights) {
+    const double distance = std::visit(
+        [&]<class Form>(const Form& form) {
+          if constexpr (std::is_base_of_v<light::Point, Form>)
+            return max(length(form.position - subject.center()),
+                       least_lamp_distance * length(subject.size()));
+          return 1.0;
+        },
+        light.form);
+    irradiance += *light.intensity * largest(to_floats(light.color)) / square(distance);
+  }
+  if (!(irradiance > 0)) return {};
+  for (Light& light : lights)
+    *light.intensity *= clamp(irradiance, least_irradiance, most_irradiance) / irradiance;
+  return lights;
+}
+
+}  // namespace
+
+Bounds<double> bounds_of(const Triangles& part) {
+  Bounds<float> bounds;
+  for (const Face& face : part.faces) {
+    for (const std::uint32_t vertex : face) bounds.include(part.positions[vertex]);
+  }
+  return cast<double>(bounds);
+}
+
+void adopt_model_materials(Scene& scene, WantedImages& images) {
+  std::vector<const Model*> models;
+  find_models_in_own_materials(scene.objects, models);
+  for (std::set<const Model*> seen; const Model* model : models) {
+    if (seen.insert(model).second) adopt_from(*model, scene, images);
+  }
+}
+
+void adopt_model_view(const Model& model, const std::function<bool(const char* map, const char* key)>& is_set,
+                      Scene& scene) {
+  if (model.lights.empty() && !model.camera) return;
+  const Bounds<double> subject = bounds_of_all(model);
+  if (scene.lights.empty()) scene.lights = exposed(model.lights, subject);
+  Camera& camera = scene.camera;
+  if (!model.camera || camera.position) return;
+
+  const auto& [position, direction, up, fov, height, aspect] = *model.camera;
+  camera.position = position;
+  if (!camera.look_at) {
+    camera.look_at =
+        position + direction * max(dot(subject.center() - position, direction), length(subject.size()) / 4);
+    if (!camera.up) camera.up = up;
+  }
+  if (fov && !is_set("camera", "fov")) camera.fov = *fov;
+  if (height && !is_set("camera", "type")) camera.type = Projection::orthographic;
+  if (!camera.height) camera.height = height;
+  constexpr double widest = 8;
+  if (aspect > 0 && !is_set("image", "size"))
+    scene.image.size.x =
+        static_cast<int>(std::lround(scene.image.size.y * clamp(*aspect, 1 / widest, widest)));
+}
+
+const char* fault_of(const Model& model) {
+  for (const Model::Instance& instance : model.instances) {
+    const Transform place = from_rows(instance.rows);
+    if (instance.mesh >= model.meshes.size()) return "has an instance of a mesh that it lacks";
+    if (!std::isnormal(place.determinant()) || !(sum(abs(place.offset)) < any_number.highest))
+      return "has an instance that is flat, or whose place is no number or beyond 1e12";
+  }
+  for (const Triangles& part : model.meshes | std::views::join) {
+    const std::size_t count = part.positions.size();
+    for (const std::size_t size : {part.normals.size(), part.uvs.size(), part.colors.size()}) {
+      if (size != 0 && size != count) return "needs one normal, uv and colour for each position, or none";
+    }
+    const auto is_usable = [&](std::uint32_t vertex) {
+      return vertex < count && sum(abs(part.positions[vertex])) < any_number.highest;
+    };
+    for (const Face& face : part.faces) {
+      if (!is_usable(face[0]) || !is_usable(face[1]) || !is_usable(face[2]))
+        return "has a face whose corner is missing, no number or beyond 1e12";
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace octaray
