@@ -115,9 +115,13 @@ class Reader {
     if (auto input = open_luminance_chroma(file_)) return input;
     OIIO::ImageSpec request;
     request.attribute("oiio:UnassociatedAlpha", 1);
-    // By a name, it would look for the file.
-    auto input = OIIO::ImageInput::open(memory_ ? file_.extension().string().substr(1) : file_.string(),
-                                        &request, memory_.get());
+    if (memory_) {
+      auto input = OIIO::ImageInput::create(file_.extension().string().substr(1));
+      if (!input || !input->set_ioproxy(memory_.get())) fail("its format cannot lie inside another file");
+      if (OIIO::ImageSpec spec; !input->open(file_.string(), spec, request)) fail(input->geterror());
+      return input;
+    }
+    auto input = OIIO::ImageInput::open(file_.string(), &request);
     if (!input) fail(OIIO::geterror());
     return input;
   }

@@ -13,9 +13,6 @@ constexpr float unfelt_lift = 5e-4F;
 constexpr float least_thickness = 0.1F;
 constexpr float thinnest_of_all = 0.01F;
 constexpr float thinning = 0.5F;
-/// Faces that face as nearly the same way as this can only cross if one also crosses the face behind the
-/// other.
-constexpr float parallel_cosine = 0.9F;
 /// The normal of a thinner face says little, so it may turn further.
 constexpr float least_telling_thickness = 0.2F;
 constexpr float least_cosine_of_sliver = 0.1F;
@@ -106,6 +103,7 @@ bool CollapsibleMesh::plan_faces(const Star& kept, const Star& lost, const Vecto
     for (const auto& [face, next, last] : star->spokes) {
       const float lift = abs(dot(shift, normals_[face]));
       if (lift > leeway.most_lift) return false;
+      is_within_planes_ = is_within_planes_ && lift < unfelt_lift;
       replaced_.push_back(face);
       thinnest_before = min(thinnest_before, thicknesses_[face]);
       if (next == other || last == other) continue;
@@ -116,7 +114,7 @@ bool CollapsibleMesh::plan_faces(const Star& kept, const Star& lost, const Vecto
                               ? min(leeway.least_cosine, least_cosine_of_sliver)
                               : leeway.least_cosine;
       if (!(dot(shape.normal, normals_[face]) > least)) return false;
-      is_within_planes_ = is_within_planes_ && lift < unfelt_lift && dot(shape.normal, normals_[face]) > 0;
+      is_within_planes_ = is_within_planes_ && dot(shape.normal, normals_[face]) > 0;
       thinnest = min(thinnest, shape.thickness);
       changed_.push_back({face, moved, shape.normal, shape.thickness});
     }
@@ -167,12 +165,10 @@ bool CollapsibleMesh::touches_any(std::size_t change) const {
   const Changed& own = changed_[change];
   const Bounds<float> box = box_around(own.placed.triangle().bounds());
   const auto touches_old = [&](std::uint32_t face) {
-    return dot(own.normal, normals_[face]) < parallel_cosine && FaceBoxes::overlap(boxes_[face], box) &&
-           are_in_contact(own.placed, placed(face), clearance);
+    return FaceBoxes::overlap(boxes_[face], box) && are_in_contact(own.placed, placed(face), clearance);
   };
   const auto touches_new = [&](const Changed& other) {
-    return dot(own.normal, other.normal) < parallel_cosine &&
-           are_in_contact(own.placed, other.placed, clearance);
+    return are_in_contact(own.placed, other.placed, clearance);
   };
   return std::ranges::any_of(nearby_, touches_old) ||
          std::ranges::any_of(std::span(changed_).first(change), touches_new);

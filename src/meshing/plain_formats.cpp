@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "math/srgb.h"
 #include "math/triangle.h"
 #include "meshing/mesh_formats.h"
@@ -28,7 +30,8 @@ std::string as_stl(const ShadedMesh& mesh) {
   return bytes;
 }
 
-/// A vertex has the mean of its shades, since splitting it would open the mesh.
+/// A vertex has a mean of its shades, since splitting it would open the mesh. Large faces count for far more,
+/// so that a colour runs only across small ones.
 std::string as_ply(const ShadedMesh& mesh) {
   std::string bytes = fmt::format(
       "ply\nformat binary_little_endian 1.0\ncomment Made by octaray\nelement vertex {}\n"
@@ -38,10 +41,18 @@ std::string as_ply(const ShadedMesh& mesh) {
       "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
       mesh.positions.size(), mesh.faces.size());
   std::vector<ShadedMesh::Shade> means(mesh.positions.size());
-  std::vector<float> counts(means.size());
-  for (const auto& [vertex, normal, color] : mesh.shades)
-    means[vertex] = {vertex, means[vertex].normal + normal,
-                     mix(means[vertex].color, color, 1 / ++counts[vertex])};
+  std::vector<double> weights(means.size());
+  for (const Face& face : mesh.parts | std::views::transform(&ShadedMesh::Part::faces) | std::views::join) {
+    const Face vertices{mesh.shades[face[0]].vertex, mesh.shades[face[1]].vertex,
+                        mesh.shades[face[2]].vertex};
+    const double weight = length_squared(Triangle<double>::of(mesh.positions, vertices).area_vector());
+    for (const std::uint32_t shade : face) {
+      const auto& [vertex, normal, color] = mesh.shades[shade];
+      const auto share = static_cast<float>(weight / (weights[vertex] += weight));
+      means[vertex] = {vertex, mix(means[vertex].normal, normal, share),
+                       mix(means[vertex].color, color, share)};
+    }
+  }
   for (const auto& [vertex, normal, color] : means) {
     append_bytes(bytes, mesh.positions[vertex], direction_of(normal), each(color, [](float linear) {
                    return static_cast<std::uint8_t>(std::lround(255 * linear_to_srgb(linear)));

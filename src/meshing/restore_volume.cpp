@@ -14,14 +14,14 @@ constexpr CollapsibleMesh::Leeway mending_leeway{0.8F, most_mended_height};
 /// Over the area around a vertex.
 constexpr double mending_damping = 0.05;
 
-/// Of each face over the surface. The mean at the middles of its sides is exact for a paraboloid.
+/// Of each face over the surface. The mean halfway from its middle to its corners is exact for a paraboloid.
 std::vector<float> mean_heights(const Patch& patch, const SignTree& tree) {
   std::vector<float> means(patch.faces.size());
   parallel_chunks(means.size(), faces_measured_together, [&](std::size_t begin, std::size_t end) {
     std::vector<Vector> points;
     for (std::size_t face = begin; face < end; ++face) {
-      const auto [a, b, c] = patch.triangle_of(patch.faces[face]);
-      points.insert(points.end(), {mix(a, b, 0.5), mix(b, c, 0.5), mix(c, a, 0.5)});
+      const Triangle<double> own = patch.triangle_of(patch.faces[face]);
+      for (const Vector& corner : {own.a, own.b, own.c}) points.push_back(mix(own.center(), corner, 0.5));
     }
     for (std::size_t i = 3 * begin; const float height : tree.heights_of(points))
       means[i++ / 3] += abs(height) < most_mended_height ? height / 3 : 0;

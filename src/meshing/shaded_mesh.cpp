@@ -90,7 +90,9 @@ void ShadedMesh::shade(const Patch& patch, const Solids& solids, const SignTree&
           {surface.name, surface.material, &solids.field().materials[look_at(3).look.surface].data->typical});
     for (std::size_t corner = 0; std::uint32_t& number : parts[part].faces.emplace_back()) {
       const std::uint32_t vertex = faces[face][corner];
-      const auto& [normal, look] = look_at(corner++);
+      const auto& [normal, own_look] = look_at(corner++);
+      // A side that cuts across a curved border would carry the colour from beyond it.
+      const Look& look = own_look.surface == look_at(3).look.surface ? own_look : look_at(3).look;
       number = latest[vertex];
       while (number != none && (sharings[number].part != part ||
                                 dot(normalize(shades[number].normal), normal) < least_shared_cosine))

@@ -9,7 +9,7 @@ namespace {
 
 /// Lengths are in cells. An error is a sum of squares, so no plane is farther than its root from the vertex.
 constexpr double most_error = 0.004;
-constexpr double most_error_across_crease = 0.03;
+constexpr double most_error_across_crease = 0.01;
 /// Planes that meet at less than about 10 degrees pull no vertex along them.
 constexpr double damping = 0.01;
 /// An edge bridges a crease if its ends' normals differ by more than this cosine, and each end is farther

@@ -248,7 +248,7 @@ TEST_F(Images, EveryDepthAndNumberOfChannelsIsHeldAsItIsAndReadsAlike) {
       for (std::size_t i = 0; i < values.size(); ++i)
         values[i] = channels == 4 && i % 4 == 3 ? 1 : static_cast<float>(random.below(256)) / 255;
       write_image(folder / name, {7, 7, channels, type}, values);
-      EXPECT_EQ(read_image(folder / name, "")->format().bits(), 8 * type.size());
+      EXPECT_EQ(read_image({folder / name}, "")->format().bits(), 8 * type.size());
       const Picture picture = as_texture(name + std::string(", color_space: linear"), 7);
       for_each_pixel(picture.frame.window, [&](int x, int y) {
         const int green = (7 * y + x) * channels + (channels > 1 ? 1 : 0);

@@ -141,9 +141,9 @@ TEST(Meshing, FractalsAndRandomTreesAreClosedAndNeverCrossThemselves) {
     EXPECT_EQ(flaw_of(mesh), "") << shape;
     EXPECT_GT(volume_of(mesh), 0.2) << shape;
   }
-  for (unsigned seed = 0; seed < (OCTARAY_SANITIZED == 1 ? 3 : 25); ++seed) {
-    Scene scene;
-    scene.objects = {{object::Sdf{TreeMaker(seed).tree(3)}}, {object::Sphere{0.2}}};
+  for (unsigned seed = 0; seed < (OCTARAY_SANITIZED == 1 ? 3 : 100); ++seed) {
+    const Scene scene = parse_scene("objects: [{type: sphere, radius: 0.2}, {type: sdf, shape: " +
+                                    TreeMaker(seed).of_everything(3) + "}]");
     EXPECT_EQ(flaw_of(mesh_to_memory(scene, options)), "") << seed;
   }
 }
@@ -186,9 +186,9 @@ TEST(Meshing, TakesEveryKindOfSolidInTheScenesCoordinates) {
 TEST(Meshing, BoundsCutAndCloseWhatIsEndless) {
   EXPECT_THAT(error_from([] { mesh_of_objects("{type: sphere}, {type: plane}", {}); }),
               HasSubstr("'plane#1' is endless, so it needs bounds"));
-  expect_solid(
-      mesh_of_objects("{type: sphere}, {type: plane}", {.cell = 0.05, .bounds = {{{2, 2, 2}, {-2, -1, -2}}}}),
-      16 + 2 * pi / 3);
+  expect_solid(mesh_of_objects("{type: sphere}, {type: plane}",
+                               {.cell = 0.05, .bounds = {{Vector{2, 2, 2}, Vector{-2, -1, -2}}}}),
+               16 + 2 * pi / 3);
   expect_solid(
       mesh_of_objects("{type: sphere, name: ball}, {type: plane}", {.cell = 0.1, .objects = {"ball"}}),
       4 * pi / 3);

@@ -64,7 +64,7 @@ TEST(FilesAsSaved, APhotoIsTurnedAsItsExifSays) {
     spec.attribute("Orientation", ++orientation);
     std::array<float, 6> stored{0, 1, 2, 3, 4, 5};
     ASSERT_TRUE(OIIO::ImageBuf(spec, stored.data()).write((folder / "photo.tif").string()));
-    const auto image = read_image(folder / "photo.tif", "");
+    const auto image = read_image({folder / "photo.tif"}, "");
     const int width = image->size().x;
     std::string shown;
     for (int i = 0; i < 6; ++i)

@@ -5,6 +5,7 @@ namespace {
 
 /// In radians. Two sides of a curve meet at less than this.
 constexpr double sharpest_curve = radians(25);
+constexpr double least_share_of_chord = 0.25;
 /// So few sides are one run.
 constexpr double most_unsplit_sides = 32;
 
@@ -14,13 +15,14 @@ Polygon::Side side_between(const Vector& start, const Vector& end) {
   return {{{from.x, from.y}, {span.x, span.y}}, static_cast<float>(end.y)};
 }
 
-/// The tangent of the angle from `own` to the curve where it meets `other`, or 0 at a corner. The shorter
-/// side takes more of the turn, so a straight line stays straight.
+/// The tangent of the angle from `own` to the curve where it meets `other`, or 0 at a corner. Sides of about
+/// the same length share the turn as chords of a circle do. A far longer one is a line, and stays straight.
 float turn_towards(const Vector& own, const Vector& other) {
   const double angle = std::atan2(cross(own, other).z, dot(own, other));
-  return abs(angle) < sharpest_curve
-             ? static_cast<float>(std::tan(angle * length(other) / (length(own) + length(other))))
-             : 0;
+  const double share = length(own) / (length(own) + length(other));
+  const bool are_alike = min(share, 1 - share) > least_share_of_chord;
+  return abs(angle) < sharpest_curve ? static_cast<float>(std::tan(angle * (are_alike ? share : 1 - share)))
+                                     : 0;
 }
 
 class PolygonBuilder {

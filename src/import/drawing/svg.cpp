@@ -71,7 +71,7 @@ struct Ink {
 
   /// An edge is where the ink is half as strong as it is just inside, whatever its colour.
   [[nodiscard]] std::vector<std::uint8_t> coverage() const {
-    constexpr int reach = 2;
+    constexpr int reach = 1;
     std::vector<std::uint8_t> shares(values.size());
     for (int y = reach; y < size.y - reach; ++y) {
       for (int x = reach; x < size.x - reach; ++x) {
