@@ -17,6 +17,7 @@ constexpr float thinning = 0.5F;
 constexpr float least_telling_thickness = 0.2F;
 constexpr float least_cosine_of_sliver = 0.1F;
 constexpr float least_facing_cosine = 0.2F;
+constexpr float least_true_cosine = 0.93F;
 constexpr std::size_t most_spokes = 24;
 
 struct FaceShape {
@@ -33,6 +34,13 @@ struct FaceShape {
   Vec3<float> normal;
   float thickness;
 };
+
+/// Many small turns would add up to a terrace on a smooth slope.
+bool turns_off_surface(const Vec3<float>& before, const Vec3<float>& after, const Vertex& corner) {
+  const float along = dot(after, corner.normal);
+  return !corner.is_on_crease && along < dot(before, corner.normal) &&
+         along < least_true_cosine * length(corner.normal) && dot(before, after) < nearly_one;
+}
 
 Bounds<float> box_around(const Bounds<double>& bounds) { return cast<float>(bounds.grown(clearance)); }
 
@@ -113,7 +121,9 @@ bool CollapsibleMesh::plan_faces(const Star& kept, const Star& lost, const Vecto
       const float least = thicknesses_[face] < least_telling_thickness
                               ? min(leeway.least_cosine, least_cosine_of_sliver)
                               : leeway.least_cosine;
-      if (!(dot(shape.normal, normals_[face]) > least)) return false;
+      if (!(dot(shape.normal, normals_[face]) > least) ||
+          (leeway.least_cosine > 0 && turns_off_surface(normals_[face], shape.normal, patch_.vertices[next])))
+        return false;
       is_within_planes_ = is_within_planes_ && dot(shape.normal, normals_[face]) > 0;
       thinnest = min(thinnest, shape.thickness);
       changed_.push_back({face, moved, shape.normal, shape.thickness});

@@ -45,12 +45,13 @@ std::string as_ply(const ShadedMesh& mesh) {
   for (const Face& face : mesh.parts | std::views::transform(&ShadedMesh::Part::faces) | std::views::join) {
     const Face vertices{mesh.shades[face[0]].vertex, mesh.shades[face[1]].vertex,
                         mesh.shades[face[2]].vertex};
-    const double weight = length_squared(Triangle<double>::of(mesh.positions, vertices).area_vector());
+    const auto triangle = Triangle<double>::of(mesh.positions, vertices);
+    const double weight = square(length_squared(triangle.bounds().size()));
+    const auto area = static_cast<float>(length(triangle.area_vector()));
     for (const std::uint32_t shade : face) {
       const auto& [vertex, normal, color] = mesh.shades[shade];
       const auto share = static_cast<float>(weight / (weights[vertex] += weight));
-      means[vertex] = {vertex, mix(means[vertex].normal, normal, share),
-                       mix(means[vertex].color, color, share)};
+      means[vertex] = {vertex, means[vertex].normal + normal * area, mix(means[vertex].color, color, share)};
     }
   }
   for (const auto& [vertex, normal, color] : means) {

@@ -123,6 +123,10 @@ class Simplifier {
       if (join(candidate)) return wake_around();
     }
     if (across != nullptr && flip_onto_crease()) return wake_around();
+    for (const Candidate& candidate : candidates_) {
+      if (candidate.purpose == Purpose::sharpen && slide_onto_crease(vertices_[candidate.vertex]))
+        return wake_around();
+    }
     own.is_settled = !has_busy_neighbour;
     if (has_busy_neighbour) waiting_.push_back(number);
   }
@@ -142,6 +146,21 @@ class Simplifier {
       mesh_.gather(spoke.last, lost_);
       return mesh_.flip(kept_, spoke, lost_);
     });
+  }
+
+  /// The last resort: the vertex goes along its own planes to those of the one across the crease.
+  bool slide_onto_crease(const Vertex& across) {
+    Vertex& own = vertices_[kept_.middle];
+    const QuadricError both = own.error + across.error.about(own.position - across.position);
+    const Vector offset = both.minimum(damping);
+    if (!(both.at(offset) < most_error) || length(offset) > longest_move ||
+        !(distance_at_(own.position + offset) < std::sqrt(most_error)) ||
+        !mesh_.move(kept_, own.position + offset, {leeway_across_crease.least_cosine, longest_move}))
+      return false;
+    own = {own.position, both.about(offset), own.normal + across.normal, own.crossings + across.crossings};
+    own.is_on_crease = true;
+    lost_.spokes.clear();
+    return true;
   }
 
   void wake_around() {

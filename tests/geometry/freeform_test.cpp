@@ -94,7 +94,7 @@ TEST_P(Freeform, OneCliffInAHeightmapDoesNotShortenEveryDistance) {
   const auto to_step = [](const Vector& p) { return min(p.y, to_block(p - Vector{0, 0, -6}, {99, 1, 5})); };
   const auto outside = [&](const Vector& p) { return to_step(p + Vector{0, 1, 0.6}); };
   expect_distances("type: heightmap, file: step.exr, size: [4, 4], height: 1, center: [0, -1, -0.6]",
-                   {1, 0.99, 1.39}, outside, 0.1, 0.3);
+                   {1, 0.99, 0.3}, outside, 0.01, 0.35);
 }
 
 TEST_P(Freeform, AnSvgIsAllThatItPaintsButWhite) {

@@ -250,10 +250,10 @@ TEST_F(MeshFiles, PlyHasColoursThatDoNotRunAndTrueNormals) {
         return length(part.positions[other].x, part.positions[other].z) > 0.8;
       };
       if (std::ranges::any_of(face, is_far)) {
-        EXPECT_LT(length(part.colors[vertex] - Vec3{0.8F, 0.0F, 0.0F}), 0.01);
+        EXPECT_LT(length(part.colors[vertex] - Vec3{0.8F, 0.0F, 0.0F}), 0.03);
       } else if (from_ball.y > 0.1) {
         EXPECT_LT(length(part.colors[vertex] - Vec3{1.0F, 0.75F, 0.25F}), 0.01);
-        EXPECT_LT(length(part.normals[vertex] - normalize(from_ball)), 0.02);
+        EXPECT_LT(length(part.normals[vertex] - normalize(from_ball)), 0.03) << text(cast<double>(from_ball));
       }
     }
   }

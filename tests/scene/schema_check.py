@@ -7,6 +7,8 @@ from pathlib import Path
 import jsonschema
 import yaml
 
+# Editors follow YAML 1.2, in which "on" is a word and no boolean.
+del yaml.SafeLoader.yaml_implicit_resolvers["o"]
 schema = json.loads(Path(sys.argv[1]).read_text())
 jsonschema.Draft7Validator.check_schema(schema)
 validator = jsonschema.Draft7Validator(schema)

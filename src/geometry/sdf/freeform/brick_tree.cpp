@@ -164,13 +164,20 @@ class BrickTree::Builder {
     return excesses;
   }
 
+  /// For a brick of the next level.
+  [[nodiscard]] bool is_in_margin(const Place& place) const {
+    const auto across = static_cast<float>(2 << tree_.depth_);
+    return largest(abs(cast<float>(place) + splat(0.5F - across / 2))) > (0.5F - margin) * across + 1;
+  }
+
   [[nodiscard]] std::vector<Place> worst_places(const std::vector<std::array<float, 64>>& excesses) const {
     std::vector<std::pair<float, Place>> wanted;
     std::unordered_map<std::uint64_t, std::size_t> listed;
     for (std::size_t brick = 0; brick < places_.size(); ++brick) {
       for (int i = 0; i < 64; ++i) {
         const Place place = places_[brick] * 2 + place_in_cube(i, 4) - splat(1);
-        if (excesses[brick][i] == 0 || !numbers_.contains(key_of(each(place, [](int x) { return x >> 1; }))))
+        if (excesses[brick][i] == 0 || is_in_margin(place) ||
+            !numbers_.contains(key_of(each(place, [](int x) { return x >> 1; }))))
           continue;
         const auto [entry, is_new] = listed.try_emplace(key_of(place), wanted.size());
         if (is_new) wanted.emplace_back(0.0F, place);

@@ -16,7 +16,7 @@ namespace octaray::sdf {
 class BrickTree {
  public:
   /// Of a spline through true distances. It is only likely to hold.
-  static constexpr float lipschitz = 1.2F;
+  static constexpr float lipschitz = 1.25F;
   static constexpr int brick_cells = 8;
   static constexpr int deepest_level = 12;
 
@@ -38,7 +38,7 @@ class BrickTree {
   template <class F>
   [[nodiscard]] F at(const Vec3<F>& p) const {
     const Vec3<F> unit = (p - corner_) * (1 / side_);
-    const Vec3<F> inside = clamp(unit, splat(0.0F), splat(nearly_one));
+    const Vec3<F> inside = clamp(unit, splat(margin), splat(1 - margin));
     // In the cells of the deepest level.
     const auto place = each(inside, [&](const F& x) {
       using Value = decltype(value_of(x));
@@ -73,6 +73,8 @@ class BrickTree {
  private:
   class Builder;
 
+  /// At the sides of the cube, values have no neighbours and stay coarse. This share of it is never read.
+  static constexpr float margin = 0.125F;
   /// A brick also holds a layer of its neighbours' values all round.
   static constexpr std::uint32_t brick_side = brick_cells + 2;
   static constexpr std::uint32_t brick_values = brick_side * brick_side * brick_side;
