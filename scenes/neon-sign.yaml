@@ -6,7 +6,7 @@ materials:
   pink: {color: 0.2, emission_color: "#ff3d8a", emission_luminance: 7}
   cyan: {color: 0.2, emission_color: "#3fd8ff", emission_luminance: 6}
   amber: {color: 0.2, emission_color: "#ffb040", emission_luminance: 6}
-  steel: {type: principled, base_metalness: 1, base_color: 0.6, specular_roughness: 0.35}
+  enamel: {type: principled, base_color: 0.9, specular_roughness: 0.2}
   brick: {color: {type: noise, frequency: 3, octaves: 6, colors: ["#5a3128", "#94604a"]}}
   mortar: {color: "#6b665e"}
 shapes:
@@ -39,6 +39,6 @@ objects:
     translate: [0, 1.15, 0]
     shape: {type: extrude, depth: 0.03, rounding: 0.012, profile: {type: svg, file: cup.svg, width: 1.05}}
   - type: sdf
-    material: steel
-    translate: [0, -1.02, -0.12]
-    shape: {type: text, text: ALL NIGHT, font: Sans Bold, size: 0.34, letter_spacing: 0.2, depth: 0.1, rounding: 0.008}
+    material: enamel
+    translate: [0, -1.06, -0.16]
+    shape: {type: text, text: ALL NIGHT, font: Sans Bold, size: 0.34, letter_spacing: 0.2, depth: 0.05, rounding: 0.008}

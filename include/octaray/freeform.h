@@ -14,16 +14,18 @@ namespace octaray::shape {
 struct Mesh {
   static constexpr std::string_view type = "mesh";
   std::filesystem::path file{};
+  std::string part{};
   std::optional<double> cell{};
   std::shared_ptr<const Model> model{};  ///< `load_scene` reads it from `file`.
 
   static void declare(auto& self, auto& key) {
     key("file", self.file, "An OBJ, PLY, STL, glTF or GLB file. Holes in it are closed.");
+    key("part", self.part, "The name of an object in the file. Left out, all of them.");
     key("cell", self.cell,
         "The finest detail to keep, in the file's units. Left out, a 1,024th of its size, or more if it has "
         "such detail all over.",
         positive);
-    key.asset("file", self.file, self.model, ModelUse{.crease_angle = 0});
+    key.asset("file", self.file, self.model, ModelUse{.crease_angle = 0, .part = self.part});
   }
 };
 
@@ -54,8 +56,8 @@ struct Text : Lettering {
     key("file", self.file, "A font file, in place of `font`.");
     key("size", self.size, "The font's em. Capitals are about 0.7 of it.", positive);
     key("depth", self.depth, "Full depth, along Z.", positive);
-    key("rounding", self.rounding, "Radius of the rims. Strokes that are less than twice as wide are lost.",
-        non_negative);
+    key("rounding", self.rounding,
+        "Radius of the rims. Strokes that are less than twice as wide come out flatter.", non_negative);
     key.asset("text", self.file, self.drawing, static_cast<const Lettering&>(self));
     key.require(2 * self.rounding <= self.depth, "rounding", "must be at most half of the depth");
   }

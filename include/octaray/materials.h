@@ -204,7 +204,7 @@ struct Volume : Emitter {
 
 struct Material {
   std::variant<material::Diffuse, material::Phong, material::Principled, material::Volume> form{};
-  /// Set for a model's own material that glows no brighter than white, as a screen or a label does. A scene
+  /// Set for a model's own material that glows too little to light it, as a screen or an LED does. A scene
   /// that has no other light then keeps the default one.
   bool only_glimmers = false;
 

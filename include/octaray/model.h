@@ -64,6 +64,7 @@ struct Model {
 
   /// `load_scene` adds those that are used to the scene's own.
   std::map<std::string, Material> materials{};
+  std::string material_prefix{};  ///< Of all their names.
   /// Why each of the others could not be read.
   std::map<std::string, std::string> faults{};
   std::optional<Camera> camera{};
@@ -75,6 +76,7 @@ struct Model {
 struct ModelUse {
   std::optional<double> crease_angle{};  ///< If set, the file's normals are replaced.
   object::PointColors colors{};
+  std::string part{};  ///< If set, only what has this name is kept.
 };
 
 }  // namespace octaray

@@ -191,15 +191,17 @@ struct Mesh {
   std::shared_ptr<const Model> model{};  ///< `load_scene` reads it from `file`.
   std::optional<double> crease_angle{};
   PointColors colors{};
+  std::string part{};
 
   static void declare(auto& self, auto& key) {
     key("file", self.file, "An OBJ, PLY, STL, glTF or GLB file.");
+    key("part", self.part, "The name of an object in the file. Left out, all of them.");
     key("crease_angle", self.crease_angle,
         "In place of the file's normals, faces that meet at fewer degrees than this are shaded as one smooth "
         "surface.",
         Range{0, 180});
     PointColors::declare(self.colors, key);
-    key.asset("file", self.file, self.model, ModelUse{self.crease_angle, self.colors});
+    key.asset("file", self.file, self.model, ModelUse{self.crease_angle, self.colors, self.part});
   }
 };
 

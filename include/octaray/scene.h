@@ -34,6 +34,7 @@ struct Camera {
   std::optional<double> focus_distance{};
   double turntable = 0;
   bool section = false;
+  std::optional<Vector> facing{};
 
   /// From `position` towards `look_at`, or the default for whichever is left out.
   [[nodiscard]] Vector direction() const;
@@ -45,6 +46,10 @@ struct Camera {
     key("position", self.position,
         "Left out, the camera stands back until every object that ends is in view.");
     key("look_at", self.look_at, "Left out, the origin or, with no `position`, the middle of the objects.");
+    key("facing", self.facing,
+        "The way that it looks if it has no `position`. Left out, along -Z and a little down.");
+    key.require(self.facing != Vector{}, "facing", "must not be zero");
+    key.require(!self.facing || !self.position, "facing", "cannot go with a 'position'; use 'look_at'");
     key("up", self.up, "Which way is up in the picture. Left out, +Y, or -Z when looking along Y.");
     key("fov", self.fov,
         "Vertical field of view, in degrees. A focal length `f`, in half heights of the picture, is `2 "

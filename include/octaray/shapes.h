@@ -271,7 +271,8 @@ struct Extrude {
     key("profile", self.profile, "A flat shape in the XY plane.");
     key("depth", self.depth, "Full depth, along Z.", positive);
     key("rounding", self.rounding,
-        "Radius of the rims. Parts of the profile that are less than twice as wide are lost.", non_negative);
+        "Radius of the rims. Parts of the profile that are less than twice as wide come out flatter.",
+        non_negative);
     key.require(2 * self.rounding <= self.depth, "rounding", "must be at most half of the depth");
   }
 };

@@ -83,10 +83,11 @@ std::shared_ptr<const LevelSet> Assets::level_set(const std::filesystem::path& f
 std::shared_ptr<const Model> Assets::model(const std::filesystem::path& file, const std::string& spelling,
                                            const ModelUse& use, const Location& named_at) {
   const std::string how =
-      fmt::format("model {} {} {} {}", use.crease_angle.value_or(-1), name_of(use.colors.color_space),
-                  use.colors.color_range.value_or(0), spelling);
+      fmt::format("model {} {} {} {:?} {}", use.crease_angle.value_or(-1), name_of(use.colors.color_space),
+                  use.colors.color_range.value_or(0), use.part, spelling);
   const auto model = held<Model>(file, how, [&] {
-    ModelReading reading{file, spelling + "/", use, named_at};
+    ModelReading reading{file, use, named_at};
+    reading.model.material_prefix = spelling + "/";
     run_on_threads(available_cpus(), [&] { read_model(reading); });
     add_notices(reading.notices, file, named_at);
     return std::move(reading.model);

@@ -6,6 +6,7 @@
 #include "math/affine.h"
 #include "octaray/error.h"
 #include "scene/key_visitor.h"
+#include "text/suggest.h"
 
 namespace octaray {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 /// glTF's lights are in lux and candelas, but its cameras have no exposure. So they are scaled together,
 /// until the irradiance at the subject is between these. With pi, white comes out white.
 constexpr double least_irradiance = 1;
-constexpr double most_irradiance = 2 * pi;
+constexpr double most_irradiance = pi;
 /// A lamp within the model counts as this share of its size away.
 constexpr double least_lamp_distance = 0.25;
 
@@ -43,13 +44,22 @@ void adopt_from(const Model& model, Scene& scene, WantedImages& images) {
   }
 }
 
-void find_models_in_own_materials(const std::vector<Object>& objects, std::vector<const Model*>& models) {
+void refuse_misspelt_replacements(const Model& model, const Scene& scene, const Location& location) {
+  std::vector<std::string_view> known(std::from_range, model.materials | std::views::keys);
+  known.append_range(model.faults | std::views::keys);
+  for (const std::string& name : scene.materials | std::views::keys) {
+    if (!known.empty() && name.starts_with(model.material_prefix) && !std::ranges::contains(known, name))
+      throw SceneError(location, unknown("material", name, known));
+  }
+}
+
+void find_meshes_in_own_materials(const std::vector<Object>& objects, std::vector<const Object*>& meshes) {
   for (const Object& object : objects) {
     if (!object.material.empty()) continue;
     std::visit(
         [&]<class Form>(const Form& form) {
-          if constexpr (std::is_base_of_v<object::Group, Form>) find_models_in_own_materials(form.of, models);
-          if constexpr (std::is_same_v<Form, object::Mesh>) models.push_back(form.model.get());
+          if constexpr (std::is_base_of_v<object::Group, Form>) find_meshes_in_own_materials(form.of, meshes);
+          if constexpr (std::is_same_v<Form, object::Mesh>) meshes.push_back(&object);
         },
         object.form);
   }
@@ -96,20 +106,26 @@ Bounds<double> bounds_of(const Triangles& part) {
 }
 
 void adopt_model_materials(Scene& scene, WantedImages& images) {
-  std::vector<const Model*> models;
-  find_models_in_own_materials(scene.objects, models);
-  for (std::set<const Model*> seen; const Model* model : models) {
-    if (seen.insert(model).second) adopt_from(*model, scene, images);
+  std::vector<const Object*> meshes;
+  find_meshes_in_own_materials(scene.objects, meshes);
+  for (std::set<const Model*> seen; const Object* mesh : meshes) {
+    const Model* const model = std::get<object::Mesh>(mesh->form).model.get();
+    if (!seen.insert(model).second) continue;
+    refuse_misspelt_replacements(*model, scene, mesh->location);
+    adopt_from(*model, scene, images);
   }
 }
 
 void adopt_model_view(const Model& model, const std::function<bool(const char* map, const char* key)>& is_set,
                       Scene& scene) {
+  Camera& camera = scene.camera;
+  // From here, no flat model that lies along the axes is seen edge on.
+  constexpr Vector three_quarter_view{-0.5, -0.35, -1};
+  if (!model.camera && !camera.position && !camera.facing) camera.facing = three_quarter_view;
   if (model.lights.empty() && !model.camera) return;
   const Bounds<double> subject = bounds_of_all(model);
   if (scene.lights.empty()) scene.lights = exposed(model.lights, subject);
-  Camera& camera = scene.camera;
-  if (!model.camera || camera.position) return;
+  if (!model.camera || camera.position || camera.facing) return;
 
   const auto& [position, direction, up, fov, height, aspect] = *model.camera;
   camera.position = position;

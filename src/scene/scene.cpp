@@ -76,6 +76,8 @@ void refuse_other_kinds(const std::filesystem::path& file) {
             "this is an image, not a scene; an output is named with -o, and a sky with "
             "lights: [{type: environment, file: " +
                 name + "}]");
+  refuse_if(".vdb ", "this is a grid, not a scene; a level set is the shape {type: grid, file: " + name +
+                         "}, and smoke is a volume's density");
   refuse_if(".shard .checkpoint ", "this holds rendered tiles, not a scene; 'octaray merge' reads it");
 }
 
@@ -103,7 +105,7 @@ SceneError::SceneError(const Location& location, const std::string& cause)
     : Error(cause.starts_with(location.source + ": ") ? cause : prefix(location) + cause) {}
 
 Vector Camera::direction() const {
-  if (!position) return {0, -0.3, -1};
+  if (!position) return facing.value_or(Vector{0, -0.3, -1});
   if (!look_at && *position == Vector{}) return {0, 0, -1};
   return look_at.value_or(Vector{}) - *position;
 }

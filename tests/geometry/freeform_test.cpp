@@ -68,6 +68,18 @@ TEST_P(Freeform, SmallHolesInAMeshAreClosed) {
       0.05);
 }
 
+TEST_P(Freeform, AGroundPlaneAndOtherPartsOfAModelCanBeLeftOut) {
+  const std::string ground = "o Ground\nv -50 -1 -50\nv 50 -1 -50\nv 50 -1 50\nv -50 -1 50\nf -1 -2 -3 -4\n";
+  const std::string spike =
+      "o Spike\nv 0 0 0\nv 3 0 0\nv 0 3 0\nv 0 0 3\nf -4 -2 -3\nf -4 -3 -1\nf -4 -1 -2\nf -3 -2 -1\n";
+  folder_.write("a.obj", ball_as_obj(24) + ground);
+  folder_.write("b.obj", "o Ball\n" + ball_as_obj(24) + spike);
+  for (const std::string file : {"a.obj", "b.obj, part: Ball"})
+    expect_distances(
+        "type: mesh, cell: 0.03, file: " + file, splat(1.2), [](const Vector& p) { return length(p) - 1; },
+        0.02, 0.05);
+}
+
 TEST_P(Freeform, AClosedTubeThroughACircleIsATorus) {
   std::string points;
   for (int i = 0; i < 16; ++i)
@@ -140,11 +152,15 @@ TEST_P(Freeform, TextIsLaidOutFromSharedGlyphs) {
 }
 
 TEST_P(Freeform, WhatCannotBeASolidIsRefusedAtItsPlace) {
-  folder_.write("sheet.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0.3\nf 1 2 3\n");
+  folder_.write("arc.svg",
+                "<svg xmlns='http://www.w3.org/2000/svg'><text><textPath>a</textPath></text></svg>");
+  folder_.write("sheet.obj", "o Floor\nv 0 0 0\nv 1 0 0\nv 0 1 0.3\nf 1 2 3\n");
   folder_.write("cut.svg", "<svg xmlns='http://www.w3.org/2000/svg'><rect");
   for (const auto& [shape, cause] : std::vector<std::pair<std::string, std::string>>{
            {"type: mesh, file: sheet.obj, cell: 0.05", "no inside"},
-           {"type: mesh, file: sheet.obj, cell: 1e-6", "the limit is"},
+           {"type: mesh, cell: 1e-6, file: " OCTARAY_SOURCE_DIR "/scenes/rook.obj", "the limit is"},
+           {"type: mesh, file: sheet.obj, part: Flor", "'Floor'"},
+           {"type: extrude, profile: {type: svg, file: arc.svg}", "along a path"},
            {"type: text, text: a, font: No Such Family", "'No Such Family'"},
            {"type: text, text: a, file: cut.svg", "not a font"},
            {"type: text, text: ' '", "no letters"},

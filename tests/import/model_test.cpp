@@ -75,6 +75,39 @@ TEST_F(Models, ObjReadsTheSameHoweverItIsSaved) {
   }
 }
 
+TEST_F(Models, AFlatOneIsInViewAlongWhicheverAxisItFaces) {
+  for (const char* corners : {"v 1 0 0\nv 0 1 0\n", "v 0 1 0\nv 0 0 1\n", "v 0 0 1\nv 1 0 0\n"}) {
+    const Picture picture =
+        render_to_memory(load_scene(folder_.write("flat.obj", std::string(corners) + "v 0 0 0\nf 1 2 3"),
+                                    {{"image", "{size: [32, 32], samples: 1, passes: [depth]}"}}));
+    int covered = 0;
+    for_each_pixel(picture.frame.window, [&](int x, int y) {
+      covered += picture.at(x, y, channel_number(picture, "Z")) < 99 ? 1 : 0;
+    });
+    EXPECT_GT(covered, 20) << corners;
+  }
+}
+
+TEST_F(Models, BlendersMetalAndGlassAreKeptAndItsLedLightsNothing) {
+  folder_.write(
+      "a.mtl",
+      "# Blender 3.4.1 MTL File\nnewmtl Gold\nKa 1 1 1\nillum 3\nnewmtl Glass\nKa 1 1 1\nKd 0.5 1 0.5\n"
+      "Ni 1.25\nTf 1 1 1\nillum 2\nnewmtl Led\nKe 9 0 0\n");
+  const Model& model = read(
+      "a.obj",
+      "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 0.01\nusemtl Gold\nf 1 2 3\nusemtl Led\nf 1 2 4\n");
+  EXPECT_TRUE(std::get<material::Principled>(model.materials.at("a.obj/Gold").form).base_metalness.is(1));
+  const auto& glass = std::get<material::Principled>(model.materials.at("a.obj/Glass").form);
+  EXPECT_TRUE(glass.base_metalness.is(0) && glass.transmission_weight.is(1) &&
+              glass.transmission_color.is({0.5, 1, 0.5}));
+  EXPECT_TRUE(model.materials.at("a.obj/Led").only_glimmers);
+  EXPECT_THAT(error_from([&] {
+                parse_scene("materials: {a.obj/Gould: {}}\nobjects: [{type: mesh, file: a.obj}]",
+                            folder_ / "a.yaml");
+              }),
+              HasSubstr("did you mean 'a.obj/Gold'?"));
+}
+
 TEST_F(Models, APolygonNeedNotBeConvex) {
   Random random(3);
   for (int trial = 0; trial < 20; ++trial) {
@@ -298,9 +331,20 @@ TEST_F(Gltf, ItsCameraAndItsLightsAreUsedAtAnyExposure) {
   const Picture picture = render_to_memory(
       load_scene(folder_ / "a.glb", {{"image", "{size: [16, 16], samples: 4, filter: box}"}}));
   for_each_pixel(picture.frame.window, [&](int x, int y) {
-    EXPECT_LT(length(color_at(picture, x, y) - Vector{0, x < 8 && y >= 4 && y < 12 ? 0.8 : 0, 0}), 0.02)
+    EXPECT_LT(length(color_at(picture, x, y) - Vector{0, x < 8 && y >= 4 && y < 12 ? 0.4 : 0, 0}), 0.02)
         << x << ", " << y;
   });
+}
+
+TEST_F(Gltf, GlassWithNoVolumeIsThinUnlessItIsBlenders) {
+  wear(R"({"name": "Glass", "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}})");
+  const auto is_thin = [&] {
+    return std::get<material::Principled>(read("a.glb", glb()).materials.at("a.glb/Glass").form)
+        .geometry_thin_walled;
+  };
+  EXPECT_TRUE(is_thin());
+  json_["asset"]["generator"] = "Khronos glTF Blender I/O v3.4.50";
+  EXPECT_FALSE(is_thin());
 }
 
 TEST_F(Gltf, AModelThatOnlyGlimmersKeepsTheDefaultLight) {

@@ -118,6 +118,8 @@ Drawing read_svg(const std::filesystem::path& file) {
   const std::string bytes = read_whole(file, most_svg_bytes);
   Drawing drawing;
   try {
+    // The library would pass over it in silence.
+    if (bytes.contains("<textPath")) throw Error("text along a path cannot be drawn; convert it to outlines");
     GError* error = nullptr;
     const auto svg = owned_object(
         rsvg_handle_new_from_data(reinterpret_cast<const guint8*>(bytes.data()), bytes.size(), &error));

@@ -129,7 +129,9 @@ class Typesetter {
     if ((glyph & PANGO_GLYPH_UNKNOWN_FLAG) != 0) {
       const gunichar code = glyph & ~PANGO_GLYPH_UNKNOWN_FLAG;
       if (g_unichar_isspace(code) == FALSE)
-        throw Error(fmt::format("the font has no letter U+{:04X}, and nor has any in its place", code));
+        throw Error(fmt::format(
+            "the font lacks the letter U+{:04X}; install one that has it, or name it in 'font' or 'file'",
+            code));
       return;
     }
     const auto [known, is_new] = figures_.try_emplace({font, glyph});

@@ -56,6 +56,10 @@ class Document {
   std::shared_ptr<const Values> accessor(const Json& index);
   texture::Image image(const Json& index);
 
+  [[nodiscard]] bool is_from_blender() const {
+    return value_or(child(root(), "asset"), "generator", std::string()).contains("Blender");
+  }
+
  private:
   std::string_view buffer(const Json& index);
   void read_elements(const Json& source, const Json& type, std::size_t count, bool is_normalized,

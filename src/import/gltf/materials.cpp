@@ -183,7 +183,8 @@ class MaterialReader {
       own_.geometry_thin_walled = true;
     }
     if (own_.transmission_weight.is(0)) return;
-    own_.geometry_thin_walled = number(volume, "thicknessFactor", 0) == 0;
+    // Blender's glass is always solid, but it writes no volume unless it is told to.
+    own_.geometry_thin_walled = number(volume, "thicknessFactor", 0) == 0 && !document_.is_from_blender();
     own_.transmission_color = own_.base_color;
     if (!own_.geometry_thin_walled && volume.contains("attenuationDistance")) {
       own_.transmission_color = color(volume, "attenuationColor", 1);

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+#include <set>
+
 #include "import/image_source.h"
 #include "import/input_file.h"
 #include "import/model/normals.h"
@@ -9,12 +12,16 @@
 #include "math/triangle.h"
 #include "octaray/error.h"
 #include "text/plain_text.h"
+#include "text/suggest.h"
 
 namespace octaray {
 namespace {
 
 /// Beyond this, a float is coarser than a thousandth.
 constexpr double farthest_unmoved = 8192;
+
+/// A model that glows less than this on the mean cannot light itself.
+constexpr double least_lighting_radiance = 0.1;
 
 using FormatReader = void (*)(ModelReading&);
 
@@ -38,8 +45,28 @@ std::size_t drop_degenerate_faces(Triangles& part) {
   return not_finite;
 }
 
+void keep_only(const std::string& name, Model& model) {
+  std::set<std::string> names;
+  for (const Model::Instance& instance : model.instances) names.insert(instance.name);
+  for (const Triangles& part : model.meshes | std::views::join) names.insert(part.name);
+  names.erase("");
+  if (names.empty()) throw Error("its parts have no names");
+  if (!names.contains(name)) throw Error(unknown("part", name, {names.begin(), names.end()}));
+  const auto is_other = [&](const auto& own) { return !own.name.empty() && own.name != name; };
+  std::erase_if(model.instances, is_other);
+  for (std::vector<Triangles>& mesh : model.meshes) std::erase_if(mesh, is_other);
+  std::erase_if(model.instances, [&](const Model::Instance& instance) {
+    if (!instance.name.empty()) return false;
+    std::vector<Triangles>& mesh = model.meshes[instance.mesh];
+    if (!std::ranges::contains(mesh, name, &Triangles::name)) return true;
+    std::erase_if(mesh, [](const Triangles& part) { return part.name.empty(); });
+    return false;
+  });
+}
+
 void tidy(ModelReading& reading) {
   Model& model = reading.model;
+  if (!reading.use.part.empty()) keep_only(reading.use.part, model);
   std::size_t not_finite = 0;
   for (std::vector<Triangles>& mesh : model.meshes) {
     for (Triangles& part : mesh) {
@@ -59,10 +86,32 @@ void tidy(ModelReading& reading) {
         fmt::format("skipped {} triangles, which are NaN, infinite or beyond 1e12", not_finite));
 }
 
-bool glimmers(const material::Emitter& emitter) {
+/// At most.
+double radiance_of(const material::Emitter& emitter) {
   const texture::Pattern* const pattern = emitter.emission_color.pattern();
   const Color color = pattern != nullptr ? pattern->tint : std::get<Color>(emitter.emission_color.form);
-  return largest(to_floats(color)) * std::get<double>(emitter.emission_luminance.form) <= 1;
+  return largest(to_floats(color)) * std::get<double>(emitter.emission_luminance.form);
+}
+
+void mark_what_only_glimmers(Model& model) {
+  std::vector<double> area_scales(model.meshes.size());
+  for (const Model::Instance& instance : model.instances)
+    area_scales[instance.mesh] += square(std::cbrt(from_rows(instance.rows).determinant()));
+  double area = 0;
+  double power = 0;
+  for (const auto& [mesh, scale] : std::views::zip(model.meshes, area_scales)) {
+    for (const Triangles& part : mesh) {
+      double own = 0;
+      for (const Face& face : part.faces)
+        own += scale * length(Triangle<double>::of(part.positions, face).area_vector());
+      area += own;
+      if (const auto found = model.materials.find(part.material); found != model.materials.end())
+        power += own * std::visit(radiance_of, found->second.form);
+    }
+  }
+  for (Material& material : model.materials | std::views::values)
+    material.only_glimmers =
+        power < least_lighting_radiance * area || std::visit(radiance_of, material.form) <= 1;
 }
 
 /// Windows and macOS do not tell capitals from small letters.
@@ -118,10 +167,9 @@ texture::Image ModelReading::image(const std::string& name) {
 }
 
 std::string ModelReading::add_material(const std::string& name, const std::function<Material()>& read) {
-  std::string in_scene = material_prefix + name;
+  std::string in_scene = model.material_prefix + name;
   try {
-    Material& material = model.materials[in_scene] = read();
-    material.only_glimmers = std::visit(glimmers, material.form);
+    model.materials[in_scene] = read();
   } catch (const SceneError& error) {
     model.faults[in_scene] = error.what();
   } catch (const Error& error) {
@@ -146,6 +194,7 @@ void read_model(ModelReading& reading) {
     if (std::filesystem::is_other(reading.file)) throw Error("not a regular file");
     reader_for(reading.file)(reading);
     tidy(reading);
+    if (!reading.model.materials.empty()) mark_what_only_glimmers(reading.model);
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", reading.file.string(), error.what()));
   }

@@ -31,7 +31,6 @@ struct ModelReading {
   std::string add_material(const std::string& name, const std::function<Material()>& read);
 
   std::filesystem::path file;
-  std::string material_prefix{};
   ModelUse use{};
   Location named_at{};
 

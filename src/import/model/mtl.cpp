@@ -21,6 +21,9 @@ constexpr double bump_share = 0.002;
 /// The rest of each line of one material, by its first word in lower case.
 using Statements = std::map<std::string, std::string>;
 
+/// How its files begin. Each of their materials gets it as a statement.
+constexpr const char* blender_mark = "# Blender";
+
 bool is_number(std::string_view word) {
   return !word.empty() && word.find_first_not_of("0123456789+-.eE") == std::string_view::npos;
 }
@@ -51,7 +54,8 @@ class MtlMaterial {
     constexpr double sharpest = 1000;
     const double roughness = 1 - std::sqrt(number("ns", sharpest / 4, {0, sharpest}) / sharpest);
     own.specular_roughness = map_or("map_pr", grey(number("pr", roughness, zero_to_one)));
-    own.base_metalness = map_or("map_pm", number("pm", 0, zero_to_one));
+    own.base_metalness =
+        map_or("map_pm", number("pm", is_blenders_mirror() ? number("ka", 1, zero_to_one) : 0, zero_to_one));
     own.coat_weight = number("pc", 0, zero_to_one);
     own.coat_roughness = grey(number("pcr", 0, zero_to_one));
     own.fuzz_weight = number("ps", 0, zero_to_one);
@@ -68,6 +72,13 @@ class MtlMaterial {
 
  private:
   static Color grey(double value) { return {value, value, value}; }
+
+  /// It gives `Ka` and `Tf` meanings of its own: how metallic, and how much like glass.
+  [[nodiscard]] bool is_blenders() const { return statements_.contains(blender_mark); }
+  [[nodiscard]] bool is_blenders_mirror() const {
+    const double model = number("illum", 2, any_number);
+    return is_blenders() && (model == 3 || model == 6);
+  }
 
   [[nodiscard]] Words words_of(const std::string& keyword) const {
     const auto found = statements_.find(keyword);
@@ -121,14 +132,13 @@ class MtlMaterial {
     const double transparency = number("tr", 0, zero_to_one);
     const double dissolve = number("d", transparency == 1 ? 1 : 1 - transparency, zero_to_one);
     const double model = number("illum", 2, any_number);
-    if (model == 7 || ((model == 4 || model == 6) && dissolve < 1)) {
-      own.transmission_weight = 1.0;
-      if (const double ior = number("ni", 1, material::Principled::ior_range); ior > 1)
-        own.specular_ior = ior;
-      if (const Color filter = color("tf", 1, 1); filter != Color{}) own.transmission_color = filter;
-    } else {
-      own.geometry_opacity = map_or("map_d", dissolve);
-    }
+    const bool is_glass = !is_blenders() && (model == 7 || ((model == 4 || model == 6) && dissolve < 1));
+    if (!is_glass) own.geometry_opacity = map_or("map_d", dissolve);
+    own.transmission_weight = is_blenders() ? number("tf", 0, zero_to_one) : static_cast<double>(is_glass);
+    if (own.transmission_weight.is(0)) return;
+    if (const double ior = number("ni", 1, material::Principled::ior_range); ior > 1) own.specular_ior = ior;
+    if (const Color filter = color("tf", 1, 1); filter != Color{}) own.transmission_color = filter;
+    if (is_blenders()) own.transmission_color = own.base_color;
   }
 
   void set_relief(material::Principled& own, double model_size) {
@@ -175,10 +185,13 @@ std::map<std::string, std::string> read_mtl_files(const std::vector<std::string>
     try {
       for (const std::filesystem::path& file : files_on(library, reading)) {
         Statements* current = nullptr;
-        for_each_line(read_whole(file, most_mtl_bytes), [&](Words line) {
+        const std::string text = read_whole(file, most_mtl_bytes);
+        for_each_line(text, [&](Words line) {
           const std::string keyword = lower_case(line.next());
           if (keyword == "newmtl") current = &all[std::string(line.rest())];
-          if (current != nullptr) (*current)[keyword] = line.rest();
+          if (current == nullptr) return;
+          (*current)[keyword] = line.rest();
+          if (text.starts_with(blender_mark)) (*current)[blender_mark];
         });
       }
     } catch (const Error& error) {

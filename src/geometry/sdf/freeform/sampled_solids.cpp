@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "geometry/sdf/freeform/winding.h"
+#include "geometry/sdf/freeform/sheets.h"
 #include "import/model/model_file.h"
 #include "math/weld.h"
 #include "octaray/error.h"
@@ -25,6 +25,9 @@ constexpr double cells_per_patch = 6;
 /// Where a mesh has no hole nearby, the winding number that the tree gives is within a tenth of the true one.
 constexpr float winding_gain = 1.25F;
 
+constexpr const char* no_inside =
+    "it has no inside, or is thinner than a cell everywhere; a 'mesh' object can show a sheet";
+
 /// `bounds` are in cells, which `frame` takes to the shape's space.
 Primitive in_bricks(const Bounds<float>& bounds, const Transform& frame, float tolerance,
                     std::size_t most_bricks, const BrickTree::Measure& measure) {
@@ -38,8 +41,7 @@ Primitive in_bricks(const Bounds<float>& bounds, const Transform& frame, float t
   const Vec3<float> corner = splat(-0.5F - static_cast<float>(BrickTree::brick_cells << (levels - 1)));
   const auto bricks = std::make_shared<const BrickTree>(
       BrickTree::Settings{corner, 1, levels, tolerance, most_bricks}, measure);
-  if (!bricks->has_inside())
-    throw Error("it has no inside, or is thinner than a cell everywhere; a 'mesh' object can show a sheet");
+  if (!bricks->has_inside()) throw Error(no_inside);
   const Bounds<float> roomy = bounds.grown(bricks->finest_cell());
   return {.kernel = SampledSolid{bricks, roomy},
           .bounds = cast<double>(roomy),
@@ -64,11 +66,24 @@ struct FlatModel {
         for (const auto [a, b, c] : part.faces) {
           faces.push_back(place.determinant() > 0 ? Face{first + a, first + b, first + c}
                                                   : Face{first + a, first + c, first + b});
-          bounds.include(Triangle<double>::of(positions, faces.back()).bounds());
         }
       }
     }
-    if (bounds.empty() || largest(bounds.size()) == 0) throw Error("it has no triangles");
+    fit_bounds();
+  }
+
+  void fit_bounds() {
+    bounds = {};
+    for (const Face& face : faces) bounds.include(Triangle<double>::of(positions, face).bounds());
+    if (bounds.empty() || largest(bounds.size()) == 0) throw Error(no_inside);
+  }
+
+  [[nodiscard]] std::vector<Vec3<float>> in_cells(double cell) const {
+    std::vector<Vec3<float>> scaled;
+    scaled.reserve(positions.size());
+    for (const Vector& position : positions)
+      scaled.push_back(cast<float>((position - bounds.center()) / cell));
+    return scaled;
   }
 
   std::vector<Vector> positions;
@@ -105,19 +120,14 @@ void measure_mesh(const TriangleSoup& soup, bool is_closed, const FieldKernels& 
 
 Primitive sample_mesh(const shape::Mesh& mesh, const FieldKernels& kernels) {
   FlatModel flat(*mesh.model);
-  const double cell = mesh.cell.value_or(largest(flat.bounds.size()) / usual_cells_across);
-  std::vector<Vec3<float>> positions;
-  positions.reserve(flat.positions.size());
-  for (const Vector& position : flat.positions)
-    positions.push_back(cast<float>((position - flat.bounds.center()) / cell));
-  const std::vector<std::uint32_t> welded = first_equals(positions);
+  const std::vector<Vec3<float>> coarse = flat.in_cells(largest(flat.bounds.size()) / usual_cells_across);
+  const std::vector<std::uint32_t> welded = first_equals(coarse);
   for (Face& face : flat.faces) face = {welded[face[0]], welded[face[1]], welded[face[2]]};
-  const bool is_closed = wind_alike(flat.faces);
+  const bool is_closed = drop_sheets(coarse, flat.faces, kernels);
+  flat.fit_bounds();
 
-  std::vector<Triangle<float>> triangles;
-  triangles.reserve(flat.faces.size());
-  for (const Face& face : flat.faces) triangles.push_back(Triangle<float>::of(positions, face));
-  const TriangleSoup soup(std::move(triangles));
+  const double cell = mesh.cell.value_or(largest(flat.bounds.size()) / usual_cells_across);
+  const TriangleSoup soup = soup_of(flat.in_cells(cell), flat.faces);
   return in_bricks(soup.nodes.front().bounds, translation(flat.bounds.center()) * scaling(splat(cell)),
                    mesh_tolerance, mesh.cell ? greatest_brick_count : usual_most_bricks,
                    [&](std::span<const Vec3<float>> points, float error, std::span<float> distances) {

@@ -25,14 +25,14 @@ auto by_edge(const std::vector<HalfEdge>& halves) {
 }
 
 /// `neighbours` has three for each face.
-std::vector<bool> faces_to_turn(const std::vector<Neighbour>& neighbours) {
+std::vector<bool> faces_to_turn(const std::vector<Neighbour>& neighbours,
+                                std::vector<std::vector<std::uint32_t>>& pieces) {
   std::vector<bool> is_seen(neighbours.size() / 3);
   std::vector<bool> turns(is_seen.size());
-  std::vector<std::uint32_t> piece;
   for (std::uint32_t start = 0; start < is_seen.size(); ++start) {
     if (is_seen[start]) continue;
     is_seen[start] = true;
-    piece.assign({start});
+    std::vector<std::uint32_t>& piece = pieces.emplace_back(1, start);
     for (std::size_t i = 0; i < piece.size(); ++i) {
       for (const auto& [face, agrees] : std::span(&neighbours[std::size_t{3} * piece[i]], 3)) {
         if (face == Neighbour::none || is_seen[face]) continue;
@@ -51,7 +51,7 @@ std::vector<bool> faces_to_turn(const std::vector<Neighbour>& neighbours) {
 
 }  // namespace
 
-bool wind_alike(std::vector<Face>& faces) {
+Winding wind_alike(std::vector<Face>& faces) {
   std::vector<HalfEdge> halves(3 * faces.size());
   for (std::uint32_t corner = 0; corner < halves.size(); ++corner) {
     const std::uint64_t from = faces[corner / 3][corner % 3];
@@ -64,15 +64,17 @@ bool wind_alike(std::vector<Face>& faces) {
     for (int i = 0; edge.size() == 2 && i < 2; ++i)
       neighbours[edge[i].corner] = {edge[1 - i].corner / 3, edge[0].rises != edge[1].rises};
   }
-  const std::vector<bool> turns = faces_to_turn(neighbours);
+  Winding winding;
+  const std::vector<bool> turns = faces_to_turn(neighbours, winding.pieces);
   for (std::size_t face = 0; face < faces.size(); ++face) {
     if (turns[face]) std::swap(faces[face][1], faces[face][2]);
   }
-  return std::ranges::all_of(by_edge(halves), [&](const auto& edge) {
+  winding.is_closed = std::ranges::all_of(by_edge(halves), [&](const auto& edge) {
     return 2 * std::ranges::count_if(
                    edge, [&](const HalfEdge& half) { return half.rises != turns[half.corner / 3]; }) ==
            std::ssize(edge);
   });
+  return winding;
 }
 
 }  // namespace octaray::sdf
