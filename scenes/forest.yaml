@@ -2,7 +2,7 @@
 image: {size: [1600, 1200], samples: 64}
 camera: {position: [9, 13, 30], look_at: [0, 3, 0], fov: 32}
 lights:
-  - {type: sky, elevation: 20, azimuth: 105}
+  - {type: sky, elevation: 35, azimuth: 75, intensity: 7}
 materials:
   land:
     color:

@@ -76,6 +76,16 @@ Bounds<double> bounds_of_all(const Model& model) {
   return all;
 }
 
+/// The default light is so even that clear glass would vanish in it.
+bool is_unlit_glass(const Model& model) {
+  const auto is_glass = [](const Material& material) {
+    const auto* const own = std::get_if<material::Principled>(&material.form);
+    return own != nullptr && !own->transmission_weight.is(0);
+  };
+  const auto materials = model.materials | std::views::values;
+  return std::ranges::any_of(materials, is_glass) && std::ranges::all_of(materials, &Material::only_glimmers);
+}
+
 std::vector<Light> exposed(std::vector<Light> lights, const Bounds<double>& subject) {
   double irradiance = 0;
   for (const Light& light : lights) {
@@ -122,6 +132,7 @@ void adopt_model_view(const Model& model, const std::function<bool(const char* m
   // From here, no flat model that lies along the axes is seen edge on.
   constexpr Vector three_quarter_view{-0.5, -0.35, -1};
   if (!model.camera && !camera.position && !camera.facing) camera.facing = three_quarter_view;
+  if (model.lights.empty() && scene.lights.empty() && is_unlit_glass(model)) scene.lights = {{light::Sky{}}};
   if (model.lights.empty() && !model.camera) return;
   const Bounds<double> subject = bounds_of_all(model);
   if (scene.lights.empty()) scene.lights = exposed(model.lights, subject);

@@ -345,6 +345,7 @@ TEST_F(Gltf, GlassWithNoVolumeIsThinUnlessItIsBlenders) {
   EXPECT_TRUE(is_thin());
   json_["asset"]["generator"] = "Khronos glTF Blender I/O v3.4.50";
   EXPECT_FALSE(is_thin());
+  EXPECT_TRUE(std::holds_alternative<light::Sky>(scene_.lights.at(0).form)) << "or it could not be seen";
 }
 
 TEST_F(Gltf, AModelThatOnlyGlimmersKeepsTheDefaultLight) {
