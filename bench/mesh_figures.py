@@ -70,7 +70,8 @@ def compare_meshers(bench: Bench, seed: int) -> bool:
     seconds, memory = run(bench, "mesh", *fox, "-o", files["fox.stl"])
     run(bench, "mesh", *fox, "-o", files["fox.vdb"])
     run(bench, "mesh", box, "--cell", BOX_CELL, "-o", files["box.stl"], "-o", files["box.vdb"])
-    print("| Mesher | Fox, s | Its triangles | Those of a box | Its corners are off by, in cells |\n" + "|---" * 5 + "|")
+    print("| Mesher | Fox, s | Its triangles | Those of a box | Its corners are off by, in cells |")
+    print("|---" * 5 + "|")
     miss = row(f"octaray, in {memory:.0f} MiB", seconds, read_stl(files["fox.stl"]), read_stl(files["box.stl"]))
     for adaptivity in (0, 0.1):
         row(f"OpenVDB, adaptivity {adaptivity}", *in_openvdb(files["fox.vdb"], adaptivity),

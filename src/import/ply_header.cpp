@@ -75,10 +75,10 @@ std::optional<Vec3<std::size_t>> Element::find(const Vec3<std::string>& three) c
   return x && y && z ? std::optional(Vec3{*x, *y, *z}) : std::nullopt;
 }
 
-Header read_header(std::istream& stream) {
-  std::size_t bytes = 0;
-  char line_end = '\n';
-  const auto next_line = [&] {
+namespace {
+
+struct HeaderLines {
+  std::istringstream next() {
     std::string line;
     for (char letter = 0; stream.get(letter) && letter != line_end; line += letter) {
       // The first line shows whether lines end in a carriage return alone.
@@ -90,8 +90,18 @@ Header read_header(std::istream& stream) {
     }
     bytes += line.size() + 1;
     return std::istringstream(line);
-  };
-  auto first_line = next_line();
+  }
+
+  std::istream& stream;
+  std::size_t bytes = 0;
+  char line_end = '\n';
+};
+
+}  // namespace
+
+Header read_header(std::istream& stream) {
+  HeaderLines lines{stream};
+  auto first_line = lines.next();
   const std::string magic = next_word(first_line);
   if (magic != "ply" && magic != "\xEF\xBB\xBFply")
     throw Error("not a PLY file: the first line is not 'ply'");
@@ -99,12 +109,12 @@ Header read_header(std::istream& stream) {
   std::optional<Encoding> encoding;
   std::vector<Element> elements;
   std::string texture_file;
-  while (stream && bytes <= longest_header) {
-    auto words = next_line();
+  while (stream && lines.bytes <= longest_header) {
+    auto words = lines.next();
     const std::string keyword = next_word(words);
     if (keyword == "end_header") {
       if (!encoding) throw Error("the header has no 'format' line");
-      return {*encoding, elements, line_end, texture_file};
+      return {*encoding, elements, lines.line_end, texture_file};
     }
     if (keyword == "format") {
       encoding = parse_encoding(next_word(words));

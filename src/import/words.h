@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <ranges>
 #include <string>
 #include <string_view>
 
@@ -20,7 +21,7 @@ class Words {
   [[nodiscard]] bool empty() const { return rest_.empty(); }
   /// With any blanks inside it, as a name may have.
   [[nodiscard]] std::string_view rest() const {
-    return {rest_.begin(), std::find_if_not(rest_.rbegin(), rest_.rend(), is_blank).base()};
+    return {rest_.begin(), std::ranges::find_if_not(std::views::reverse(rest_), is_blank).base()};
   }
   /// Empty at the end.
   [[nodiscard]] std::string_view peek() const {

@@ -37,7 +37,7 @@ std::string as_level_set(const Patch& patch, const Solids& solids, const SignTre
   triangles.reserve(patch.faces.size());
   const auto corner = [&](std::uint32_t vertex) { return cast<float>(patch.vertices[vertex].position); };
   for (const auto [a, b, c] : patch.faces) triangles.push_back({corner(a), corner(b), corner(c)});
-  const sdf::TriangleSoup soup(std::move(triangles));
+  const sdf::TriangleSoup soup(triangles);
 
   LevelSetWriter writer(solids.lattice().in_scene({}), solids.lattice().cell);
   std::vector<NearBlock> blocks;

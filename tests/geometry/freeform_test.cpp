@@ -129,8 +129,8 @@ TEST_P(Freeform, CurvesOfADrawingAreShadedAsSmooth) {
       R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="-2 -2 4 4"><circle r="1" fill="none" stroke="white" stroke-width="1.8"/></svg>)");
   const sdf::UnitedField field =
       first_field(scene_of_shape("type: extrude, profile: {type: svg, file: a.svg, width: 3.8}"), probe());
-  std::vector<Point> points;
-  for (int i = 0; i < 500; ++i) points.push_back(cast<float>(Vector{std::cos(i), std::sin(i), 0} * 0.0995));
+  std::vector<Point> points(500);
+  for (int i = 0; i < 500; ++i) points[i] = cast<float>(Vector{std::cos(i), std::sin(i), 0} * 0.0995);
   for (const auto& [point, value] : std::views::zip(points, probe().evaluate(field, points)))
     ASSERT_LT(length(value.gradient + normalize(point)), 0.025);
 }

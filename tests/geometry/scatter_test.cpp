@@ -23,6 +23,7 @@ class Scatter : public OnEachIsa {
     const auto layout =
         copies::Layout::of(all.back(), all, {scene, probe().kernels.geometry, cache, digests});
     std::vector<Copy> copies;
+    copies.reserve(layout->size());
     for (std::size_t i = 0; i < layout->size(); ++i)
       copies.push_back({layout->to_scene(i), layout->tint_of(i)});
     return copies;

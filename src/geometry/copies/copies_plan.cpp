@@ -21,8 +21,11 @@ constexpr double most_size_over_part = 16;
 
 class Copies {
  public:
-  Copies(const PlacedObject& placed, Layout layout, const PlanContext& context)
-      : context_(context), placed_(placed), layout_(std::move(layout)), original_(layout_.original, context) {
+  Copies(PlacedObject placed, Layout layout, const PlanContext& context)
+      : context_(context),
+        placed_(std::move(placed)),
+        layout_(std::move(layout)),
+        original_(layout_.original, context) {
     const auto is_endless = [](const Surface& surface) {
       return !surface.outline.bounds.empty() && !surface.outline.bounds.finite();
     };

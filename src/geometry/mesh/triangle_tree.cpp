@@ -51,7 +51,7 @@ void commit(RTCScene scene, bool is_compact, int lanes) {
 
 }  // namespace
 
-void TriangleTree::add(RTCGeometry geometry) {
+void TriangleTree::add(RTCGeometry geometry) const {
   rtcCommitGeometry(geometry);
   rtcAttachGeometry(scene(), geometry);
   rtcReleaseGeometry(geometry);

@@ -36,7 +36,7 @@ class TriangleTree {
                       std::vector<Crossing>& crossings) const;
 
  private:
-  void add(RTCGeometry geometry);
+  void add(RTCGeometry geometry) const;
 
   std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene_;
   std::vector<Instance> instances_;  ///< Held so that the cache keeps their trees.

@@ -147,8 +147,9 @@ struct TracedLoop {
     bool is_inside = false;
     for (const Vector* last = &corners.back(); const Vector& corner : corners) {
       const Vector start = *std::exchange(last, &corner);
-      if ((start.y > point.y) != (corner.y > point.y))
-        is_inside ^= (cross(corner - start, point - start).z > 0) == (corner.y > start.y);
+      const bool is_level = (start.y > point.y) != (corner.y > point.y);
+      if (is_level && (cross(corner - start, point - start).z > 0) == (corner.y > start.y))
+        is_inside = !is_inside;
     }
     return is_inside;
   }

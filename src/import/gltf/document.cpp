@@ -219,7 +219,7 @@ std::shared_ptr<const Values> Document::accessor(const Json& index) {
 
 texture::Image Document::image(const Json& index) {
   const Json& own = entry("images", index);
-  const std::string uri = value_or<std::string>(own, "uri", "");
+  const auto uri = value_or<std::string>(own, "uri", "");
   if (!uri.empty() && !uri.starts_with("data:")) return reading_.image(without_percent_codes(uri));
   std::shared_ptr<const Bitmap>& bitmap = embedded_images_[&own];
   if (!bitmap) {

@@ -17,7 +17,7 @@ inline const Json& extension(const Json& parent, const char* name) {
 }
 
 template <class T>
-T value_or(const Json& parent, const char* key, T usual) {
+T value_or(const Json& parent, const char* key, const T& usual) {
   return child(parent, key).is_null() ? usual : child(parent, key).get<T>();
 }
 

@@ -76,7 +76,7 @@ class NodeReader {
     for (const Json& node : child(root, "nodes")) {
       if (!children.contains(&node)) tops.push_back(&node);
     }
-    const std::vector<const Json*> all = with_descendants(tops);
+    std::vector<const Json*> all = with_descendants(tops);
     if (all.size() != child(root, "nodes").size()) throw Error("a node is its own descendant");
     for (const Json* node : tops) to_model_[node] = to_parent(*node);
     for (const Json* node : all) {
@@ -186,7 +186,8 @@ class NodeReader {
           add_mesh(node["mesh"], {child(node.contains("weights") ? node : mesh, "weights"), joints});
 
     for (const Transform& copy : copies_of(node)) {
-      if ((placed_parts_ += model_.meshes[known->second].size()) > limits::model_instances)
+      placed_parts_ += model_.meshes[known->second].size();
+      if (placed_parts_ > limits::model_instances)
         throw Error(fmt::format("the limit is {} instances", limits::model_instances));
       const Transform place = joints.empty() ? to_model_[&node] * copy : copy;
       // Animators hide things by scaling them to nothing.

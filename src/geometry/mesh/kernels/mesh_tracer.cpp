@@ -122,7 +122,8 @@ void MeshTracer::vote(const Vec3<float>& point, const Vec3<float>& direction) {
   for (std::size_t i = 0; const auto& [solid, turn] : crossings_) {
     ++count;
     turns += turn;
-    if (++i < crossings_.size() && crossings_[i].instance == solid) continue;
+    ++i;
+    if (i < crossings_.size() && crossings_[i].instance == solid) continue;
     if (set_.solids[solid].closure.starts_inside(std::exchange(count, 0), std::exchange(turns, 0)))
       votes_.push_back(solid);
   }

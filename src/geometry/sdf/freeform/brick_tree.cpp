@@ -36,8 +36,8 @@ class BrickTree::Builder {
     std::vector<Vec3<float>> points(brick_values);
     for (int i = 0; auto& point : points) point = position_of(place_in_cube(i++, brick_side) - splat(1));
     measure(points, infinity, tree.values_);
-    std::vector<Place> wanted;
-    for (int child = 0; child < 8; ++child) wanted.push_back(place_in_cube(child, 2));
+    std::vector<Place> wanted(8);
+    for (int child = 0; child < 8; ++child) wanted[child] = place_in_cube(child, 2);
     while (!wanted.empty() && tree.depth_ < settings.levels) wanted = add_level(wanted);
     index_top_levels();
   }

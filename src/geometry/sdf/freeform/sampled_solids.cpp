@@ -136,9 +136,9 @@ Primitive sample_mesh(const shape::Mesh& mesh, const FieldKernels& kernels) {
 }
 
 Primitive sample_level_set(const LevelSet& level_set, const FieldKernels& kernels) {
-  std::vector<Triangle<float>> triangles = level_set.triangles();
+  const std::vector<Triangle<float>> triangles = level_set.triangles();
   if (triangles.empty()) throw Error("the level set has no surface");
-  const TriangleSoup soup(std::move(triangles));
+  const TriangleSoup soup(triangles);
   const auto measure = [&](std::span<const Vec3<float>> points, float /*error*/, std::span<float> distances) {
     std::vector<float> stored(points.size());
     level_set.sample(points, stored);

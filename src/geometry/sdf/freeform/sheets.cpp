@@ -59,7 +59,7 @@ TriangleSoup soup_of(const std::vector<Vec3<float>>& positions, const std::vecto
   std::vector<Triangle<float>> triangles;
   triangles.reserve(faces.size());
   for (const Face& face : faces) triangles.push_back(Triangle<float>::of(positions, face));
-  return TriangleSoup(std::move(triangles));
+  return TriangleSoup(triangles);
 }
 
 bool drop_sheets(const std::vector<Vec3<float>>& positions, std::vector<Face>& faces,

@@ -56,7 +56,7 @@ struct SoupBuilder {
 
 }  // namespace
 
-TriangleSoup::TriangleSoup(std::vector<Triangle<float>> unordered)
+TriangleSoup::TriangleSoup(const std::vector<Triangle<float>>& unordered)
     : triangles(unordered.size()), nodes(2 * unordered.size()) {
   std::vector<Bvh::Item> items;
   items.reserve(unordered.size());

@@ -20,7 +20,7 @@ struct TriangleSoup {
   };
 
   /// There must be some.
-  explicit TriangleSoup(std::vector<Triangle<float>> unordered);
+  explicit TriangleSoup(const std::vector<Triangle<float>>& unordered);
 
   std::vector<Triangle<float>> triangles;
   std::vector<Node> nodes;  ///< The root is the first.
