@@ -17,7 +17,7 @@ shapes:
     of:
       type: intersection
       of:
-        - {type: shell, thickness: 0.002, of: {type: text, text: Open, font: Serif Bold, size: 1.05, depth: 1}}
+        - {type: shell, thickness: 0.002, of: {type: text, text: Open, font: DejaVu Serif Bold, size: 1.05, depth: 1}}
         - {type: box, size: [9, 9, 0.002]}
   course: {type: repeat, spacing: [0.62, 0.44, 0], of: {type: box, size: [0.59, 0.19, 0.1], rounding: 0.012}}
 objects:
@@ -41,4 +41,4 @@ objects:
   - type: sdf
     material: enamel
     translate: [0, -1.06, -0.16]
-    shape: {type: text, text: ALL NIGHT, font: Sans Bold, size: 0.34, letter_spacing: 0.2, depth: 0.05, rounding: 0.008}
+    shape: {type: text, text: ALL NIGHT, font: DejaVu Sans Bold, size: 0.34, letter_spacing: 0.2, depth: 0.05, rounding: 0.008}

@@ -5,7 +5,8 @@
 #include "support/scenes.h"
 
 /// Each example has a small picture of the mean and the standard deviation of many renders with other seeds.
-/// When a picture is meant to change, run this test with OCTARAY_UPDATE_REFERENCES=1, and look at the result.
+/// When a picture is meant to change, delete its reference, run this test with OCTARAY_UPDATE_REFERENCES=1,
+/// and look at the result.
 namespace octaray::test {
 namespace {
 
@@ -67,7 +68,8 @@ TEST(Examples, EachAgreesWithItsReferencePicture) {
   for (const fs::path& example : fs::directory_iterator(OCTARAY_SOURCE_DIR "/scenes")) {
     if (example.extension() != ".yaml" && example.filename() != "lanterns.glsl") continue;
     const fs::path file = OCTARAY_SOURCE_DIR "/tests/references/" + example.stem().string() + ".exr";
-    if (std::getenv("OCTARAY_UPDATE_REFERENCES") != nullptr)  // NOLINT(concurrency-mt-unsafe)
+    if (std::getenv("OCTARAY_UPDATE_REFERENCES") != nullptr &&  // NOLINT(concurrency-mt-unsafe)
+        !fs::exists(file))
       write_reference(example, file);
     const StoredImage reference(file);
     Picture picture = render_example(example, 0);
