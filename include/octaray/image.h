@@ -35,9 +35,11 @@ enum class Pass {
   position,
   samples,
   steps,
+  motion,
   cryptomatte,
   albedo,
   ao,
+  shadow_catcher,
   diffuse,
   specular,
   transmission,
@@ -48,9 +50,9 @@ enum class Pass {
   light_groups
 };
 constexpr auto names_of(Pass /*unused*/) {
-  return std::array{"depth",    "normal",     "position", "samples",     "steps",        "cryptomatte",
-                    "albedo",   "ao",         "diffuse",  "specular",    "transmission", "volume",
-                    "emission", "background", "light",    "light_groups"};
+  return std::array{"depth",        "normal", "position", "samples",        "steps",   "motion",
+                    "cryptomatte",  "albedo", "ao",       "shadow_catcher", "diffuse", "specular",
+                    "transmission", "volume", "emission", "background",     "light",   "light_groups"};
 }
 
 /// Whether it names one of OpenColorIO's own configs, such as ocio://default, and no file.
@@ -98,6 +100,7 @@ struct ImageSettings {
   std::optional<OcioView> ocio{};
   int bit_depth = 8;
   bool dither = true;
+  bool animate_seed = true;
 
   [[nodiscard]] bool has(Pass pass) const {
     const bool is_light = pass >= Pass::diffuse && pass <= Pass::background;
@@ -113,6 +116,7 @@ struct ImageSettings {
     key("noise_threshold", self.noise_threshold, "Stop early where the noise is below this, such as 0.01.",
         Range{1e-6, 1});
     key("seed", self.seed, "Picks the noise pattern.");
+    key("animate_seed", self.animate_seed, "Whether each frame has a noise pattern of its own.");
     key("filter", self.filter, "They are 1, 2 and 3 pixels wide. The Gaussian has a sigma of 0.42.");
     key("denoise", self.denoise, "Whether Open Image Denoise cleans the picture.");
     key("transparent", self.transparent, "Whether the background has an alpha of 0.");

@@ -117,11 +117,12 @@ struct Particles {
   /// For copies; one for each centre, or none. A rotation is a quaternion: x, y, z, w.
   std::vector<Vec3<float>> scales{};
   std::vector<std::array<float, 4>> rotations{};
+  std::vector<Vec3<float>> velocities{};  ///< In units a second; one for each centre, or none.
 
   /// Whether each list is empty or as long as `centers`.
   [[nodiscard]] bool lists_agree() const {
     const auto fits = [this](const auto& list) { return list.empty() || list.size() == centers.size(); };
-    return fits(colors) && fits(scales) && fits(rotations);
+    return fits(colors) && fits(scales) && fits(rotations) && fits(velocities);
   }
 
   [[nodiscard]] Vector center(std::size_t index) const {
@@ -153,7 +154,7 @@ struct Spheres {
         !self.particles || self.radius || self.particles->radii.size() == self.particles->centers.size(),
         "file", "has no 'radius' or 'pscale' property: give this object a 'radius'");
     key.require(!self.particles || self.particles->lists_agree(), "file",
-                "needs one colour for each particle, or none");
+                "needs one colour and velocity for each particle, or none");
   }
 };
 
@@ -230,7 +231,7 @@ struct Copies : Group {
     PointColors::declare(self.colors, key);
     key.asset("file", self.file, self.points, PointUse{self.colors, true});
     key.require(!self.points || self.points->lists_agree(), "file",
-                "needs one colour, scale and rotation for each point, or none");
+                "needs one colour, scale, rotation and velocity for each point, or none");
   }
 };
 

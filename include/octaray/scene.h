@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -11,63 +12,13 @@
 #include <variant>
 #include <vector>
 
+#include "octaray/camera.h"
 #include "octaray/image.h"
 #include "octaray/lights.h"
 #include "octaray/materials.h"
 #include "octaray/objects.h"
 
 namespace octaray {
-
-enum class Projection { perspective, orthographic, equirectangular };
-constexpr auto names_of(Projection /*unused*/) {
-  return std::array{"perspective", "orthographic", "equirectangular"};
-}
-
-struct Camera {
-  Projection type = Projection::perspective;
-  std::optional<Vector> position{};
-  std::optional<Vector> look_at{};
-  std::optional<Vector> up{};
-  double fov = 45;
-  std::optional<double> height{};
-  double aperture = 0;
-  std::optional<double> focus_distance{};
-  double turntable = 0;
-  bool section = false;
-  std::optional<Vector> facing{};
-
-  /// From `position` towards `look_at`, or the default for whichever is left out.
-  [[nodiscard]] Vector direction() const;
-  /// `up` or its default, or nothing if the camera looks along the one that it was given.
-  [[nodiscard]] std::optional<Vector> upward() const;
-
-  static void declare(auto& self, auto& key) {
-    key("type", self.type, "Projection.");
-    key("position", self.position,
-        "Left out, the camera stands back until every object that ends is in view.");
-    key("look_at", self.look_at, "Left out, the origin or, with no `position`, the middle of the objects.");
-    key("facing", self.facing,
-        "The way that it looks if it has no `position`. Left out, along -Z and a little down.");
-    key.require(self.facing != Vector{}, "facing", "must not be zero");
-    key.require(!self.facing || !self.position, "facing", "cannot go with a 'position'; use 'look_at'");
-    key("up", self.up, "Which way is up in the picture. Left out, +Y, or -Z when looking along Y.");
-    key("fov", self.fov,
-        "Vertical field of view, in degrees. A focal length `f`, in half heights of the picture, is `2 "
-        "atan(1 / f)`.",
-        Range{1e-3, 179});
-    key("height", self.height, "Of an orthographic view. Left out, it is what `fov` spans at `look_at`.",
-        positive);
-    key("aperture", self.aperture, "Diameter of the lens, for depth of field.", non_negative);
-    key("focus_distance", self.focus_distance, "Left out, `look_at` is in focus.", positive);
-    key("turntable", self.turntable, "Frames for one turn about `look_at`, anticlockwise from above.");
-    key("section", self.section,
-        "Whether an orthographic view starts in the plane of `position` even if that cuts through objects.");
-    key.require(self.direction() != Vector{}, "look_at", "must differ from 'position'");
-    key.require(self.upward().has_value(), "up", "must not be zero or parallel to the direction of view");
-    key.require(self.aperture == 0 || self.type != Projection::equirectangular, "aperture",
-                "must be 0 for an equirectangular camera");
-  }
-};
 
 enum class Method { path, phong, flat, normals };
 constexpr auto names_of(Method /*unused*/) { return std::array{"path", "phong", "flat", "normals"}; }
@@ -126,6 +77,21 @@ struct MarchSettings {
   }
 };
 
+/// The photograph or the footage that a shot goes into.
+struct Plate {
+  std::filesystem::path file{};
+  std::string layer{};
+  ColorSpace color_space = ColorSpace::automatic;
+  std::shared_ptr<const Bitmap> bitmap{};  ///< `load_scene` reads it from `file`.
+
+  static void declare(auto& self, auto& key) {
+    key("file", self.file, "An image, which is scaled to cover the picture.");
+    key("layer", self.layer, ImageUse::layer_meaning);
+    key("color_space", self.color_space, "What its numbers mean, if not what the file says.");
+    key.asset("file", self.file, self.bitmap, ImageUse{self.layer});
+  }
+};
+
 struct Scene {
   ImageSettings image{};
   Camera camera{};
@@ -143,6 +109,12 @@ struct Scene {
   /// What the user should hear of the files that were read for this frame: points skipped, or ranges guessed.
   std::vector<std::string> notices{};
   std::optional<Fog> fog{};
+  std::optional<Plate> plate{};
+  /// The moment that the values stand for, in frames after `image.frame`.
+  double subframe = 0;
+  /// Sets all that is animated in a copy of the scene to its value at that copy's `subframe`. Motion blur and
+  /// the `motion` pass call it. `load_scene` sets it if there are keyframes.
+  std::function<void(Scene&)> animate{};
 
   static void declare(auto& self, auto& key) {
     key("image", self.image, "Size, sampling and encoding.");
@@ -151,12 +123,14 @@ struct Scene {
     key("march", self.march, "Limits of sphere tracing.");
     key("background", self.background, "What a ray sees when it leaves. Black if the scene has light.",
         non_negative);
+    key("plate", self.plate, "An image that stands behind the render, and shows in glass and mirrors.");
     key("lights", self.lights, "A scene with no light of any kind gets a sun and a sky.");
     key("fog", self.fog, "Mist or haze in all the air.");
     key("materials", self.materials, "Materials by name.");
     key("shapes", self.shapes, "Distance fields by name, for `use` to place.");
     key("objects", self.objects, "What is seen.");
     key("shader", self.shader, "In place of objects, a Shadertoy `mainImage`.");
+    key.require(!self.shader || !self.plate, "plate", "cannot be combined with 'shader'");
     key.require(!self.shader || self.objects.empty(), "objects", "cannot be combined with 'shader'");
     key.require(!self.shader || (self.image.passes.empty() && !self.image.denoise && !self.image.transparent),
                 "shader", "gives only an opaque colour, so it has no passes, denoising or transparency");

@@ -41,7 +41,8 @@ Viewpoint::Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds)
   if (camera.turntable != 0) {
     const Transform upright = aim_y(*camera.upward());
     const Transform turn =
-        upright * rotation({0, 360 * (scene.image.frame - 1.0) / camera.turntable, 0}) * inverse(upright);
+        upright * rotation({0, 360 * (scene.image.frame + scene.subframe - 1) / camera.turntable, 0}) *
+        inverse(upright);
     position = subject + turn.vector(position - subject);
     for (Vector* axis : {&right, &up, &forward}) *axis = turn.vector(*axis);
   }

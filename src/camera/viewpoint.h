@@ -34,6 +34,7 @@ struct Viewpoint {
   Vector right{}, up{}, forward{};
   /// The height of a pixel: at unit distance, or in an orthographic view at any, or as an angle.
   double pixel_size = 0;
+  Vec2<double> shift{};  ///< From the axis to the middle of the picture, right and up, in pixels.
   double lens_radius;
   double focus_distance = 0;
 };

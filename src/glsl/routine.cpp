@@ -166,7 +166,7 @@ std::shared_ptr<Cache> new_cache() { return std::make_shared<Cache>(); }
 Routine compile(const Scene& scene, const GlslSource& source, const Entry& entry, int lanes) {
   const std::vector<Isa> isas{native_baseline, Isa::avx2, Isa::avx512};
   const auto compiled = scene.glsl_cache->get(source, entry, *std::ranges::find(isas, lanes, lanes_of));
-  return {compiled, compiled->frame_values(uniforms_for(scene.image, source))};
+  return {compiled, compiled->frame_values(uniforms_for(scene, source))};
 }
 
 double compile_seconds(const Scene& scene) { return scene.glsl_cache->seconds(); }

@@ -19,11 +19,13 @@ enum Uniform : std::uint32_t {
 
 }  // namespace
 
-Uniforms uniforms_for(const ImageSettings& image, const GlslSource& source) {
+Uniforms uniforms_for(const Scene& scene, const GlslSource& source) {
+  const ImageSettings& image = scene.image;
   const auto& [x, y, z, w] = source.mouse;
   Uniforms words;
-  for (const double value : {1.0 * image.size.x, 1.0 * image.size.y,
-                             image.time + (image.frame - 1.0) / image.fps, image.fps, x, y, z, w}) {
+  for (const double value :
+       {1.0 * image.size.x, 1.0 * image.size.y, image.time + (image.frame + scene.subframe - 1) / image.fps,
+        image.fps, x, y, z, w}) {
     words.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(value)));
   }
   words.push_back(static_cast<std::uint32_t>(image.frame) - 1);

@@ -36,9 +36,14 @@ class VertexColumns {
       radius_ = vertices.find("radius") ? vertices.find("radius") : vertices.find("pscale");
     }
     for (const std::size_t column : placement_columns_) wanted_[column] = true;
-    for (const Vec3<std::size_t>& three : {center_, colors_ ? colors_->columns() : center_})
-      wanted_[three.x] = wanted_[three.y] = wanted_[three.z] = true;
     if (radius_) wanted_[*radius_] = true;
+    for (const std::string prefix : {"v", "velocity_", "vel_"})
+      velocity_ = velocity_ ? velocity_ : vertices.find(Vec3{prefix + "x", prefix + "y", prefix + "z"});
+    // As Houdini has them.
+    if (!velocity_) velocity_ = vertices.find(Vec3<std::string>{"v1", "v2", "v3"});
+    for (const Vec3<std::size_t>& three :
+         {center_, velocity_.value_or(center_), colors_ ? colors_->columns() : center_})
+      wanted_[three.x] = wanted_[three.y] = wanted_[three.z] = true;
     negligible_ = vertices.properties[center_.x].type == ply::Type::float32 ? float_text_precision : 0;
     particles_.centers.reserve(*vertices.count);
     particles_.radii.reserve(radius_ ? *vertices.count : 0);
@@ -51,12 +56,15 @@ class VertexColumns {
     const Vector center = each(center_, [&](std::size_t column) { return row[column]; });
     const double radius = radius_ ? row[*radius_] : 0;
     const Vector color = colors_ ? colors_->in_row(row) : Vector{};
+    const Vector velocity =
+        velocity_ ? each(*velocity_, [&](std::size_t column) { return row[column]; }) : Vector{};
     // Depth cameras write NaN or infinity where they had no reading.
     double placement = 0;
     for (const std::size_t column : placement_columns_) placement += abs(row[column]);
-    if (!std::isfinite(sum(center + color) + radius + placement)) return skip(row.size());
+    if (!std::isfinite(sum(center + color + velocity) + radius + placement)) return skip(row.size());
     require(placement, non_negative, "a scale or a rotation");
     require(largest(abs(center)), non_negative, "a coordinate");
+    require(largest(abs(velocity)), non_negative, "a velocity");
     require(radius, non_negative, "a radius");
     for (const double value : {color.x, color.y, color.z}) require(value, non_negative, "a colour");
 
@@ -68,6 +76,7 @@ class VertexColumns {
       particles_.remainders.back() = cast<float>(remainder);
     }
     if (radius_) particles_.radii.push_back(static_cast<float>(radius));
+    if (velocity_) particles_.velocities.push_back(cast<float>(velocity));
     if (placements_) placements_->add(row, particles_);
     if (colors_) particles_.colors.push_back(cast<float>(color));
   }
@@ -101,6 +110,7 @@ class VertexColumns {
   const ply::Element& vertices_;
   Vec3<std::size_t> center_{};
   std::optional<std::size_t> radius_;
+  std::optional<Vec3<std::size_t>> velocity_;
   std::optional<ply::Colors> colors_;
   std::optional<ply::Placements> placements_;
   std::vector<std::size_t> placement_columns_;

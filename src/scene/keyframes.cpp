@@ -95,6 +95,11 @@ double interpolate(const std::vector<Key>& keys, std::size_t number, double fram
 
 bool has_keyframes(const YamlNode& node) { return node.kind == Kind::map && node.find("keys") != nullptr; }
 
+bool holds_keyframes(const YamlNode& node) {
+  return has_keyframes(node) ||
+         std::ranges::any_of(node.entries, [](const auto& entry) { return holds_keyframes(*entry.value); });
+}
+
 YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers) {
   Interpolation interpolation{};
   for (const auto& [key, value] : node.entries) {
@@ -104,7 +109,8 @@ YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers
   const std::vector<Key> keys = read_keys(*node.find("keys")->value, moment.fps);
   YamlNode list{Kind::list, node.line, node.column, node.source};
   for (std::size_t number = 0; number < keys.front().numbers.size(); ++number) {
-    const double value = interpolate(keys, number, moment.frame, interpolation);
+    const double value =
+        interpolate(keys, number, moment.frame + (whole_numbers ? 0 : moment.subframe), interpolation);
     const std::string text = fmt::format("{}", whole_numbers ? std::round(value) : value);
     list.entries.push_back({nullptr, std::make_shared<YamlNode>(
                                          YamlNode{Kind::plain, node.line, node.column, node.source, text})});

@@ -11,10 +11,15 @@ constexpr auto names_of(Interpolation /*unused*/) { return std::array{"linear", 
 struct Moment {
   int frame;
   double fps;
+  double subframe =
+      0;  ///< What changes in steps keeps its value at the frame itself, so that it never blurs.
 };
 
 /// Whether the node is a map with `keys`, which stands in for a number, a vector or a colour.
 bool has_keyframes(const YamlNode& node);
+
+/// Whether it is one, or has one anywhere within.
+bool holds_keyframes(const YamlNode& node);
 
 /// The plain number, or list of numbers, that keyframes give at a moment.
 YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers);

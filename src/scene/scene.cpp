@@ -9,6 +9,7 @@
 #include "import/model/model_file.h"
 #include "math/vector.h"
 #include "octaray/error.h"
+#include "scene/animate.h"
 #include "scene/document.h"
 #include "scene/keyframes.h"
 #include "scene/models.h"
@@ -104,18 +105,6 @@ std::string scene_text(const std::filesystem::path& file) {
 SceneError::SceneError(const Location& location, const std::string& cause)
     : Error(cause.starts_with(location.source + ": ") ? cause : prefix(location) + cause) {}
 
-Vector Camera::direction() const {
-  if (!position) return facing.value_or(Vector{0, -0.3, -1});
-  if (!look_at && *position == Vector{}) return {0, 0, -1};
-  return look_at.value_or(Vector{}) - *position;
-}
-
-std::optional<Vector> Camera::upward() const {
-  const Vector wanted = up.value_or(Vector{0, 1, 0});
-  if (length(cross(direction(), wanted)) > 1e-9 * length(direction()) * length(wanted)) return wanted;
-  return up ? std::nullopt : std::optional(Vector{0, 0, -1});
-}
-
 struct SceneFile::Contents {
   YamlNode::Pointer root;
   std::filesystem::path file;
@@ -142,12 +131,18 @@ Scene SceneFile::at_frame(std::optional<int> frame) {
   Scene scene = read_scene(*root, contents_->assets);
   scene.glsl_cache = contents_->glsl_cache;
   scene.file = contents_->file;
+  if (holds_keyframes(*root)) scene.animate = [root](Scene& instant) { animate(*root, instant); };
+  const auto is_set = [&](const char* map, const char* key) {
+    return root->find(map) != nullptr && root->find(map)->value->find(key) != nullptr;
+  };
+  if (scene.plate && scene.plate->bitmap && !is_set("image", "size"))
+    scene.image.size = {scene.plate->bitmap->width, scene.plate->bitmap->height};
+  // A shader's one sample could not show a blur.
+  if (scene.shader && scene.camera.shutter > 0 && !is_set("image", "samples"))
+    scene.image.samples = ImageSettings().samples;
   if (const auto* mesh =
           scene.objects.empty() ? nullptr : std::get_if<object::Mesh>(&scene.objects.front().form);
       mesh != nullptr && is_model_file(scene.file)) {
-    const auto is_set = [&](const char* map, const char* key) {
-      return root->find(map) != nullptr && root->find(map)->value->find(key) != nullptr;
-    };
     adopt_model_view(*mesh->model, is_set, scene);
   }
   if (const auto fault = find_fault(scene)) nearest_node(*root, fault->path).fail(fault->cause);

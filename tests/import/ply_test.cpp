@@ -60,7 +60,7 @@ constexpr std::array ply_formats{"ascii", "binary_little_endian", "binary_big_en
 
 TEST(Ply, ReadsEveryEncoding) {
   for (const char* format : ply_formats) {
-    const auto [centers, radii, colors, remainders, scales, rotations] =
+    const auto [centers, radii, colors, remainders, scales, rotations, velocities] =
         read_ply_bytes(two_particles(format)).particles;
     EXPECT_EQ(centers, (std::vector<Point>{{1.5F, -2, -3}, {4, 5e-3F, 6}})) << format;
     EXPECT_EQ(radii, (std::vector{0.25F, 0.5F}));
