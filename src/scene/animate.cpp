@@ -14,7 +14,9 @@ class Animator : public KeyVisitor {
  public:
   Animator(const YamlNode& map, const Moment& moment) : map_(map), moment_(moment) {}
 
-  void operator()(std::string_view name, auto& value, std::string_view /*meaning*/, Range /*range*/ = {}) {
+  void operator()(std::string_view name, auto& value, std::string_view /*meaning*/,
+                  Range range = any_number) {
+    range_ = range;
     if (const auto* entry = map_.find(name)) visit(*entry->value, value);
   }
   void form(auto& chosen, std::string_view /*default_type*/ = {}) {
@@ -27,7 +29,7 @@ class Animator : public KeyVisitor {
   void visit(const YamlNode& node, T& value) {
     if (!holds_keyframes(node)) return;
     if constexpr (Animated<T>::value) {
-      if (has_keyframes(node)) return set(value_at(node, moment_, Animated<T>::whole), value);
+      if (has_keyframes(node)) return set(value_at(node, moment_, Animated<T>::whole, range_), value);
     }
     descend(node, value);
   }
@@ -90,6 +92,7 @@ class Animator : public KeyVisitor {
 
   const YamlNode& map_;
   const Moment& moment_;
+  Range range_ = any_number;  ///< Of the key that is being set.
 };
 
 }  // namespace

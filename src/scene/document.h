@@ -16,6 +16,8 @@ inline constexpr int scene_nesting = 480;
 inline constexpr std::size_t scene_values = 10'000'000;
 }  // namespace limits
 
+class KeyCurve;
+
 struct YamlSource {
   std::string name;
   std::string text{};
@@ -37,6 +39,8 @@ struct YamlNode {
   std::string text{};
   std::vector<Entry> entries{};
   std::size_t offset = 0;  ///< In the source's text.
+  /// What `value_at` has made of a map of keyframes, so that they are read once.
+  mutable std::shared_ptr<const KeyCurve> curve{};
 
   [[nodiscard]] bool is_scalar() const { return kind == Kind::plain || kind == Kind::quoted; }
   [[nodiscard]] Location location() const { return {source->name, line, column}; }

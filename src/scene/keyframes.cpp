@@ -5,19 +5,16 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <memory>
+#include <mutex>
 
-#include "math/vector.h"
+#include "scene/key_curve.h"
 #include "scene/scalars.h"
 
 namespace octaray {
 namespace {
 
 using Kind = YamlNode::Kind;
-
-struct Key {
-  double frame;
-  std::vector<double> numbers;
-};
 
 /// Frame 1 is at 0 seconds.
 double frame_of(const YamlNode& time, double fps) {
@@ -42,7 +39,7 @@ std::vector<double> numbers_of(const YamlNode& value) {
   return numbers;
 }
 
-std::vector<Key> read_keys(const YamlNode& map, double fps) {
+std::vector<Keyframe> read_keys(const YamlNode& map, double fps) {
   if (map.kind != Kind::map || map.entries.empty())
     fail_expecting(map, "a map from frames to values, such as {1: 0, 48: 2}");
   std::map<double, std::vector<double>> by_frame;
@@ -55,40 +52,32 @@ std::vector<Key> read_keys(const YamlNode& map, double fps) {
       fail_expecting(*value, "as many numbers as the other keys have");
     width = entry->second.size();
   }
-  std::vector<Key> keys;
+  std::vector<Keyframe> keys;
   keys.reserve(by_frame.size());
   // One number stands for all, as it does in a scale or a colour.
   for (const auto& [frame, numbers] : by_frame)
-    keys.push_back({frame, numbers.size() == 1 ? std::vector(width, numbers[0]) : numbers});
+    keys.push_back({frame, numbers.size() == 1 ? std::valarray(numbers[0], width)
+                                               : std::valarray<double>(numbers.data(), width)});
   return keys;
 }
 
-/// Fritsch and Butland's slope at a key, which never lets the curve overshoot. The ends are at rest.
-double slope_at(const std::vector<Key>& keys, std::size_t key, std::size_t number) {
-  if (key == 0 || key + 1 == keys.size()) return 0;
-  const auto chord = [&](std::size_t first) {
-    return (keys[first + 1].numbers[number] - keys[first].numbers[number]) /
-           (keys[first + 1].frame - keys[first].frame);
-  };
-  return chord(key - 1) * chord(key) > 0 ? 2 / (1 / chord(key - 1) + 1 / chord(key)) : 0;
+KeyCurve read_curve(const YamlNode& node, double fps) {
+  Interpolation interpolation{};
+  Loop loop{};
+  for (const auto& [key, value] : node.entries) {
+    read_choice(*key, "key", {"keys", "interpolation", "loop"});
+    if (key->text == "interpolation") read_name(*value, "interpolation", interpolation);
+    if (key->text == "loop") read_name(*value, "loop", loop);
+  }
+  return {read_keys(*node.find("keys")->value, fps), interpolation, loop, fps};
 }
 
-double interpolate(const std::vector<Key>& keys, std::size_t number, double frame,
-                   Interpolation interpolation) {
-  const auto next = std::ranges::upper_bound(keys, frame, {}, &Key::frame);
-  if (next == keys.begin() || next == keys.end())
-    return (next == keys.begin() ? keys.front() : keys.back()).numbers[number];
-  const auto after = static_cast<std::size_t>(next - keys.begin());
-  const double from = keys[after - 1].numbers[number];
-  const double to = keys[after].numbers[number];
-  const double duration = keys[after].frame - keys[after - 1].frame;
-  const double t = (frame - keys[after - 1].frame) / duration;
-  if (interpolation == Interpolation::linear) return mix(from, to, t);
-  const double hermite =
-      mix(from, to, t * t * (3 - 2 * t)) +
-      duration * t * (1 - t) *
-          ((1 - t) * slope_at(keys, after - 1, number) - t * slope_at(keys, after, number));
-  return clamp(hermite, min(from, to), max(from, to));
+std::shared_ptr<const KeyCurve> curve_of(const YamlNode& node, double fps) {
+  // Copies of a scene share its document, and may be on several threads.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  if (!node.curve || node.curve->fps != fps) node.curve = std::make_shared<KeyCurve>(read_curve(node, fps));
+  return node.curve;
 }
 
 }  // namespace
@@ -100,17 +89,10 @@ bool holds_keyframes(const YamlNode& node) {
          std::ranges::any_of(node.entries, [](const auto& entry) { return holds_keyframes(*entry.value); });
 }
 
-YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers) {
-  Interpolation interpolation{};
-  for (const auto& [key, value] : node.entries) {
-    if (read_choice(*key, "key", {"keys", "interpolation"}) == 1)
-      read_name(*value, "interpolation", interpolation);
-  }
-  const std::vector<Key> keys = read_keys(*node.find("keys")->value, moment.fps);
+YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers, Range range) {
   YamlNode list{Kind::list, node.line, node.column, node.source};
-  for (std::size_t number = 0; number < keys.front().numbers.size(); ++number) {
-    const double value =
-        interpolate(keys, number, moment.frame + (whole_numbers ? 0 : moment.subframe), interpolation);
+  for (const double value :
+       curve_of(node, moment.fps)->at(moment.frame, whole_numbers ? 0 : moment.subframe, range)) {
     const std::string text = fmt::format("{}", whole_numbers ? std::round(value) : value);
     list.entries.push_back({nullptr, std::make_shared<YamlNode>(
                                          YamlNode{Kind::plain, node.line, node.column, node.source, text})});

@@ -4,9 +4,6 @@
 
 namespace octaray {
 
-enum class Interpolation { linear, smooth };
-constexpr auto names_of(Interpolation /*unused*/) { return std::array{"linear", "smooth"}; }
-
 /// The time that a scene is read at.
 struct Moment {
   int frame;
@@ -21,8 +18,8 @@ bool has_keyframes(const YamlNode& node);
 /// Whether it is one, or has one anywhere within.
 bool holds_keyframes(const YamlNode& node);
 
-/// The plain number, or list of numbers, that keyframes give at a moment.
-YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers);
+/// The plain number, or list of numbers, that keyframes give at a moment. It does not overshoot `range`.
+YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers, Range range = any_number);
 
 /// Which types can be keyframed, and which of those are whole numbers.
 template <class T>

@@ -3,6 +3,7 @@
 #include <set>
 #include <typeindex>
 
+#include "scene/key_curve.h"
 #include "scene/keyframes.h"
 #include "scene/value_writer.h"
 
@@ -28,6 +29,7 @@ std::string definition_name() {
                                                             {typeid(GlslSource), "shader"},
                                                             {typeid(ShaderChannel), "channel"},
                                                             {typeid(Fog), "fog"},
+                                                            {typeid(Plate), "plate"},
                                                             {typeid(object::Halo), "halo"}};
   return names.at(typeid(T));
 }
@@ -217,9 +219,16 @@ std::string scene_schema() {
       typed("map to values", "object",
             {{"description",
               "By frame, or by a time such as `2.5s`. They can stand for any number, vector or colour."}});
-  keyframes["properties"]["interpolation"] = schema.of(Interpolation{}, any_number);
-  keyframes["properties"]["interpolation"].update(
-      {{"description", "`smooth` eases in and out."}, {"default", name_of(Interpolation{})}});
+  const auto add_choice = [&](const char* name, auto usual, const char* meaning) {
+    keyframes["properties"][name] = schema.of(usual, any_number);
+    keyframes["properties"][name].update({{"description", meaning}, {"default", name_of(usual)}});
+  };
+  add_choice("interpolation", Interpolation{},
+             "`smooth` eases in and out. `spline` curves through the values at an even speed. `step` holds "
+             "each until the next.");
+  add_choice("loop", Loop{},
+             "What happens before the first key and after the last. `ping_pong` goes back and forth, and "
+             "`offset` starts each cycle where the last one ended.");
   return whole.dump(1) + "\n";
 }
 

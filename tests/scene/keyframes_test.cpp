@@ -1,5 +1,8 @@
+#include <chrono>
+
 #include "camera/viewpoint.h"
 #include "import/image_source.h"
+#include "math/affine.h"
 #include "support/files.h"
 #include "support/scenes.h"
 
@@ -36,6 +39,116 @@ TEST(Keyframes, SmoothOnesEaseAndNeverOvershoot) {
   EXPECT_NEAR(fov(100) - fov(99), fov(101) - fov(100), 0.015);
   for (int frame = 1; frame <= 200; ++frame) EXPECT_GE(fov(frame), fov(frame - 1));
   EXPECT_DOUBLE_EQ(fov(225), mix(51, 10, 0.15625));
+}
+
+/// A keyed vector, at any moment.
+class KeyedVector {
+ public:
+  explicit KeyedVector(const std::string& keyframes)
+      : scene_(parse_scene("camera: {position: [0, 0, 5]}\nobjects: [{type: sphere, translate: {" +
+                           keyframes + "}}]")) {}
+
+  Vector operator()(int frame, double subframe = 0) {
+    scene_.image.frame = frame;
+    scene_.subframe = subframe;
+    scene_.animate(scene_);
+    return scene_.objects[0].placement.translate;
+  }
+
+ private:
+  Scene scene_;
+};
+
+/// Keys on a circle of radius 6, which is travelled at a degree in each frame.
+std::string spline_round_circle(const std::vector<int>& degrees) {
+  std::string keys;
+  for (const int angle : degrees)
+    keys += fmt::format("{}: {}, ", angle, text(rotation({0, 1.0 * angle, 0}).vector(Vector{0, 2, 6})));
+  return "keys: {" + keys + "}, interpolation: spline";
+}
+
+TEST(Keyframes, ASplineThroughKeysOnACircleFollowsItAtAnEvenSpeed) {
+  for (const std::vector<int>& degrees : {std::vector{0, 90, 180, 270, 360},
+                                          {0, 72, 144, 216, 288},
+                                          {0, 120, 240, 360},
+                                          {0, 40, 150, 200, 300, 360}}) {
+    KeyedVector path(spline_round_circle(degrees));
+    for (int frame = 0; frame < degrees.back(); ++frame) {
+      ASSERT_LT(length(path(frame) - rotation({0, 1.0 * frame, 0}).vector(Vector{0, 2, 6})), 0.01) << frame;
+      ASSERT_NEAR(length(path(frame + 1) - path(frame)) / radians(6), 1, 0.002) << frame;
+    }
+  }
+}
+
+TEST(Keyframes, ASplineHasNoKinkAtItsKeysOrWhereItLoops) {
+  const std::string start = "interpolation: spline, keys: {0: [0, 0, 0], 10: [4, 1, 0], 15: [5, 3, 2], 30: ";
+  for (const char* end :
+       {"[-1, 4, 0], 40: [0, 0, 0]}, loop: repeat", "[9, 4, 0], 40: [12, 0, 0]}, loop: offset",
+        "[9, 4, 0], 40: [12, 0, 0]}, loop: ping_pong"}) {
+    KeyedVector path(start + end);
+    EXPECT_EQ(path(15), (Vector{5, 3, 2}));
+    constexpr double instant = 1e-4;
+    for (const int frame : {0, 10, 15, 30, 40, 80})
+      EXPECT_LT(length(path(frame, instant) + path(frame, -instant) - path(frame) * 2.0) / instant, 1e-3)
+          << end << frame;
+  }
+}
+
+TEST(Keyframes, ASplineRestsBetweenEqualKeysAndTurnsBackAtItsKey) {
+  KeyedVector path(
+      "interpolation: spline, keys: {0: [0, 0, 0], 10: [1, 0, 0], 20: [1, 0, 0], 30: [9, 0, 0], 40: [7, 0, "
+      "0]}");
+  for (int frame = 10; frame < 20; ++frame) EXPECT_EQ(path(frame, 0.5), (Vector{1, 0, 0}));
+  for (int frame = 0; frame < 40; ++frame) EXPECT_EQ(path(frame + 1).x >= path(frame).x, frame < 30) << frame;
+  EXPECT_NEAR(path(20, 0.01).x, 1, 1e-4);
+  EXPECT_NEAR(KeyedVector("interpolation: spline, keys: {0: [0, 0, 0], 10: [5, 0, 0]}")(3).x, 1.5, 1e-9);
+}
+
+TEST(Keyframes, ASplineDoesNotOvershootWhatItsKeyAllows) {
+  const std::string yaml =
+      "background: {keys: {0: [1, 0, 0], 10: [0, 1, 0], 20: [0, 0, 1]}, interpolation: spline}";
+  EXPECT_EQ(at_frame(yaml, 5).background->b, 0);
+  EXPECT_THAT(error_from([] { at_frame("background: {keys: {1: -1}}", 1); }),
+              HasSubstr("must not be negative"));
+}
+
+TEST(Keyframes, StepsHoldAndNeverBlur) {
+  KeyedVector path("interpolation: step, keys: {1: [1, 0, 0], 5: [2, 0, 0], 9: [3, 0, 0]}");
+  EXPECT_EQ(path(4, 1.5).x, 1);
+  EXPECT_EQ(path(5, -0.5).x, 2);
+  EXPECT_EQ(path(99).x, 3);
+  // 0.56 times 25 is a little over 14.
+  EXPECT_EQ(at_frame("image: {fps: 25}\ncamera: {fov: {interpolation: step, keys: {1: 10, 0.56s: 20}}}", 15)
+                .camera.fov,
+            20);
+}
+
+TEST(Keyframes, LoopsRepeatGoBackOrCarryOnInBothDirections) {
+  const auto x_at = [](const std::string& loop, int frame, double subframe = 0) {
+    return KeyedVector("keys: {1: [0, 0, 0], 9: [8, 0, 0]}, loop: " + loop)(frame, subframe).x;
+  };
+  EXPECT_EQ(x_at("repeat", 12), 3);
+  EXPECT_EQ(x_at("repeat", -2), 5);
+  EXPECT_EQ(x_at("ping_pong", 12), 5);
+  EXPECT_EQ(x_at("ping_pong", -2), 3);
+  EXPECT_EQ(x_at("offset", 20), 19);
+  EXPECT_EQ(x_at("offset", -2), -3);
+  // The jump back is not within any shutter.
+  EXPECT_EQ(x_at("repeat", 9, -0.25), -0.25);
+  EXPECT_EQ(x_at("repeat", 8, 1.25), 8.25);
+  EXPECT_EQ(KeyedVector("keys: {1: [2, 0, 0]}, loop: repeat, interpolation: spline")(7).x, 2);
+}
+
+TEST(Keyframes, ALongListIsReadOnce) {
+  constexpr int count = 5000;
+  std::string keys;
+  for (int frame = 0; frame <= count; ++frame) keys += fmt::format("{0}: [{0}, 0, 0], ", frame);
+  const auto start = std::chrono::steady_clock::now();
+  KeyedVector path("interpolation: spline, keys: {" + keys + "}");
+  const auto read = std::chrono::steady_clock::now();
+  for (int frame = 0; frame < count; ++frame) ASSERT_NEAR(path(frame, 0.5).x, frame + 0.5, 1e-9);
+  // Reading them for each frame would take hundreds of times as long.
+  EXPECT_LT(std::chrono::steady_clock::now() - read, 50 * (read - start));
 }
 
 TEST(Keyframes, MistakesAreLocated) {
