@@ -57,6 +57,7 @@ struct Model {
     std::optional<double> fov{};     ///< Vertical, in degrees, if it has perspective.
     std::optional<double> height{};  ///< If it has none.
     std::optional<double> aspect{};
+    bool may_move = false;  ///< Whether the file has animations. The rest is how it stands without them.
   };
 
   std::vector<std::vector<Triangles>> meshes{};

@@ -1,5 +1,6 @@
 #include "octaray/camera.h"
 
+#include "camera/pose.h"
 #include "math/vector.h"
 
 namespace octaray {
@@ -15,5 +16,14 @@ std::optional<Vector> Camera::upward() const {
   if (length(cross(direction(), wanted)) > 1e-9 * length(direction()) * length(wanted)) return wanted;
   return up ? std::nullopt : std::optional(Vector{0, 0, -1});
 }
+
+bool Camera::matrix_is_affine() const {
+  if (!matrix) return true;
+  constexpr double rounding = 1e-6;
+  const std::array<double, 16>& m = *matrix;
+  return abs(m[12]) + abs(m[13]) + abs(m[14]) + abs(m[15] - 1) < rounding;
+}
+
+bool Camera::matrix_is_right_handed() const { return !matrix || to_transform(*matrix).determinant() > 0; }
 
 }  // namespace octaray

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "camera/pose.h"
 #include "math/affine.h"
 
 namespace octaray {
@@ -11,6 +12,8 @@ namespace {
 constexpr double filled_share = 0.8;
 /// A default camera stands this many times as far away as would just fit the subject.
 constexpr double framing_margin = 1.25;
+/// A camera that has passed the middle of its subject counts as this share of its size away.
+constexpr double least_subject_distance = 0.05;
 
 constexpr double tolerance_in_pixels = 0.1;
 /// Any finer, and the tolerance would be lost in rounding.
@@ -18,24 +21,62 @@ constexpr float gentlest_rate = 6e-6F;
 /// At the eye, the tolerance is that of a point at this share of the subject's distance.
 constexpr float nearest_share = 1e-3F;
 
+Bounds<double> with_a_size(const Bounds<double>& bounds) {
+  return !bounds.empty() && bounds.size() != Vector{} ? bounds : Bounds<double>::centered(splat(1.0));
+}
+
 }  // namespace
 
 Viewpoint::Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds)
-    : projection(scene.camera.type), size(scene.image.size), lens_radius(scene.camera.aperture / 2) {
+    : Viewpoint(scene, with_a_size(subject_bounds), pose_of(scene)) {}
+
+Viewpoint::Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds,
+                     const std::optional<Model::Camera>& pose)
+    : projection(scene.camera.type),
+      size(scene.image.size),
+      shift{scene.camera.shift.x * size.x, scene.camera.shift.y * size.x},
+      lens(scene.camera, size, pose ? pose->fov : std::nullopt),
+      lens_radius(lens.diameter / 2) {
   const Camera& camera = scene.camera;
-  forward = normalize(camera.direction());
-  right = normalize(cross(forward, *camera.upward()));
+  pose ? take_pose(*pose, camera, subject_bounds) : aim(scene, subject_bounds);
+  scale = subject_distance;
+  focus_distance = camera.focus_distance.value_or(subject_distance);
+  pixel_size = 2 * lens.half_height / size.y;
+  if (projection == Projection::orthographic) {
+    const double spanned = 2 * lens.half_height * subject_distance;
+    const bool takes_pose = pose && !camera.has_fov() && !camera.focal_length;
+    pixel_size = camera.height.value_or(takes_pose ? pose->height.value_or(spanned) : spanned) / size.y;
+  }
+  if (projection == Projection::equirectangular) pixel_size = radians(180) / size.y;
+}
+
+void Viewpoint::turn_to(const Vector& direction, const Vector& upward) {
+  forward = normalize(direction);
+  right = normalize(cross(forward, upward));
   up = cross(right, forward);
-  const double half_height = std::tan(radians(camera.fov / 2));
+}
+
+void Viewpoint::take_pose(const Model::Camera& pose, const Camera& camera,
+                          const Bounds<double>& subject_bounds) {
+  turn_to(pose.direction, pose.up);
+  position = pose.position;
+  // It stays put as the camera moves, and so do the lamps' default intensities.
+  subject = subject_bounds.center();
+  subject_distance = min(distance_to_subject(pose, subject_bounds, least_subject_distance),
+                         camera.focus_distance.value_or(infinity));
+}
+
+void Viewpoint::aim(const Scene& scene, const Bounds<double>& subject_bounds) {
+  const Camera& camera = scene.camera;
+  turn_to(camera.direction(), *camera.upward());
   if (camera.position) {
     position = *camera.position;
     subject = position + camera.direction();
   } else {
-    const bool has_size = !subject_bounds.empty() && subject_bounds.size() != Vector{};
-    const Bounds<double> bounds = has_size ? subject_bounds : Bounds<double>::centered(splat(1.0));
-    subject = camera.look_at.value_or(bounds.center());
-    const double radius = filled_share * length(bounds.size()) / 2 + length(bounds.center() - subject);
-    const double narrower = std::atan(half_height * min(1.0, 1.0 * size.x / size.y));
+    subject = camera.look_at.value_or(subject_bounds.center());
+    const double radius =
+        filled_share * length(subject_bounds.size()) / 2 + length(subject_bounds.center() - subject);
+    const double narrower = std::atan(lens.half_height * min(1.0, 1.0 * size.x / size.y));
     position = subject - forward * (framing_margin * radius / std::sin(narrower));
   }
   if (camera.turntable != 0) {
@@ -46,12 +87,7 @@ Viewpoint::Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds)
     position = subject + turn.vector(position - subject);
     for (Vector* axis : {&right, &up, &forward}) *axis = turn.vector(*axis);
   }
-  const double distance = scale = subject_distance = length(subject - position);
-  focus_distance = camera.focus_distance.value_or(distance);
-  pixel_size = 2 * half_height / size.y;
-  if (projection == Projection::orthographic)
-    pixel_size = camera.height.value_or(2 * half_height * distance) / size.y;
-  if (projection == Projection::equirectangular) pixel_size = radians(180) / size.y;
+  subject_distance = length(subject - position);
 }
 
 double Viewpoint::pixel_size_at(double depth) const {
@@ -62,11 +98,17 @@ Vec2<double> Viewpoint::half_extent_at(double depth) const {
   return {pixel_size_at(depth) * size.x / 2, pixel_size_at(depth) * size.y / 2};
 }
 
+Vector Viewpoint::middle_at(double depth) const {
+  return forward * depth + (right * shift.x + up * shift.y) * pixel_size_at(depth);
+}
+
 double Viewpoint::precise_distance(double depth) const {
-  // Rounding then takes a quarter of the tolerance. The sides of the picture are no nearer than they are
-  // wide.
+  // Rounding then takes a quarter of the tolerance. The picture's farthest corner can be no nearer than it is
+  // to the axis.
   const auto [half_width, half_height] = half_extent_at(depth);
-  return max(tolerance_in_pixels / 4 * pixel_size_at(depth) / gentlest_rate, length(half_width, half_height));
+  const double pixel = pixel_size_at(depth);
+  return max(tolerance_in_pixels / 4 * pixel / gentlest_rate,
+             length(half_width + abs(shift.x) * pixel, half_height + abs(shift.y) * pixel));
 }
 
 Viewpoint Viewpoint::with_camera_back(double distance) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "camera/lens.h"
 #include "geometry/march_limits.h"
 #include "math/bounds.h"
 #include "octaray/scene.h"
@@ -9,7 +10,7 @@ namespace octaray {
 /// The camera with every default filled in. The eye is the origin of the space that rays are traced in. That
 /// is where the camera stands, unless it is so far from what it sees that floats would be coarse there.
 struct Viewpoint {
-  /// A camera with no position frames `subject_bounds`.
+  /// At the scene's frame and subframe. A camera that has no place of its own frames `subject_bounds`.
   Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds);
 
   [[nodiscard]] MarchLimits march_limits(const Scene& scene) const;
@@ -17,6 +18,8 @@ struct Viewpoint {
   /// These take a depth beyond the eye.
   [[nodiscard]] double pixel_size_at(double depth) const;
   [[nodiscard]] Vec2<double> half_extent_at(double depth) const;
+  /// From the eye to the middle of the picture, which a shift takes off the axis.
+  [[nodiscard]] Vector middle_at(double depth) const;
   /// How far from the eye something at this depth may be, and still be exact to a small part of a pixel.
   [[nodiscard]] double precise_distance(double depth) const;
 
@@ -35,8 +38,19 @@ struct Viewpoint {
   /// The height of a pixel: at unit distance, or in an orthographic view at any, or as an angle.
   double pixel_size = 0;
   Vec2<double> shift{};  ///< From the axis to the middle of the picture, right and up, in pixels.
+  Lens lens;
   double lens_radius;
   double focus_distance = 0;
+
+ private:
+  /// `pose` is there if a matrix or a file gives one.
+  Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds,
+            const std::optional<Model::Camera>& pose);
+
+  void turn_to(const Vector& direction, const Vector& upward);
+  /// Each sets the position, the axes, the subject and its distance.
+  void aim(const Scene& scene, const Bounds<double>& subject_bounds);
+  void take_pose(const Model::Camera& pose, const Camera& camera, const Bounds<double>& subject_bounds);
 };
 
 }  // namespace octaray

@@ -47,6 +47,8 @@ class ExrEncoding final : public Encoding {
     for (const auto& [name, text] : recipe.header.texts) spec_.attribute(name, text);
     for (const auto& [name, matrix] : recipe.header.matrices)
       spec_.attribute(name, OIIO::TypeMatrix44, matrix.data());
+    for (const auto& [name, number] : recipe.header.numbers) spec_.attribute(name, number);
+    for (const auto& [name, pair] : recipe.header.pairs) spec_.attribute(name, OIIO::TypeFloat2, pair.data());
   }
 
   [[nodiscard]] const OIIO::ImageSpec& spec() const override { return spec_; }

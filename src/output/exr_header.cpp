@@ -46,10 +46,35 @@ void describe_camera(const Viewpoint& view, ExrHeader& header) {
   const Coordinate w = parallel ? one : z;
   constexpr double near_share =
       1e-3;  // Rays have no near plane, but the matrix needs one to have an inverse.
-  const double near = near_share * length(view.subject - view.position);
+  const double near = near_share * view.subject_distance;
   set_matrix(header, "worldToNDC",
-             {x.times(1 / (view.pixel_size * view.size.x)) + w.times(0.5),
-              y.times(-1 / (view.pixel_size * view.size.y)) + w.times(0.5), z + one.times(-near), w});
+             {x.times(1 / (view.pixel_size * view.size.x)) + w.times(0.5 - view.shift.x / view.size.x),
+              y.times(-1 / (view.pixel_size * view.size.y)) + w.times(0.5 + view.shift.y / view.size.y),
+              z + one.times(-near), w});
+}
+
+/// In the names and units of OpenEXR 3.2.
+void describe_lens(const Viewpoint& view, ExrHeader& header) {
+  constexpr double microns_per_millimetre = 1000;
+  const Lens& lens = view.lens;
+  const auto set_pair = [&](const char* name, double x, double y) {
+    header.pairs[name] = {static_cast<float>(x), static_cast<float>(y)};
+  };
+  // They are one and the same in a thin lens.
+  for (const char* name : {"nominalFocalLength", "pinholeFocalLength", "effectiveFocalLength"})
+    header.numbers[name] = static_cast<float>(lens.focal_length);
+  if (lens.f_number() < vast) header.numbers["aperture"] = static_cast<float>(lens.f_number());
+  header.numbers["focus"] = static_cast<float>(view.focus_distance);
+  const double pitch_in_microns = lens.pixel_pitch * microns_per_millimetre;
+  header.numbers["sensorPhotositePitch"] = static_cast<float>(pitch_in_microns);
+  set_pair("sensorOverallDimensions", lens.pixel_pitch * view.size.x, lens.pixel_pitch * view.size.y);
+  // It counts right and down. Subtracting from 0 gives no negative zero.
+  set_pair("sensorCenterOffset", pitch_in_microns * view.shift.x, 0 - pitch_in_microns * view.shift.y);
+}
+
+void describe_shutter(const Scene& scene, ExrHeader& header) {
+  header.numbers["expTime"] = static_cast<float>(scene.camera.shutter / scene.image.fps);
+  header.numbers["shutterAngle"] = static_cast<float>(360 * scene.camera.shutter);
 }
 
 std::string to_text(const nlohmann::json& value) {
@@ -91,6 +116,8 @@ ExrHeader exr_header(const PreparedScene& prepared) {
   const Viewpoint view(scene, prepared.objects.subject);
   ExrHeader header{{{"Software", "octaray " OCTARAY_VERSION}, {"octaray/version", OCTARAY_VERSION}}, {}};
   describe_camera(view, header);
+  if (view.projection == Projection::perspective && !scene.shader) describe_lens(view, header);
+  if (scene.camera.shutter > 0) describe_shutter(scene, header);
   if (image.has(Pass::cryptomatte)) describe_mattes(prepared.objects.surfaces, header);
   if (image.has(Pass::light_groups)) {
     const LightGroups groups(scene);

@@ -13,6 +13,8 @@ struct PreparedScene;
 struct ExrHeader {
   std::map<std::string, std::string> texts;
   std::map<std::string, std::array<float, 16>> matrices;
+  std::map<std::string, float> numbers{};
+  std::map<std::string, std::array<float, 2>> pairs{};
 };
 
 ExrHeader exr_header(const PreparedScene& prepared);

@@ -18,7 +18,8 @@ namespace octaray {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rect, x, y, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, index, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FilmChannel, name, kind)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExrHeader, texts, matrices)
+// Older files have no numbers or pairs.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ExrHeader, texts, matrices, numbers, pairs)
 
 std::uint64_t build_digest() {
   static const std::uint64_t own = [] {

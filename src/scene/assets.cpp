@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "import/camera_file.h"
 #include "import/drawing/svg.h"
 #include "import/drawing/typesetting.h"
 #include "import/image_source.h"
@@ -94,6 +95,15 @@ std::shared_ptr<const Model> Assets::model(const std::filesystem::path& file, co
   });
   named_by_models_.insert_range(model->files);
   return model;
+}
+
+std::shared_ptr<const CameraTrack> Assets::camera(const std::filesystem::path& file,
+                                                  const CameraFileUse& use) {
+  const std::string how =
+      fmt::format("camera {:?} {}", use.name, use.rotation_order ? name_of(*use.rotation_order) : "");
+  const auto track = held<CameraTrack>(file, how, [&] { return read_camera_file(file, use); });
+  named_by_models_.insert_range(track->files);
+  return track;
 }
 
 std::shared_ptr<const Drawing> Assets::svg(const std::filesystem::path& file) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "camera/camera_track.h"
+#include "camera/pose.h"
 #include "math/affine.h"
 #include "octaray/error.h"
 #include "scene/key_visitor.h"
@@ -17,6 +19,8 @@ constexpr double least_irradiance = 1;
 constexpr double most_irradiance = pi;
 /// A lamp within the model counts as this share of its size away.
 constexpr double least_lamp_distance = 0.25;
+/// A camera within it looks at a point this share of its size ahead.
+constexpr double least_look_at_distance = 0.25;
 
 struct ImageFinder : KeyVisitor {
   explicit ImageFinder(WantedImages& wanted) : images(wanted) {}
@@ -105,6 +109,34 @@ std::vector<Light> exposed(std::vector<Light> lights, const Bounds<double>& subj
   return lights;
 }
 
+/// The model's own camera at this frame. One that moves becomes the scene's `file`, unless the user aims it.
+Model::Camera chosen_camera(const object::Mesh& mesh, Assets& assets, Scene& scene) {
+  Camera& camera = scene.camera;
+  const bool is_picked =
+      !camera.name.empty() || camera.up_axis != UpAxis::y || camera.frame_offset != 0 || camera.fps;
+  if (!is_picked && !mesh.model->camera->may_move) return *mesh.model->camera;
+  camera.track = assets.camera(mesh.file, {camera.name, camera.rotation_order});
+  const Model::Camera pose = *pose_of(scene);
+  const bool is_aimed = camera.look_at || camera.up || camera.turntable != 0;
+  if (is_picked || (camera.track->is_animated() && !is_aimed)) {
+    camera.file = mesh.file;
+  } else {
+    camera.track.reset();
+  }
+  return pose;
+}
+
+void set_view(const Model::Camera& own, const Bounds<double>& subject, const IsSet& is_set, Camera& camera) {
+  camera.position = own.position;
+  if (!camera.look_at) {
+    camera.look_at = own.position + own.direction * distance_to_subject(own, subject, least_look_at_distance);
+    if (!camera.up) camera.up = own.up;
+  }
+  if (own.fov && !camera.has_fov() && !camera.focal_length) camera.fov = *own.fov;
+  if (own.height && !is_set("camera", "type")) camera.type = Projection::orthographic;
+  if (!camera.height && !camera.focal_length) camera.height = own.height;
+}
+
 }  // namespace
 
 Bounds<double> bounds_of(const Triangles& part) {
@@ -126,32 +158,25 @@ void adopt_model_materials(Scene& scene, WantedImages& images) {
   }
 }
 
-void adopt_model_view(const Model& model, const std::function<bool(const char* map, const char* key)>& is_set,
-                      Scene& scene) {
+void adopt_model_view(const object::Mesh& mesh, const IsSet& is_set, Assets& assets, Scene& scene) {
+  const Model& model = *mesh.model;
   Camera& camera = scene.camera;
   // From here, no flat model that lies along the axes is seen edge on.
   constexpr Vector three_quarter_view{-0.5, -0.35, -1};
-  if (!model.camera && !camera.position && !camera.facing) camera.facing = three_quarter_view;
+  const bool is_placed = camera.position || camera.facing || camera.has_pose();
+  if (!model.camera && !is_placed) camera.facing = three_quarter_view;
   if (model.lights.empty() && scene.lights.empty() && is_unlit_glass(model)) scene.lights = {{light::Sky{}}};
   if (model.lights.empty() && !model.camera) return;
   const Bounds<double> subject = bounds_of_all(model);
   if (scene.lights.empty()) scene.lights = exposed(model.lights, subject);
-  if (!model.camera || camera.position || camera.facing) return;
+  if (!model.camera || is_placed) return;
 
-  const auto& [position, direction, up, fov, height, aspect] = *model.camera;
-  camera.position = position;
-  if (!camera.look_at) {
-    camera.look_at =
-        position + direction * max(dot(subject.center() - position, direction), length(subject.size()) / 4);
-    if (!camera.up) camera.up = up;
-  }
-  if (fov && !is_set("camera", "fov")) camera.fov = *fov;
-  if (height && !is_set("camera", "type")) camera.type = Projection::orthographic;
-  if (!camera.height) camera.height = height;
+  const Model::Camera own = chosen_camera(mesh, assets, scene);
+  if (!camera.track) set_view(own, subject, is_set, camera);
   constexpr double widest = 8;
-  if (aspect > 0 && !is_set("image", "size"))
+  if (own.aspect > 0 && !is_set("image", "size"))
     scene.image.size.x =
-        static_cast<int>(std::lround(scene.image.size.y * clamp(*aspect, 1 / widest, widest)));
+        static_cast<int>(std::lround(scene.image.size.y * clamp(*own.aspect, 1 / widest, widest)));
 }
 
 const char* fault_of(const Model& model) {

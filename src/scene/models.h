@@ -4,6 +4,7 @@
 
 #include "math/bounds.h"
 #include "octaray/scene.h"
+#include "scene/assets.h"
 #include "scene/wanted_images.h"
 
 /// What a scene takes over from the files of its meshes.
@@ -13,9 +14,11 @@ namespace octaray {
 /// that could not be read.
 void adopt_model_materials(Scene& scene, WantedImages& images);
 
+using IsSet = std::function<bool(const char* map, const char* key)>;
+
 /// For a file of meshes that stands for a scene: its camera and its lights, but for what the user has set.
-void adopt_model_view(const Model& model, const std::function<bool(const char* map, const char* key)>& is_set,
-                      Scene& scene);
+/// Throws `Error` if the camera cannot be read.
+void adopt_model_view(const object::Mesh& mesh, const IsSet& is_set, Assets& assets, Scene& scene);
 
 /// Why a program's model cannot be used, or null.
 const char* fault_of(const Model& model);

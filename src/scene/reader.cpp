@@ -52,7 +52,7 @@ class Reader {
   template <class T>
   void read_animated(const YamlNode& node, T& value) {
     if (Animated<T>::value && has_keyframes(node))
-      return read(value_at(node, moment_, Animated<T>::whole), value);
+      return read(value_at(node, moment_, Animated<T>::whole, range_), value);
     read(node, value);
   }
 
@@ -78,7 +78,9 @@ class Reader {
       known_.reserve(16);
     }
 
-    void operator()(std::string_view name, auto& value, std::string_view /*meaning*/, Range /*range*/ = {}) {
+    void operator()(std::string_view name, auto& value, std::string_view /*meaning*/,
+                    Range range = any_number) {
+      reader_.range_ = range;
       if (const YamlNode* node = take(name)) reader_.read_animated(*node, value);
     }
 
@@ -123,6 +125,7 @@ class Reader {
                std::ranges::count(names, entry.key->text) > 0;
       });
     }
+    void note_stated(bool& is_stated, std::string_view name) const { is_stated = map_.find(name) != nullptr; }
 
     /// A misspelling comes first, since it is the likely cause of a missing key.
     void finish() const {
@@ -301,7 +304,13 @@ class Reader {
     loaded = assets_.lettering(font_file, lettering);
   }
 
+  void load(const std::filesystem::path& file, const YamlNode& /*name*/,
+            std::shared_ptr<const CameraTrack>& loaded, const CameraFileUse& use) {
+    loaded = assets_.camera(file, use);
+  }
+
   Moment moment_;
+  Range range_ = any_number;  ///< Of the key that is being read.
   Assets& assets_;
   WantedImages images_;
   std::string owner_;  ///< Of the images that are being read.

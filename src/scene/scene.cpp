@@ -15,6 +15,7 @@
 #include "scene/models.h"
 #include "scene/reader.h"
 #include "scene/scalars.h"
+#include "scene/tracks.h"
 #include "scene/validate.h"
 #include "text/plain_text.h"
 
@@ -52,7 +53,8 @@ void refuse_defaults_that_follow(const YamlNode& root, const Scene& scene) {
   const auto child = [](const YamlNode& node, std::string_view key) {
     return node.find(key) != nullptr ? node.find(key)->value.get() : nullptr;
   };
-  if (!scene.camera.position && (is_animated(child(root, "objects")) || is_animated(child(root, "shapes")))) {
+  if (!scene.camera.position && !scene.camera.has_pose() &&
+      (is_animated(child(root, "objects")) || is_animated(child(root, "shapes")))) {
     nearest_node(root, {"camera"}).fail("a scene with moving objects needs a camera 'position'");
   }
   for (std::size_t i = 0; i < scene.lights.size(); ++i) {
@@ -79,6 +81,7 @@ void refuse_other_kinds(const std::filesystem::path& file) {
                 name + "}]");
   refuse_if(".vdb ", "this is a grid, not a scene; a level set is the shape {type: grid, file: " + name +
                          "}, and smoke is a volume's density");
+  refuse_if(".chan ", "this is a camera, not a scene; a scene names it with camera: {file: " + name + "}");
   refuse_if(".shard .checkpoint ", "this holds rendered tiles, not a scene; 'octaray merge' reads it");
 }
 
@@ -140,10 +143,13 @@ Scene SceneFile::at_frame(std::optional<int> frame) {
   // A shader's one sample could not show a blur.
   if (scene.shader && scene.camera.shutter > 0 && !is_set("image", "samples"))
     scene.image.samples = ImageSettings().samples;
-  if (const auto* mesh =
-          scene.objects.empty() ? nullptr : std::get_if<object::Mesh>(&scene.objects.front().form);
-      mesh != nullptr && is_model_file(scene.file)) {
-    adopt_model_view(*mesh->model, is_set, scene);
+  const auto* mesh = scene.objects.empty() ? nullptr : std::get_if<object::Mesh>(&scene.objects.front().form);
+  try {
+    if (mesh != nullptr && is_model_file(scene.file))
+      adopt_model_view(*mesh, is_set, contents_->assets, scene);
+    if (scene.camera.track) adopt_track(is_set("camera", "type"), scene);
+  } catch (const Error& error) {
+    nearest_node(*root, {"camera", "file"}).fail(error.what());
   }
   if (const auto fault = find_fault(scene)) nearest_node(*root, fault->path).fail(fault->cause);
   refuse_defaults_that_follow(*root, scene);

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "camera/camera_track.h"
 #include "import/image_source.h"
 #include "math/digest.h"
 #include "scene/key_visitor.h"
@@ -39,6 +40,7 @@ class SceneDigests::Visitor : public KeyVisitor {
   void note_keyframes(bool are_keyframed, std::initializer_list<std::string_view> /*names*/) {
     digest.add(are_keyframed);
   }
+  void note_stated(bool is_stated, std::string_view /*name*/) { digest.add(is_stated); }
 
   /// Geometry is built by these two.
   void refers_to_material(std::string_view /*name*/, const std::string& material) {
@@ -101,6 +103,7 @@ class SceneDigests::Visitor : public KeyVisitor {
   static std::uint64_t contents_digest(const Bitmap& bitmap) { return digest_of(bitmap); }
   static std::uint64_t contents_digest(const VoxelGrid& grid) { return grid.digest(); }
   static std::uint64_t contents_digest(const LevelSet& grid) { return grid.digest(); }
+  static std::uint64_t contents_digest(const CameraTrack& track) { return track.digest(); }
   std::uint64_t contents_digest(const Model& model) { return owner_.of(model); }
   static std::uint64_t contents_digest(const Drawing& drawing) {
     Digest all;

@@ -43,7 +43,7 @@ bool Lookout::cuts_at(double depth, bool counts_endless) const {
   for (int line = 0; line < lines_across; ++line) {
     const auto add = [&](const Vector& start, const Vector& direction, double length) {
       lines.push_back(
-          {cast<float>(start + view.forward * depth), cast<float>(direction), static_cast<float>(length)});
+          {cast<float>(start + view.middle_at(depth)), cast<float>(direction), static_cast<float>(length)});
     };
     add(view.up * half_height + view.right * (half_width * across(line)), -view.up, 2 * half_height);
     add(view.right * -half_width + view.up * (half_height * across(line)), view.right, 2 * half_width);
@@ -58,7 +58,8 @@ bool Lookout::cuts_at(double depth, bool counts_endless) const {
 /// Of all that is in line with the view, but not of a room or a dome that is all around it.
 double Lookout::depth_behind_objects() const {
   const auto [half_width, half_height] = view.half_extent_at(0);
-  const Transform to_view = Transform{view.right, view.up, view.forward} * translation(-view.position);
+  const Transform to_view =
+      Transform{view.right, view.up, view.forward} * translation(-view.position - view.middle_at(0));
   const Bounds<double> in_line = Bounds<double>::centered({half_width, half_height, infinity});
   const Bounds<double> window =
       transformed(inverse(to_view), Bounds<double>::centered({half_width, half_height, 0}));
@@ -100,7 +101,7 @@ double Lookout::step_ahead() const {
     const auto point_at = [&](double depth) {
       const auto [half_width, half_height] = view.half_extent_at(depth);
       return view.right * (half_width * across(line % lines_across)) +
-             view.up * (half_height * across(line / lines_across)) + view.forward * depth;
+             view.up * (half_height * across(line / lines_across)) + view.middle_at(depth);
     };
     lines.push_back(
         {cast<float>(point_at(0)), cast<float>(normalize(point_at(view.scale) - point_at(0))), unlimited});

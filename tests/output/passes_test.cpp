@@ -94,9 +94,12 @@ TEST(Passes, EachHoldsItsOwnKindOfLight) {
 TEST(Passes, PositionsProjectToTheirOwnPixels) {
   for (const char* projection : {"perspective", "orthographic"}) {
     for (const std::optional<Rect>& crop : {std::optional<Rect>(), std::optional(Rect{-3, 20, 40, 35})}) {
-      const StoredImage image = render_and_read(
-          layered_scene, ".exr",
-          {{"image.overscan", "6"}, {"camera.type", projection}, {"camera.aperture", "0.3"}}, {.crop = crop});
+      const StoredImage image = render_and_read(layered_scene, ".exr",
+                                                {{"image.overscan", "6"},
+                                                 {"camera.type", projection},
+                                                 {"camera.aperture", "0.3"},
+                                                 {"camera.shift", "[0.1, -0.05]"}},
+                                                {.crop = crop});
       EXPECT_EQ(image.frame.window, crop.value_or(Rect{-6, -6, 82, 62}));
       EXPECT_EQ(image.frame.size, (Vec2{70, 50}));
       const auto project = [&](const char* name, const Vector& p) {

@@ -23,15 +23,20 @@ class CameraRays {
   [[nodiscard]] Cone around(float left, float top, float side) const;
 
  private:
+  /// Even over the lens's opening, at a radius of 1.
+  [[nodiscard]] Float3 sample_opening(const Vec2<Float>& u) const;
+
   Projection projection_;
   Filter filter_;
   bool jitters_;
-  Vec2<float> middle_;
+  Vec2<float> axis_;  ///< Where it meets the image.
   Vec3<float> right_, up_, forward_;
   float pixel_size_;
   float setback_;
   float lens_radius_;
   float focus_distance_;
+  float blades_;
+  float first_corner_;  ///< In turns from the right.
 };
 
 }  // namespace octaray

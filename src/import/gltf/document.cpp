@@ -19,8 +19,9 @@ constexpr std::size_t most_recent_accessors = 16;
 constexpr std::size_t most_implicit_elements = 1 << 24;
 
 constexpr std::array readable_extensions{
-    "EXT_mesh_gpu_instancing", "EXT_texture_webp",     "KHR_draco_mesh_compression", "KHR_lights_punctual",
-    "KHR_mesh_quantization",   "KHR_techniques_webgl", "KHR_technique_webgl",        "KHR_texture_transform"};
+    "EXT_mesh_gpu_instancing",    "EXT_texture_webp",    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_mesh_quantization",
+    "KHR_techniques_webgl",       "KHR_technique_webgl", "KHR_texture_transform"};
 
 template <class T>
 T value_at(std::string_view bytes, std::size_t offset) {
@@ -99,6 +100,21 @@ const Json& child(const Json& parent, const char* key) {
   static const Json none;
   const auto found = parent.find(key);
   return found == parent.end() ? none : *found;
+}
+
+Error as_error(const Json::exception& error) {
+  const std::string_view message = error.what();
+  return Error{
+      fmt::format("it is cut short, or not valid glTF: {:.200}", message.substr(message.find(' ') + 1))};
+}
+
+Vector vector_or(const Json& parent, const char* key, double usual) {
+  const auto [x, y, z] = value_or(parent, key, std::array{usual, usual, usual});
+  return {x, y, z};
+}
+
+std::string name_in(const Json& entry) {
+  return child(entry, "name").is_string() ? entry["name"].get<std::string>() : "";
 }
 
 std::size_t size_in(const Json& parent, const char* key) {

@@ -1,14 +1,21 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <numbers>
 #include <string_view>
 
 #include "import/model/model_file.h"
+#include "octaray/error.h"
 
 /// glTF 2.0. Failures are an `Error` that gives the cause alone, or an exception of the JSON library.
 namespace octaray::gltf {
 
 using Json = nlohmann::json;
+
+inline constexpr double degrees_per_radian = 180 / std::numbers::pi;
+
+/// The library's message, without the code that it starts with.
+Error as_error(const Json::exception& error);
 
 /// Null if there is none, so that it can be looked into as an empty map or list.
 const Json& child(const Json& parent, const char* key);
@@ -20,6 +27,10 @@ template <class T>
 T value_or(const Json& parent, const char* key, const T& usual) {
   return child(parent, key).is_null() ? usual : child(parent, key).get<T>();
 }
+
+Vector vector_or(const Json& parent, const char* key, double usual);
+/// Empty if it has none.
+std::string name_in(const Json& entry);
 
 /// A whole number that is not negative, or 0 if there is none.
 std::size_t size_in(const Json& parent, const char* key);
@@ -56,9 +67,10 @@ class Document {
   std::shared_ptr<const Values> accessor(const Json& index);
   texture::Image image(const Json& index);
 
-  [[nodiscard]] bool is_from_blender() const {
-    return value_or(child(root(), "asset"), "generator", std::string()).contains("Blender");
+  [[nodiscard]] std::string generator() const {
+    return value_or(child(root(), "asset"), "generator", std::string());
   }
+  [[nodiscard]] bool is_from_blender() const { return generator().contains("Blender"); }
 
  private:
   std::string_view buffer(const Json& index);

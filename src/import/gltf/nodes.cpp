@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "import/gltf/cameras.h"
+#include "import/gltf/hierarchy.h"
 #include "import/gltf/materials.h"
 #include "import/gltf/primitives.h"
 #include "math/triangle.h"
@@ -13,98 +15,24 @@ namespace octaray {
 namespace gltf {
 namespace {
 
-constexpr double degrees_per_radian = 180 / std::numbers::pi;
-
-Vector vector_or(const Json& parent, const char* key, double usual) {
-  const auto [x, y, z] = value_or(parent, key, std::array{usual, usual, usual});
-  return {x, y, z};
-}
-
-Transform from_matrix(std::span<const double, 16> columns) {
-  const auto column = [&](std::size_t first) {
-    return Vector{columns[first], columns[first + 1], columns[first + 2]};
-  };
-  return translation(column(12)) * from_columns(column(0), column(4), column(8));
-}
-
-Transform to_parent(const Json& node) {
-  if (node.contains("matrix")) return from_matrix(node["matrix"].get<std::array<double, 16>>());
-  const auto [x, y, z, w] = value_or(node, "rotation", std::array{0.0, 0.0, 0.0, 1.0});
-  return translation(vector_or(node, "translation", 0)) * rotation({x, y, z}, w) *
-         scaling(vector_or(node, "scale", 1));
-}
-
-std::string name_in(const Json& entry) {
-  return child(entry, "name").is_string() ? entry["name"].get<std::string>() : "";
-}
-
-/// The library's message, without the code that it starts with.
-Error as_error(const Json::exception& error) {
-  const std::string_view message = error.what();
-  return Error{
-      fmt::format("it is cut short, or not valid glTF: {:.200}", message.substr(message.find(' ') + 1))};
-}
-
 class NodeReader {
  public:
-  explicit NodeReader(ModelReading& reading) : reading_(reading), model_(reading.model), document_(reading) {}
+  explicit NodeReader(ModelReading& reading)
+      : reading_(reading), model_(reading.model), document_(reading), hierarchy_(document_) {}
 
   void read() {
-    for (const Json* node : place_nodes()) {
+    for (const Json* node : hierarchy_.scene_nodes()) {
       if (node->contains("mesh")) add_instances(*node);
       if (node->contains("camera") && !model_.camera)
-        add_camera(document_.entry("cameras", (*node)["camera"]), to_model_[node]);
+        model_.camera = resting_camera(document_, *node, hierarchy_.to_model(*node));
       if (const Json& light = extension(*node, "KHR_lights_punctual"); !light.is_null())
         add_light(Document::entry(extension(document_.root(), "KHR_lights_punctual"), "lights",
                                   child(light, "light")),
-                  to_model_[node]);
+                  hierarchy_.to_model(*node));
     }
   }
 
  private:
-  /// Places all nodes, since a joint may be outside the scene, and gives those of the scene.
-  std::vector<const Json*> place_nodes() {
-    const Json& root = document_.root();
-    std::set<const Json*> children;
-    for (const Json& node : child(root, "nodes")) {
-      for (const Json& index : child(node, "children")) {
-        if (!children.insert(&document_.entry("nodes", index)).second)
-          throw Error(fmt::format("node {} has two parents", index.dump()));
-      }
-    }
-    std::vector<const Json*> tops;
-    for (const Json& node : child(root, "nodes")) {
-      if (!children.contains(&node)) tops.push_back(&node);
-    }
-    std::vector<const Json*> all = with_descendants(tops);
-    if (all.size() != child(root, "nodes").size()) throw Error("a node is its own descendant");
-    for (const Json* node : tops) to_model_[node] = to_parent(*node);
-    for (const Json* node : all) {
-      for (const Json& index : child(*node, "children")) {
-        const Json& inner = document_.entry("nodes", index);
-        to_model_[&inner] = to_model_[node] * to_parent(inner);
-      }
-    }
-    if (child(root, "scenes").empty()) return all;
-    tops.clear();
-    for (const Json& index : child(document_.entry("scenes", size_in(root, "scene")), "nodes"))
-      tops.push_back(&document_.entry("nodes", index));
-    return with_descendants(tops);
-  }
-
-  /// Each comes once, and after its parent.
-  [[nodiscard]] std::vector<const Json*> with_descendants(std::vector<const Json*> nodes) const {
-    std::set<const Json*> listed;
-    std::erase_if(nodes, [&](const Json* node) { return !listed.insert(node).second; });
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      for (const Json& index : child(*nodes[i], "children")) {
-        if (const Json* inner = &document_.entry("nodes", index); listed.insert(inner).second)
-          nodes.push_back(inner);
-      }
-    }
-    return nodes;
-  }
-
   const std::string& material_name(const Json& index) {
     const Json& material = document_.entry("materials", index);
     std::string& in_scene = materials_[&material];
@@ -153,7 +81,7 @@ class NodeReader {
       const Transform bind =
           binds ? from_matrix(std::span(binds->numbers).subspan(16 * joints.size()).first<16>())
                 : Transform{};
-      joints.push_back(to_model_[&document_.entry("nodes", index)] * bind);
+      joints.push_back(hierarchy_.to_model(document_.entry("nodes", index)) * bind);
     }
     return joints;
   }
@@ -189,26 +117,12 @@ class NodeReader {
       placed_parts_ += model_.meshes[known->second].size();
       if (placed_parts_ > limits::model_instances)
         throw Error(fmt::format("the limit is {} instances", limits::model_instances));
-      const Transform place = joints.empty() ? to_model_[&node] * copy : copy;
+      const Transform place = joints.empty() ? hierarchy_.to_model(node) * copy : copy;
       // Animators hide things by scaling them to nothing.
       if (place.determinant() != 0)
         model_.instances.push_back(
             {known->second, rows_of(place), name_in(name_in(node).empty() ? mesh : node)});
     }
-  }
-
-  void add_camera(const Json& camera, const Transform& place) {
-    Model::Camera own{place.offset, direction_of(place.vector(Vector{0, 0, -1})),
-                      direction_of(place.vector(Vector{0, 1, 0}))};
-    if (const Json& lens = child(camera, "perspective"); !lens.is_null()) {
-      own.fov = lens.at("yfov").get<double>() * degrees_per_radian;
-      if (lens.contains("aspectRatio")) own.aspect = lens["aspectRatio"].get<double>();
-    } else {
-      const auto half = [&](const char* key) { return abs(camera.at("orthographic").at(key).get<double>()); };
-      own.height = 2 * half("ymag");
-      own.aspect = half("xmag") / half("ymag");
-    }
-    if (cross(own.direction, own.up) != Vector{}) model_.camera = own;
   }
 
   void add_light(const Json& light, const Transform& place) {
@@ -229,7 +143,7 @@ class NodeReader {
   ModelReading& reading_;
   Model& model_;
   Document document_;
-  std::map<const Json*, Transform> to_model_;
+  Hierarchy hierarchy_;
   std::map<const Json*, std::size_t>
       meshes_;  ///< By the mesh or, if that has a pose of its own, by the node.
   std::map<const Json*, std::string> materials_;
