@@ -20,8 +20,11 @@ std::optional<Model::Camera> unturned_pose_of(const Scene& scene) {
 }
 
 bool is_usable_pose(const Model::Camera& pose) {
+  constexpr double narrowest_fov = 1e-6;
   const double fov = pose.fov.value_or(Camera::usual_fov);
-  return sum(abs(pose.position)) < any_number.highest && fov > 0 && fov < 180 && pose.height.value_or(1) > 0;
+  const double height = pose.height.value_or(1);
+  return sum(abs(pose.position)) < any_number.highest && fov > narrowest_fov && fov < 180 &&
+         height >= positive.lowest && height <= positive.highest;
 }
 
 }  // namespace

@@ -69,14 +69,15 @@ std::string without_percent_codes(const std::string& uri) {
 
 /// Calls `visit` with a value of the type.
 void with_component_type(const Json& code, auto visit) {
-  switch (code.get<int>()) {
+  const auto number = code.get<double>();
+  switch (abs(number) < std::numeric_limits<int>::max() ? static_cast<int>(number) : 0) {
     case 5120: return visit(std::int8_t{});
     case 5121: return visit(std::uint8_t{});
     case 5122: return visit(std::int16_t{});
     case 5123: return visit(std::uint16_t{});
     case 5125: return visit(std::uint32_t{});
     case 5126: return visit(float{});
-    default: throw Error(fmt::format("there is no componentType {}", code.get<int>()));
+    default: throw Error(fmt::format("there is no componentType {}", number));
   }
 }
 
