@@ -14,6 +14,7 @@ import numpy as np
 
 from final_frames import TARGETS, compare_shots
 from mesh_figures import measure_meshes
+from motion_costs import ROWS as MOTION_ROWS, measure_motion
 from renderers import Bench, NotInstalled, Run
 from shadertoy import compare_folder
 from workloads import Floats, Workload, blend, cloud, mandelbulb, marbles, two_spheres
@@ -111,9 +112,10 @@ def main() -> int:
     parser.add_argument("--isa", default="avx2", help="octaray's instruction set; the targets are for 8 lanes")
     parser.add_argument("--shots", action="store_true", help="in place of the rows, final frames beside Cycles")
     parser.add_argument("--meshes", action="store_true", help="in place of the rows, meshing, loading and lettering")
+    parser.add_argument("--motion", action="store_true", help="in place of the rows, blurred frames beside still ones")
     arguments = parser.parse_args()
     known = {row.name: row for row in rows(arguments.seed)}
-    names = list(TARGETS) if arguments.shots else list(known)
+    names = list(TARGETS if arguments.shots else MOTION_ROWS if arguments.motion else known)
     if not set(arguments.names) <= set(names):
         parser.error(f"the rows are {', '.join(names)}")
 
@@ -122,6 +124,8 @@ def main() -> int:
                       arguments.isa)
         if arguments.shots:
             return 0 if compare_shots(bench, arguments.names, arguments.seed) else 1
+        if arguments.motion:
+            return 0 if measure_motion(bench, arguments.names, arguments.seed) else 1
         if arguments.meshes:
             return 0 if measure_meshes(bench, arguments.seed) else 1
         if arguments.shaders:

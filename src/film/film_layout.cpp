@@ -61,12 +61,15 @@ FilmLayout::FilmLayout(const Scene& scene, bool with_plates)
   sorts_light = channels.size() > beauty_planes;
   albedo = add_if(Pass::albedo, "albedo", "RGB", Kind::color);
   occlusion = add_if(Pass::ao, "ao", "RGB", Kind::amount);
+  shadow_catcher = add_if(Pass::shadow_catcher, "shadow_catcher", "RGB", Kind::amount);
   end_of_means = static_cast<int>(channels.size());
 
   depth = add_if(Pass::depth, "", "Z", Kind::exact);
   normal = add_if(Pass::normal, "N", "xyz", Kind::exact);
   position = add_if(Pass::position, "P", "xyz", Kind::exact);
   steps = add_if(Pass::steps, "steps", "Y", Kind::exact);
+  motion = add_if(Pass::motion, "forward", "uv", Kind::exact);
+  add_if(Pass::motion, "backward", "uv", Kind::exact);
   end_of_centres = static_cast<int>(channels.size());
   has_centre_ray = end_of_centres > end_of_means;
   samples = add_if(Pass::samples, "samples", "Y", Kind::exact);

@@ -54,12 +54,14 @@ struct FilmLayout {
   int light_groups = absent;
   int albedo = absent;
   int occlusion = absent;
+  int shadow_catcher = absent;  ///< It is worked out from the catcher's sums.
 
   /// These, up to `end_of_centres`, come from one ray through the centre of the pixel.
   int depth = absent;
   int normal = absent;
   int position = absent;
   int steps = absent;
+  int motion = absent;
   int end_of_centres = 0;
 
   int samples = absent;
@@ -71,15 +73,26 @@ struct FilmLayout {
   int guide_sums = absent;
   int catcher_sums = absent;
   int sum_planes = 0;
-  /// Counted from `catcher_sums`: the samples that hit a catcher, the light that would reach it, the part
-  /// that is blocked, and the colour behind it of the background and then of each environment.
-  enum CatcherPlane { coverage, unshadowed, blocked, backdrops };
+  /// Counted from `catcher_sums`.
+  enum CatcherPlane {
+    coverage,    ///< How much of the plate shows on a catcher.
+    unshadowed,  ///< The direct light that would reach it, and the parts that opaque things and glass are in
+                 ///< the way of.
+    blocked,
+    behind_glass,
+    weight,  ///< Of the samples in the next three.
+    change_squared,
+    light_after,  ///< That it sends to the camera, with the other objects and without them.
+    light_before = light_after + 3,
+    backdrops =
+        light_before + 3  ///< What it shows of the background or the plate, and then of each environment.
+  };
   std::vector<int> backdrop_groups;  ///< The plane of the light group of each of those backdrops.
 
   bool is_transparent = false;
   bool sorts_light = false;
   bool has_centre_ray = false;
-  bool has_plates = false;    ///< Whether any object is a holdout or a shadow catcher.
+  bool has_plates = false;  ///< Whether the scene has a plate, or anything that one could show on or through.
   bool records_hits = false;  ///< Whether anything but the beauty is made from the samples.
 
  private:

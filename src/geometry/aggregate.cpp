@@ -68,7 +68,7 @@ Aggregate Aggregate::of(std::vector<Member> members, const Vector& eye, const Ma
 
 Aggregate Aggregate::of_copies(Member original, std::size_t copies,
                                const std::function<Copy(std::size_t)>& copy_at, const MarchLimits& limits,
-                               int lanes) {
+                               float shutter, int lanes) {
   Aggregate aggregate{.limits = limits, .members = {std::move(original)}, .holds_copies = true};
   Member& member = aggregate.members.front();
   take_numbers(aggregate, member, copies);
@@ -76,19 +76,23 @@ Aggregate Aggregate::of_copies(Member original, std::size_t copies,
   const Bounds<float> padded = member.padded_bounds();
   const Bounds<double> box = cast<double>(padded.grown(padding * largest(padded.size())));
   aggregate.instances.resize(copies);
+  aggregate.velocities.resize(shutter > 0 ? copies : 0);
   std::vector<Bvh::Item> items(copies);
   std::vector<Ball> balls(copies);
   parallel_chunks(copies, copies_per_task, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      const auto [to_aggregate, tint] = copy_at(i);
+      const auto [to_aggregate, tint, velocity] = copy_at(i);
       const Affine<float> back = cast<float>(inverse(to_aggregate));
       aggregate.instances[i] = {cast<float>(to_aggregate.offset), back.x, back.y, back.z, tint, 0};
       const Bounds<float> bounds = cast<float>(transformed(to_aggregate, box));
-      items[i] = Bvh::Item::of(bounds, i);
+      const Vec3<float> sweep = abs(velocity) * (shutter / 2);
+      if (shutter > 0) aggregate.velocities[i] = velocity;
+      items[i] = Bvh::Item::of({bounds.low - sweep, bounds.high + sweep}, i);
       balls[i] = Ball::around(bounds);
       // Under an even scale, the ball around the turned box is no larger than that around the box itself.
       if (const double scale = uniform_scale(to_aggregate); scale > 0)
         balls[i].radius = static_cast<float>(scale) * Ball::around(cast<float>(box)).radius;
+      balls[i].radius += length(sweep);
       // A copy of no size is never hit.
       if (!std::isfinite(sum(back.x + back.y + back.z))) balls[i].radius = Ball::no_radius;
     }

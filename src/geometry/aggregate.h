@@ -51,26 +51,33 @@ struct Aggregate {
   struct Copy {
     Transform to_aggregate;
     Vec3<float> tint;
+    Vec3<float> velocity;  ///< In units a frame.
   };
 
   /// About the eye, with each member where its anchor puts it.
   static Aggregate of(std::vector<Member> members, const Vector& eye, const MarchLimits& limits, int lanes);
-  /// `copy_at` is called from many threads. Throws `Error` if the hits could not all be numbered.
+  /// `shutter` is 0 if none moves. `copy_at` is called from many threads. Throws `Error` if the hits could
+  /// not all be numbered.
   static Aggregate of_copies(Member original, std::size_t copies,
                              const std::function<Copy(std::size_t)>& copy_at, const MarchLimits& limits,
-                             int lanes);
+                             float shutter, int lanes);
 
   MarchLimits limits;
   std::vector<Member> members{};
   std::size_t loose_members = 0;
   bool holds_copies = false;  ///< Then it has one member, which has all the instances.
   std::vector<Instance> instances{};
+  std::vector<Vec3<float>> velocities{};  ///< For each instance, or none.
   Bvh tree{};
 
   Bounds<float> extent{};
   GeometryTraits members_traits{};
   std::uint32_t instance_numbers = 0;
 
+  [[nodiscard]] Vec3<float> position_of(std::uint32_t instance, float time) const {
+    return velocities.empty() ? instances[instance].position
+                              : instances[instance].position + velocities[instance] * time;
+  }
   [[nodiscard]] Bounds<float> bounds() const { return extent; }
   [[nodiscard]] GeometryTraits traits() const {
     // In a tree, each ray meets other instances than its neighbours do.

@@ -42,6 +42,12 @@ MarchLimits::MarchLimits(const Scene& scene, const Footprint& usual_tolerance, f
     tolerance = stated = {static_cast<float>(*scene.march.epsilon), 3 * rounding_error};
 }
 
+PatchSettings PatchSettings::for_one_instant() const {
+  constexpr float coarseness = 8;
+  constexpr std::uint32_t thrift = 16;
+  return {depth * coarseness, most / thrift};
+}
+
 MarchLimits MarchLimits::finest() const {
   MarchLimits fine = *this;
   fine.tolerance = {min(tolerance.base, rounding_error * scene_scale), 3 * rounding_error};

@@ -21,6 +21,8 @@ struct PatchSettings {
   float depth = 0;  ///< Under the surface, at most. With 0, every ray marches.
   std::uint32_t most = 0;
 
+  /// For a field that deforms. It is built many times, and is blurred, so its patches are coarser.
+  [[nodiscard]] PatchSettings for_one_instant() const;
   bool operator==(const PatchSettings&) const = default;
 };
 

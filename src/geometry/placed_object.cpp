@@ -22,6 +22,7 @@ void add(const Object& object, PlacedObject placed, std::vector<PlacedObject>& a
     placed.groups.push_back(&object);
     for (const Object& member : group->of) add(member, placed, all);
   } else {
+    placed.number = static_cast<std::uint32_t>(all.size());
     all.push_back(std::move(placed));
   }
 }

@@ -18,11 +18,20 @@ struct PlacedObject {
   std::string name{};
   Visibility visibility = Visibility::visible;
   std::vector<const Object*> groups{};  ///< That it is in, from the outermost.
+  std::uint32_t number = 0;             ///< Among the scene's.
+  /// Whether it is a lamp that was there when the plate was taken.
+  bool lights_plate = false;
+  /// While the shutter is open: how it moves as a whole, if it does, and whether it changes in any other way.
+  std::shared_ptr<const Trajectory> trajectory{};
+  bool deforms = false;
 
   /// Whether it has this name, or is in a group that has.
   [[nodiscard]] bool answers_to(const std::string& wanted) const;
 
-  [[nodiscard]] Surface surface() const { return {material, name, visibility}; }
+  [[nodiscard]] Layers layer(Fill fill) const { return layer_of(visibility, fill, lights_plate); }
+  [[nodiscard]] Surface surface() const {
+    return {material, name, visibility, lights_plate, number, trajectory};
+  }
   /// Throws `SceneError` if one of its surfaces is a volume that could not show as the scene asks.
   void check_volume(const Surface& own) const;
 };

@@ -1,27 +1,55 @@
+#include <algorithm>
+#include <map>
+
 #include "geometry/plan.h"
 
 namespace octaray {
 
 ObjectSet::ObjectSet(std::span<const PlacedObject> objects, const PlanContext& context)
     : kernels_(context.kernels) {
+  PlanContext own = context;
+  own.siblings = objects;
+  if (std::ranges::none_of(objects,
+                           [](const PlacedObject& placed) { return placed.trajectory != nullptr; })) {
+    add(objects, own);
+    return;
+  }
+  // In the order of the scene, but with what stands still first.
+  std::map<const Trajectory*, std::size_t> numbers{{nullptr, 0}};
+  std::vector<std::vector<PlacedObject>> sets(1);
+  for (const PlacedObject& placed : objects) {
+    const std::size_t number = numbers.try_emplace(placed.trajectory.get(), sets.size()).first->second;
+    (number < sets.size() ? sets[number] : sets.emplace_back()).push_back(placed);
+  }
+  for (const std::vector<PlacedObject>& moving_alike : sets) add(moving_alike, own);
+}
+
+void ObjectSet::add(std::span<const PlacedObject> moving_alike, const PlanContext& context) {
   for (const Planner plan_kind : kernels_.kinds) {
-    const GeometryPlan& plan = *plans_.emplace_back(plan_kind(objects, context));
-    surfaces.insert(surfaces.end(), plan.surfaces.begin(), plan.surfaces.end());
-    subject.include(plan.subject);
-    fills_space = fills_space || plan.fills_space;
+    std::unique_ptr<GeometryPlan> plan = plan_kind(moving_alike, context);
+    if (plan->surfaces.empty()) continue;
+    surfaces.insert(surfaces.end(), plan->surfaces.begin(), plan->surfaces.end());
+    subject.include(plan->subject);
+    fills_space = fills_space || plan->fills_space;
+    parts_.push_back({std::move(plan), moving_alike.front().trajectory});
   }
 }
 
 std::shared_ptr<const Geometry> ObjectSet::build(const Vantage& vantage) const {
   std::vector<Member> members;
   std::uint32_t first_surface = 0;
-  for (const auto& plan : plans_) {
+  for (const auto& [plan, trajectory] : parts_) {
     for (Member& member : plan->build(vantage)) {
       member.first_surface += first_surface;
+      if (trajectory) member.geometry = kernels_.set_moving(member, *trajectory, vantage.eye);
       members.push_back(std::move(member));
     }
     first_surface += static_cast<std::uint32_t>(plan->surfaces.size());
   }
+  // Fields come after all that may lie flat on them, whichever moves.
+  if (parts_.size() > 1 && parts_.back().trajectory)
+    std::ranges::stable_partition(members,
+                                  [](const Member& member) { return !member.geometry->traits.is_marched; });
   return kernels_.to_geometry(Aggregate::of(std::move(members), vantage.eye, vantage.limits, kernels_.lanes));
 }
 

@@ -49,6 +49,9 @@ struct GeometryKernels {
   int lanes;
   std::span<const Planner> kinds;
   std::shared_ptr<const Geometry> (*to_geometry)(Aggregate aggregate);
+  /// The same member, as it moves.
+  std::shared_ptr<const Geometry> (*set_moving)(const Member& member, const Trajectory& trajectory,
+                                                const Vector& eye);
   /// All the places where lines go through surfaces. The eye is at the geometry's origin.
   std::vector<LineCrossing> (*find_crossings)(const Geometry& geometry, const MarchLimits& limits,
                                               std::span<const Sightline> lines);
@@ -61,6 +64,8 @@ struct PlanContext {
   const GeometryKernels& kernels;
   BuildCache& cache;
   SceneDigests& digests;
+  /// While a plan is made: all the objects of its set, of which it may have been given only some.
+  std::span<const PlacedObject> siblings{};
 };
 
 /// Objects of all kinds: the scene's, or those that `copies` repeats.
@@ -76,8 +81,15 @@ class ObjectSet {
   bool fills_space = false;
 
  private:
+  struct Part {
+    std::unique_ptr<GeometryPlan> plan;
+    std::shared_ptr<const Trajectory> trajectory;
+  };
+
+  void add(std::span<const PlacedObject> moving_alike, const PlanContext& context);
+
   const GeometryKernels& kernels_;
-  std::vector<std::unique_ptr<GeometryPlan>> plans_;
+  std::vector<Part> parts_;
 };
 
 }  // namespace octaray

@@ -8,9 +8,14 @@
 
 #include "geometry/layers.h"
 #include "geometry/surface_samples.h"
+#include "motion/trajectory.h"
 #include "octaray/objects.h"
 
 namespace octaray {
+
+namespace sdf {
+struct CompiledField;
+}
 
 /// How an image lies on a surface.
 enum class Mapping {
@@ -59,6 +64,9 @@ struct Surface {
   std::string material;
   std::string name;  ///< For a Cryptomatte.
   Visibility visibility = Visibility::visible;
+  bool lights_plate = false;  ///< These three are its `PlacedObject`'s.
+  std::uint32_t object = 0;
+  std::shared_ptr<const Trajectory> trajectory{};
   Outline outline{};
   Mapping mapping = Mapping::triplanar;
   std::vector<PatternStep> to_pattern{};
@@ -72,13 +80,16 @@ struct Surface {
   /// Its copies, or its particles, or those of each copy. Then `outline` is around them all.
   std::uint64_t parts = 0;
   std::function<Outline(std::uint32_t part)> outline_of_part{};
+  /// In units a frame, if its parts have velocities.
+  std::function<Vector(std::uint32_t part)> velocity_of_part{};
   /// If it can be sampled: up to about so many samples, relative to the middle of its bounds, and a digest of
   /// all that they depend on.
   std::function<std::vector<SurfaceSample>(std::size_t most)> sample{};
   std::uint64_t digest = 0;
-  std::shared_ptr<const HaloField> halo{};  ///< On the first surface of an object that has one.
+  std::shared_ptr<const sdf::CompiledField> field{};  ///< That it belongs to, unless it is a copy.
+  std::shared_ptr<const HaloField> halo{};            ///< On the first surface of an object that has one.
 
-  [[nodiscard]] Layers layer() const { return layer_of(visibility, fill); }
+  [[nodiscard]] Layers layer() const { return layer_of(visibility, fill, lights_plate); }
 };
 
 }  // namespace octaray

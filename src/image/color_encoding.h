@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "math/affine.h"
+#include "octaray/bitmap.h"
 
 /// What an image's numbers mean. Rendering is in linear Rec.709.
 namespace octaray {
@@ -31,6 +32,10 @@ struct ColorEncoding {
   std::optional<Transform> to_rec709{};  ///< After the curve. Empty if the primaries are Rec.709's.
 
   static ColorEncoding srgb();
+  [[nodiscard]] ColorEncoding overruled_by(ColorSpace stated) const {
+    if (stated == ColorSpace::automatic) return *this;
+    return stated == ColorSpace::srgb ? srgb() : ColorEncoding{};
+  }
   /// 2.2 is how files without a word for sRGB state it, and is taken so.
   static ColorEncoding gamma(double exponent);
   /// The curve and the primaries of a conversion to linear Rec.709, scaled so that white is 1.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 #include "geometry/limits.h"
 #include "math/digest.h"
@@ -77,9 +78,16 @@ class EmitterBuilder {
  public:
   EmitterBuilder(const LightTable::Setting& setting, LightTable& table) : setting_(setting), table_(table) {}
 
+  float motion_of(const Surface& surface) {
+    if (!surface.trajectory) return 0;
+    const auto [entry, is_new] = motions_.try_emplace(surface.trajectory.get(), table_.motions.size() + 1);
+    if (is_new) table_.motions.push_back(surface.trajectory->to_rest(setting_.eye));
+    return static_cast<float>(entry->second);
+  }
+
   /// Returns the root of its splits.
   PieceSplit add_whole(const Outline& outline, const MaterialData& material) {
-    if (!material.emits() || !outline.bounds.finite()) return {.next = LightTable::no_light};
+    if (!outline.bounds.finite()) return {.next = LightTable::no_light};
     const auto side = [&](const Vector& unit) { return cast<float>(outline.frame.vector(unit)); };
     const Vec3<float> u = side({1, 0, 0});
     const Vec3<float> v = side({0, 0, 1});
@@ -161,6 +169,7 @@ class EmitterBuilder {
 
   const LightTable::Setting& setting_;
   LightTable& table_;
+  std::map<const Trajectory*, std::size_t> motions_;
 };
 
 }  // namespace
@@ -188,7 +197,7 @@ void add_emitters(const std::vector<Surface>& surfaces, const MaterialTable& mat
         cut_up(surfaces[to_cut[i]], *materials[to_cut[i]].data, pieces, setting, table.cached[i]);
   });
 
-  table.splits.resize(emitters);
+  table.splits.resize(emitters, {.next = LightTable::no_light});
   table.lights.reserve(table.lights.size() + emitters);
   EmitterBuilder builder(setting, table);
   for (std::uint32_t number = 0; number < surfaces.size(); ++number) {
@@ -197,13 +206,22 @@ void add_emitters(const std::vector<Surface>& surfaces, const MaterialTable& mat
     const auto first = static_cast<std::uint32_t>(table.first_emitters[number]);
     const auto count = static_cast<std::uint32_t>(table.first_emitters[number + 1]) - first;
     const auto& cut = cuts[number];
-    for (std::uint32_t part = 0; part < count; ++part) {
+    const bool shines = material.emits() && (surface.layer() & setting.layers) != 0;
+    const float motion = table.motion_of_surface.emplace_back(shines ? builder.motion_of(surface) : 0);
+    for (std::uint32_t part = 0; part < count && shines; ++part) {
+      const std::size_t first_light = table.lights.size();
       const PieceSplit root =
           cut && !cut->pieces.empty()
               ? builder.add_pieces(surface, material, *cut)
               : builder.add_whole(count == surface.parts ? surface.outline_of_part(part) : surface.outline,
                                   material);
       table.splits[first + part] = root;
+      const bool has_velocity = surface.velocity_of_part && count == surface.parts;
+      for (LightData<float>& light : std::span(table.lights).subspan(first_light)) {
+        light.motion = motion;
+        if (has_velocity) light.velocity = cast<float>(surface.velocity_of_part(part));
+        table.has_moving_emitters = table.has_moving_emitters || has_velocity || motion > 0;
+      }
     }
   }
 }

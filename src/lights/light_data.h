@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "geometry/limits.h"
 #include "math/vector.h"
 
@@ -35,10 +33,11 @@ struct LightData {
   T unfaded;        ///< 1 for a lamp that is as bright at any distance.
   Vec3<T> u, v, w;  ///< From the centre of a flat light or a box to its sides.
   T light_group;
-  T power;    ///< About its intensity, averaged over the directions that it shines in.
-  T cluster;  ///< Of the `LightTree`.
-  T trail;    ///< Its bits are the way down from there, lowest first.
-  std::array<T, 4> padding;
+  T power;           ///< About its intensity, averaged over the directions that it shines in.
+  T cluster;         ///< Of the `LightTree`.
+  T trail;           ///< Its bits are the way down from there, lowest first.
+  T motion;          ///< Of an emitter that has a trajectory: its place in the table's `motions`, from 1.
+  Vec3<T> velocity;  ///< Of a particle or a copy, in units a frame.
 };
 
 /// Whether it is a surface that glows.

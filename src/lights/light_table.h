@@ -34,6 +34,7 @@ struct LightTable {
     /// Its tables are slow to make, so they may come from a cache.
     std::function<std::shared_ptr<const Environment>(const Light&)> environment_of;
     BuildCache& cache;
+    Layers layers;  ///< Emitters in any other give no light.
   };
   LightTable(const Scene& scene, const std::vector<Surface>& surfaces, const MaterialTable& materials,
              const Setting& setting);
@@ -51,6 +52,10 @@ struct LightTable {
   std::vector<float> first_emitters;
   /// Each emitter's root has its number. A leaf has a light's, or `no_light`.
   std::vector<PieceSplit> splits;
+  /// Lights are stored at rest. These lead there, and each surface has the `motion` of its lights.
+  std::vector<AnimatedTransform> motions;
+  std::vector<float> motion_of_surface;
+  bool has_moving_emitters = false;
   std::vector<std::uint32_t> sky_lights;  ///< Those that a ray can meet by leaving the scene.
   std::vector<std::uint32_t> area_lights;
   std::vector<Sky> environments;

@@ -142,9 +142,7 @@ std::shared_ptr<const LinearImage> TexturePreparer::linear_image(const texture::
   std::shared_ptr<const LinearImage>& linear = images_[{image.bitmap.get(), space}];
   if (linear) return linear;
   const std::shared_ptr<const Mipmap> pixels = pixels_of(*image.bitmap);
-  const ColorEncoding overruled = space == ColorSpace::srgb ? ColorEncoding::srgb() : ColorEncoding{};
-  return linear = std::make_shared<LinearImage>(
-             pixels, space == ColorSpace::automatic ? pixels->encoding : overruled);
+  return linear = std::make_shared<LinearImage>(pixels, pixels->encoding.overruled_by(space));
 }
 
 }  // namespace octaray

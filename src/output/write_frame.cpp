@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "film/denoiser.h"
+#include "math/digest.h"
 #include "output/checkpoint.h"
 #include "output/file_sink.h"
+#include "world/instants.h"
 
 namespace octaray {
 namespace {
@@ -47,14 +49,15 @@ RenderStats render_shard(Renderer& renderer, const Recipe& recipe, const std::fi
 RenderStats write_frame(Renderer& renderer, const std::vector<std::filesystem::path>& files,
                         const FileOptions& options) {
   const Scene& scene = renderer.scene();
-  auto [scene_digest, inputs] = SceneDigests(scene).of_all();
+  SceneDigests digests(scene);
+  auto [scene_digest, inputs] = digests.of_all();
   if (scene.image.ocio) inputs.push_back(scene.image.ocio->config);
   refuse_to_replace(inputs, files);
   for (const auto& file : files) refuse_to_replace(inputs, {Checkpoint::path_for(file)});
   // A dry run may be for a machine with another instruction set.
-  const PreparedScene& prepared =
-      renderer.prepare({options.threads, options.dry_run ? std::nullopt : options.isa});
-  const Recipe recipe = Recipe::of(prepared, scene_digest, options);
+  PreparedScene& prepared = renderer.prepare({options.threads, options.dry_run ? std::nullopt : options.isa});
+  const Recipe recipe =
+      Recipe::of(prepared, Digest().add(scene_digest, digest_of_motion(prepared)).value(), options);
   if (options.shard) {
     if (files.size() != 1) throw Error("a shard is one file: name the pictures when you merge");
     return render_shard(renderer, recipe, files.front(), options);

@@ -1,13 +1,11 @@
 #include "scene/scene_digest.h"
 
+#include <algorithm>
 #include <tuple>
 
-#include "import/image_source.h"
 #include "math/digest.h"
 #include "scene/key_visitor.h"
 #include "scene/material_traits.h"
-#include "vdb/level_set.h"
-#include "vdb/voxel_grid.h"
 
 namespace octaray {
 
@@ -33,7 +31,9 @@ class SceneDigests::Visitor : public KeyVisitor {
              const auto&... /*how*/) {
     files.push_back(file);
     if constexpr (requires { loaded->files; }) files.append_range(loaded->files);
-    digest.add(contents_digest(*loaded));
+    const AssetDigests& contents = owner_.contents_of(loaded);
+    digest.add(contents.whole);
+    if constexpr (requires { loaded->text; }) add_time_if_read(loaded->text);
   }
 
   void note_keyframes(bool are_keyframed, std::initializer_list<std::string_view> /*names*/) {
@@ -82,12 +82,13 @@ class SceneDigests::Visitor : public KeyVisitor {
     digest.add(texture.form.index());
     std::visit([this](const auto& form) { this->add(form); }, texture.form);
   }
-  /// Every piece of GLSL has this key, and may read the time and the size of the picture.
+  /// Every piece of GLSL has this key, and may read the size of the picture.
   void add(const SourceText& code) {
-    const ImageSettings& image = owner_.scene_.image;
     add(code.text);
-    digest.add(image.size, image.time, image.frame, image.fps);
+    digest.add(owner_.scene_.image.size);
+    add_time_if_read(code.text);
   }
+
   /// These keys change no tile.
   void add(ImageSettings image) {
     const ImageSettings usual;
@@ -98,25 +99,12 @@ class SceneDigests::Visitor : public KeyVisitor {
   }
 
  private:
-  static std::uint64_t contents_digest(const Bitmap& bitmap) { return digest_of(bitmap); }
-  static std::uint64_t contents_digest(const VoxelGrid& grid) { return grid.digest(); }
-  static std::uint64_t contents_digest(const LevelSet& grid) { return grid.digest(); }
-  std::uint64_t contents_digest(const Model& model) { return owner_.of(model); }
-  static std::uint64_t contents_digest(const Drawing& drawing) {
-    Digest all;
-    for (const Drawing::Figure& figure : drawing.figures) {
-      all.add(figure.size());
-      for (const Drawing::Contour& contour : figure) all.add(octaray::digest(contour));
-    }
-    return all.add(octaray::digest(drawing.places)).value();
-  }
-  static std::uint64_t contents_digest(const SourceText& source) { return octaray::digest(source.text); }
-  static std::uint64_t contents_digest(const object::Particles& points) {
-    using octaray::digest;
-    return Digest()
-        .add(digest(points.centers), digest(points.radii), digest(points.colors), digest(points.remainders),
-             digest(points.scales), digest(points.rotations))
-        .value();
+  void add_time_if_read(const std::string& glsl) {
+    // Pasting could spell any name.
+    constexpr std::array clues{"iTime", "iFrame", "iDate", "iGlobalTime", "iChannelTime", "##"};
+    const Scene& scene = owner_.scene_;
+    if (std::ranges::any_of(clues, [&](const char* clue) { return glsl.contains(clue); }))
+      digest.add(scene.image.time, scene.image.frame, scene.image.fps, scene.subframe);
   }
 
   SceneDigests& owner_;
@@ -140,26 +128,14 @@ std::uint64_t SceneDigests::of_form(const Shape& shape) {
   return visitor.digest.value();
 }
 
-std::uint64_t SceneDigests::of(const Triangles& part) {
-  const auto [entry, is_new] = of_large_.try_emplace(&part);
-  if (is_new)
-    entry->second = Digest()
-                        .add(digest(part.positions), digest(part.faces), digest(part.normals),
-                             digest(part.uvs), digest(part.colors))
-                        .value();
-  return entry->second;
+std::uint64_t SceneDigests::of(const std::shared_ptr<const Model>& model, const Triangles& part) {
+  return contents_of(model).parts.at(&part);
 }
 
-std::uint64_t SceneDigests::of(const Model& model) {
-  const auto [entry, is_new] = of_large_.try_emplace(&model);
-  if (!is_new) return entry->second;
-  Digest all;
-  for (const std::vector<Triangles>& mesh : model.meshes) {
-    all.add(mesh.size());
-    for (const Triangles& part : mesh) all.add(of(part), digest(part.material), digest(part.name));
-  }
-  for (const auto& [mesh, rows, name] : model.instances) all.add(mesh, rows, digest(name));
-  return entry->second = all.value();
+std::uint64_t SceneDigests::of(const GlslSource& source) {
+  Visitor visitor(*this);
+  visitor.add(source);
+  return visitor.digest.value();
 }
 
 std::uint64_t SceneDigests::of(const Light& light) {

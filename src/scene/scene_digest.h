@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "octaray/scene.h"
+#include "scene/asset_digests.h"
 
 namespace octaray {
 
@@ -21,8 +22,8 @@ class SceneDigests {
   std::uint64_t of_form(const Object& object);
   std::uint64_t of_form(const Shape& shape);
   /// Without its material and its name.
-  std::uint64_t of(const Triangles& part);
-  std::uint64_t of(const Model& model);
+  std::uint64_t of(const std::shared_ptr<const Model>& model, const Triangles& part);
+  std::uint64_t of(const GlslSource& source);
   std::uint64_t of(const Light& light);
   std::uint64_t of(const Material& material);
 
@@ -36,9 +37,16 @@ class SceneDigests {
  private:
   class Visitor;
 
+  template <class Asset>
+  const AssetDigests& contents_of(const std::shared_ptr<const Asset>& asset) {
+    std::shared_ptr<const AssetDigests>& own = of_assets_[asset.get()];
+    if (!own) own = AssetDigests::of(asset);
+    return *own;
+  }
+
   const Scene& scene_;
   std::map<std::string, std::uint64_t> of_shapes_;
-  std::map<const void*, std::uint64_t> of_large_;
+  std::map<const void*, std::shared_ptr<const AssetDigests>> of_assets_;
 };
 
 }  // namespace octaray

@@ -28,6 +28,7 @@ std::string definition_name() {
                                                             {typeid(GlslSource), "shader"},
                                                             {typeid(ShaderChannel), "channel"},
                                                             {typeid(Fog), "fog"},
+                                                            {typeid(Plate), "plate"},
                                                             {typeid(object::Halo), "halo"}};
   return names.at(typeid(T));
 }

@@ -9,7 +9,7 @@ Crew::Crew(const Kernels& kernels, const World& world, int tile_size, int thread
            const std::atomic<bool>* cancel)
     : kernels_(kernels),
       world_(world),
-      slices_(static_cast<std::size_t>(slices_per_tile(world.scene.image))),
+      slices_(static_cast<std::size_t>(slices_per_tile(world.scene))),
       tile_size_(tile_size),
       cancel_(cancel != nullptr ? *cancel : never_),
       workers_(static_cast<std::size_t>(threads)) {}

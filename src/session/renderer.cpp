@@ -22,7 +22,7 @@ void Renderer::timed(const RenderOptions& options, const std::function<void()>& 
   });
 }
 
-const PreparedScene& Renderer::prepare(const RenderOptions& options) {
+PreparedScene& Renderer::prepare(const RenderOptions& options) {
   const Kernels& kernels = kernels_for(chosen_isa(options));
   if (std::exchange(kernels_, &kernels) != &kernels) {
     // What was built for other kernels must not be found in the cache.

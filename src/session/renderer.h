@@ -19,7 +19,7 @@ class Renderer {
   void camera_changed() { has_world_ = false; }
 
   /// Throws `SceneError`.
-  const PreparedScene& prepare(const RenderOptions& options);
+  PreparedScene& prepare(const RenderOptions& options);
   /// Calls `work` inside the threads that the options ask for.
   RenderStats run(int tile_size, const RenderOptions& options, const std::function<void(Crew&)>& work);
 

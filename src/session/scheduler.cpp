@@ -15,12 +15,18 @@ namespace {
 
 /// Smaller tiles spread the work over more threads, as long as each is still worth a task. The number of
 /// threads has no say, since the pixels must not depend on it.
-int tile_size_for(const ImageSettings& image) {
+int tile_size_for(const Scene& scene) {
+  const ImageSettings& image = scene.image;
+  // Each of a shutter's instants needs waves of its own.
+  constexpr int usual_instants = 16;
+  const int samples = scene.camera.shutter > 0
+                          ? std::max(image.samples / usual_instants, std::min(image.samples, 4))
+                          : image.samples;
   constexpr double plenty_of_tiles = 8192;
   constexpr double fewest_samples = 4096;
   constexpr double most_samples = 1 << 18;
   int size = 64;
-  const auto samples_in = [&](int side) { return 1.0 * side * side * image.samples; };
+  const auto samples_in = [&](int side) { return 1.0 * side * side * samples; };
   while (size > block_side && samples_in(size / 2) >= fewest_samples &&
          (1.0 * image.size.x * image.size.y / square(size) < plenty_of_tiles ||
           samples_in(size) > most_samples)) {
@@ -44,7 +50,7 @@ Frame frame_for(const Scene& scene, const std::optional<Rect>& crop) {
     throw Error(fmt::format("the crop {},{},{},{} is not inside the {}x{} image", window.x, window.y,
                             window.width, window.height, scene.image.size.x, scene.image.size.y));
   }
-  Frame frame{scene.image.size, window, tile_size_for(scene.image)};
+  Frame frame{scene.image.size, window, tile_size_for(scene)};
   for (const FilmChannel& channel : FilmLayout(scene).channels) frame.channels.push_back(channel.name);
   return frame;
 }
@@ -57,10 +63,11 @@ int thread_count(const RenderOptions& options) {
   return threads;
 }
 
-int slices_per_tile(const ImageSettings& image) {
+int slices_per_tile(const Scene& scene) {
+  const ImageSettings& image = scene.image;
   constexpr int plenty_of_tasks = 4096;
   constexpr int fewest_samples = 64;
-  if (image.noise_threshold || tile_size_for(image) > block_side) return 1;
+  if (image.noise_threshold || tile_size_for(scene) > block_side) return 1;
   const double tiles =
       std::ceil(1.0 * image.size.x / block_side) * std::ceil(1.0 * image.size.y / block_side);
   return std::max(1, std::min(static_cast<int>(plenty_of_tasks / tiles), image.samples / fewest_samples));

@@ -16,7 +16,7 @@ Frame frame_for(const Scene& scene, const std::optional<Rect>& crop);
 int thread_count(const RenderOptions& options);
 
 /// An image with too few tiles for many threads has each tile's samples cut into this many tasks.
-int slices_per_tile(const ImageSettings& image);
+int slices_per_tile(const Scene& scene);
 
 /// Runs the tasks in parallel, starting them in order so that writers get rows in order. It reports
 /// progress, and abandons the sink if one throws.

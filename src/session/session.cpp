@@ -32,6 +32,7 @@ struct Session::State {
   Scene scene;
   Renderer renderer{scene};
   std::optional<FrameFilm> film;
+  bool has_own_camera = false;  ///< Then the scene's keyframes no longer move it.
 };
 
 Session::Session(Scene scene) : state_(std::make_unique<State>(std::move(scene))) { validate(state_->scene); }
@@ -45,6 +46,7 @@ void Session::update(Scene scene) {
   validate(scene);
   state_->film.reset();
   state_->scene = std::move(scene);
+  state_->has_own_camera = false;
   state_->renderer.scene_changed();
 }
 
@@ -55,8 +57,17 @@ void Session::set_camera(const Camera& camera) {
   only_camera.camera = camera;
   validate(only_camera);
   state_->film.reset();
-  state_->scene.camera = camera;
-  state_->renderer.camera_changed();
+  Scene& scene = state_->scene;
+  const bool sees_motion = scene.camera.shutter > 0 || camera.shutter > 0 || scene.image.has(Pass::motion);
+  scene.camera = camera;
+  if (scene.animate && !std::exchange(state_->has_own_camera, true)) {
+    scene.animate = [all = scene.animate](Scene& instant) {
+      const Camera own = instant.camera;
+      all(instant);
+      instant.camera = own;
+    };
+  }
+  sees_motion ? state_->renderer.scene_changed() : state_->renderer.camera_changed();
 }
 
 RenderStats Session::add_samples(int count, const RenderOptions& options) {

@@ -84,6 +84,7 @@ struct [[gnu::may_alias]] Word {
   friend Word operator^(Word a, Word b) { return Word(a.batch ^ b.batch); }
   friend Word operator<<(Word a, int places) { return Word(a.batch << places); }
   friend Word operator>>(Word a, int places) { return Word(a.batch >> places); }
+  friend Mask is_below(Word a, Word b) { return std::bit_cast<Mask>(a.batch < b.batch); }
   friend Mask equal(Word a, Word b) { return std::bit_cast<Mask>(a.batch == b.batch); }
 };
 

@@ -10,10 +10,12 @@
 #include "geometry/sightline.h"
 #include "glsl/routine.h"
 #include "materials/material_table.h"
+#include "motion/shutter.h"
 
 namespace octaray {
 
 class AlbedoTables;
+struct Instant;
 
 /// What the kernels of one instruction set offer for building a world.
 struct WorldKernels {
@@ -25,10 +27,13 @@ struct WorldKernels {
                Layers layers, std::span<Sightline> lines);
 };
 
-/// All that follows from a valid scene whatever its camera. It points into the scene. Making one finds every
-/// `SceneError` that validation cannot, and builds no tree.
+/// All that follows from a valid scene whatever its camera, unless the shutter is open. It points into the
+/// scene. Making one finds every `SceneError` that validation cannot, and builds no tree.
 struct PreparedScene {
   PreparedScene(const Scene& valid_scene, const WorldKernels& own_kernels, BuildCache& own_cache);
+  /// For the same scene at another time.
+  PreparedScene(const Scene& moved, const PreparedScene& frame);
+  ~PreparedScene();
   PreparedScene(const PreparedScene&) = delete;
   PreparedScene& operator=(const PreparedScene&) = delete;
 
@@ -36,10 +41,21 @@ struct PreparedScene {
   const WorldKernels& kernels;
   BuildCache& cache;
   SceneDigests digests;
+  std::vector<PlacedObject> placed;
+  std::optional<Shutter> shutter;  ///< Of the frame itself.
   ObjectSet objects;
   std::optional<glsl::Routine> shader;
   MaterialTable materials;
   FilmLayout layout;
+  /// Of the frame itself, if it needs them: see instants.h.
+  std::optional<Trajectory> camera_path;
+  std::vector<std::unique_ptr<Instant>> instants;
+  std::vector<std::unique_ptr<Instant>> neighbours;
+
+ private:
+  PreparedScene(const Scene& valid_scene, const WorldKernels& own_kernels, BuildCache& own_cache,
+                const PreparedScene* frame);
+  ObjectSet plan_objects(const PreparedScene* frame);
 };
 
 }  // namespace octaray

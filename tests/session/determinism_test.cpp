@@ -72,7 +72,7 @@ TEST(Rendering, ASmallImageIsCutIntoSlicesThatAddUpToTheSamePixels) {
   scene.integrator.max_bounces = 1;
   scene.image.passes = {Pass::depth, Pass::light, Pass::cryptomatte, Pass::samples};
   scene.objects[0].camera = Visibility::shadow_catcher;
-  EXPECT_EQ(slices_per_tile(scene.image), 4);
+  EXPECT_EQ(slices_per_tile(scene), 4);
   const Picture sliced = render_to_memory(scene, {.threads = 256});
   EXPECT_TRUE(render_to_memory(scene, {.threads = 1}).values == sliced.values);
   // A threshold that is never met takes all the samples in one task.

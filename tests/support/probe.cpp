@@ -77,7 +77,8 @@ std::vector<float> keep_positive(const std::vector<float>& values) {
 }
 
 std::vector<RayHit> trace(const World& world, const std::vector<Ray>& rays, bool together, bool as_shadows) {
-  WorldTracer tracer(world, never);
+  RayCounts counts;
+  WorldTracer tracer(world, never, counts);
   std::vector<RayPacket> packets((rays.size() + lanes - 1) / lanes);
   for (std::size_t i = 0; i < rays.size(); ++i) {
     set_lane(packets[i / lanes].origin, static_cast<int>(i % lanes), rays[i].origin);
@@ -188,14 +189,16 @@ std::vector<Direction> sample_lights(const World& world, const std::vector<Point
   LightData<Float> light{};
   return map_packets(inputs, [&](auto load) {
     const Float3 u = triples(load);
-    const Float pmf = sample_light_source(world.lights, {}, Receiver::matte({}), u.z, Mask(true), light);
+    const Float pmf =
+        sample_light_source(world.lights, {}, 0.0F, Receiver::matte({}), u.z, Mask(true), light);
     const LightSample sample = sample_light(world.lights, light, {}, {u.x, u.y}, Strategy::combined);
     return lanes_of(sample.direction, sample.weight / pmf, sample.pdf * pmf);
   });
 }
 
 std::vector<float> light_pdf(const World& world, const std::vector<Point>& directions) {
-  WorldTracer tracer(world, never);
+  RayCounts counts;
+  WorldTracer tracer(world, never, counts);
   const LightTable& table = world.lights;
   LightData<Float> light{};
   return map_packets(directions, [&](auto load) {
@@ -204,7 +207,7 @@ std::vector<float> light_pdf(const World& world, const std::vector<Point>& direc
     tracer.find_points({&ray, 1}, {&hit, 1}, RayKind::scattered, 0);
     Float pdf = 0.0F;
     if (any(hit.found())) {
-      load_lights(table, light_at(table, ray, hit, hit.found()), hit.found(), light);
+      load_lights(table, light_at(table, ray, hit, hit.found()), 0.0F, hit.found(), light);
       const Float pmf = light_pmf(table, {}, Receiver::matte({}), light.cluster, light.trail, hit.found());
       pdf = select(hit.found(), pmf * emitter_pdf(light, {}, ray.direction, ray.far), 0.0F);
     }

@@ -1,4 +1,5 @@
 #include "film/kernels/film.h"
+#include "film/kernels/caught_light.h"
 
 #include <algorithm>
 
@@ -14,31 +15,6 @@ void store_beauty(std::size_t block, std::size_t packet, const BeautySample& sum
   store_mean(1, sums.color.y);
   store_mean(2, sums.color.z);
   store_mean(3, sums.alpha);
-}
-
-Float shadow_of(const Float* catcher) {
-  return min(catcher[FilmLayout::blocked] / max(catcher[FilmLayout::unshadowed], tiny), 1.0F);
-}
-
-/// A shadow catcher shows what is behind it, darkened by the share of its light that is blocked. Returns
-/// that.
-Float catch_shadow(const FilmLayout& layout, Float* planes, BeautySample& beauty) {
-  const Float* catcher = planes + layout.catcher_sums;
-  const Float shadow = shadow_of(catcher);
-  if (layout.is_transparent) {
-    beauty.alpha = beauty.alpha + shadow * catcher[FilmLayout::coverage];
-    return shadow;
-  }
-  for (const Float* backdrop = catcher + FilmLayout::backdrops; const int group : layout.backdrop_groups) {
-    const Float3 lost = Float3{backdrop[0], backdrop[1], backdrop[2]} * shadow;
-    backdrop += 3;
-    beauty.color = beauty.color - lost;
-    for (const int pass : {layout.light_paths[static_cast<std::size_t>(LightPath::background)], group}) {
-      for (int axis = 0; axis < 3 && pass != FilmLayout::absent; ++axis)
-        planes[pass + axis] = planes[pass + axis] - component(lost, axis);
-    }
-  }
-  return shadow;
 }
 
 }  // namespace
@@ -102,9 +78,8 @@ bool Film::is_smooth(const FilmLayout& layout, std::size_t block, float threshol
       variance = max(variance,
                      variance_of_share(planes_[first_plane(block, packet) + layout.occlusion] * per_sample));
     if (layout.has_plates) {
-      const Float* catcher = &planes_[first_plane(block, packet) + layout.catcher_sums];
-      variance =
-          max(variance, variance_of_share(shadow_of(catcher)) * catcher[FilmLayout::coverage] * per_sample);
+      const CaughtLight caught(&planes_[first_plane(block, packet) + layout.catcher_sums]);
+      variance = max(variance, caught.variance(1 / per_sample));
     }
     if (any(variance * per_sample > square(threshold))) return false;
   }
@@ -136,11 +111,17 @@ void Film::develop_passes(std::size_t block, const FilmLayout& layout, const std
       darkened.assign(sums, sums + layout.sum_planes);
       sums = darkened.data();
       BeautySample beauty = static_cast<const BeautySample&>(own.beauty[packet]);
-      shadows[packet] = catch_shadow(layout, darkened.data(), beauty);
+      const CaughtLight caught(sums + layout.catcher_sums);
+      caught.apply(layout, samples, darkened.data(), beauty);
+      shadows[packet] = caught.shadow;
       store_beauty(block, packet, beauty, own.samples, pixels);
     }
     for (int plane = FilmLayout::beauty_planes; plane < layout.end_of_centres; ++plane)
       pixels.store(block, packet, plane, plane < layout.end_of_means ? sums[plane] / samples : sums[plane]);
+    // Its sums are of how far it is from 1.
+    for (int plane = layout.shadow_catcher; plane != FilmLayout::absent && plane < layout.shadow_catcher + 3;
+         ++plane)
+      pixels.store(block, packet, plane, 1.0F + sums[plane] / samples);
     for (int guide = 0; guide < FilmLayout::guide_planes && layout.guides != FilmLayout::absent; ++guide)
       pixels.store(block, packet, layout.guides + guide, sums[layout.guide_sums + guide] / samples);
   }

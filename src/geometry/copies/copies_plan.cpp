@@ -50,6 +50,13 @@ class Copies {
       surface.outline = {bounds()};
       surface.is_tinted = surface.is_tinted || !points_.colors.empty();
       surface.copies = std::max(surface.copies, 1U) * static_cast<std::uint32_t>(points_.centers.size());
+      surface.object = placed_.number;
+      surface.trajectory = placed_.trajectory;
+      surface.field = nullptr;
+      if (!points_.velocities.empty() || original.velocity_of_part)
+        surface.velocity_of_part = [this, &original](std::uint32_t copy) {
+          return velocity_of(original, copy);
+        };
       surface.sample = nullptr;
       surface.parts = std::max<std::uint64_t>(surface.parts, 1) * points_.centers.size();
       surface.outline_of_part = [this, &original](std::uint32_t copy) { return outline_of(original, copy); };
@@ -60,19 +67,21 @@ class Copies {
     const Vector anchor = anchor_for(measures_->spread, vantage.eye, vantage.precise_reach());
     const Vantage own = vantage_of_original(vantage.limits);
     const std::uint64_t original_inputs = Digest().add(original_digest_, own.limits.tolerance).value();
-    const auto geometry =
-        context_.cache.get<Geometry>(Digest().add(layout_.digest, anchor, original_inputs).value(), [&] {
+    const double fps = context_.scene.image.fps;
+    const double shutter = points_.velocities.empty() ? 0 : context_.scene.camera.shutter;
+    const auto geometry = context_.cache.get<Geometry>(
+        Digest().add(layout_.digest, anchor, original_inputs, shutter, fps).value(), [&] {
           const auto original =
               context_.cache.get<Geometry>(original_inputs, [&] { return original_.build(own); });
           const Transform from_original = translation(original_.subject.center());
           const auto copy_at = [&](std::size_t copy) {
             return Aggregate::Copy{translation(-anchor) * layout_.to_scene(copy) * from_original,
-                                   layout_.tint_of(copy)};
+                                   layout_.tint_of(copy), cast<float>(layout_.velocity_of(copy) / fps)};
           };
           try {
             return context_.kernels.to_geometry(Aggregate::of_copies(
                 {.geometry = original, .sheet_lift = own.limits.sheet_lift().base}, points_.centers.size(),
-                copy_at, vantage.limits, context_.kernels.lanes));
+                copy_at, vantage.limits, static_cast<float>(shutter), context_.kernels.lanes));
           } catch (const Error& error) {
             fail(error.what());
           }
@@ -114,6 +123,13 @@ class Copies {
             place * own.frame, own.tint * layout_.tint_of(number % count)};
   }
 
+  [[nodiscard]] Vector velocity_of(const Surface& original, std::uint32_t number) const {
+    const auto count = static_cast<std::uint32_t>(points_.centers.size());
+    const Vector own = layout_.velocity_of(number % count) / context_.scene.image.fps;
+    if (!original.velocity_of_part) return own;
+    return own + layout_.to_scene(number % count).vector(original.velocity_of_part(number / count));
+  }
+
   /// About its own middle, whatever the camera. A stated `epsilon` holds for the largest copy.
   [[nodiscard]] Vantage vantage_of_original(const MarchLimits& outside) const {
     const double whole = length(original_.subject.size());
@@ -140,8 +156,11 @@ class Copies {
     for (const PlacedObject& part : layout_.original)
       inputs.add(context_.digests.of(*part.object), part.to_scene);
     for (const Surface& surface : original_.surfaces)
-      inputs.add(surface.visibility, digest(surface.material), surface.fill,
+      inputs.add(surface.layer(), digest(surface.material), surface.fill,
                  has_pattern(scene, surface.material), glows(scene, surface.material));
+    if (std::ranges::any_of(original_.surfaces,
+                            [](const Surface& surface) { return surface.velocity_of_part != nullptr; }))
+      inputs.add(scene.camera.shutter, scene.image.fps);
     const MarchLimits limits(scene, {}, 0);
     return inputs
         .add(limits.stated, limits.max_steps, limits.prune, limits.has_scattered_rays, limits.cuts_solids,
@@ -163,7 +182,7 @@ class CopiesPlan final : public GeometryPlan {
  public:
   CopiesPlan(std::span<const PlacedObject> objects, const PlanContext& context) {
     for (const PlacedObject& placed : objects) {
-      std::optional<Layout> layout = Layout::of(placed, objects, context);
+      std::optional<Layout> layout = Layout::of(placed, context.siblings, context);
       if (!layout) continue;
       Copies& copies = all_.emplace_back(placed, std::move(*layout), context);
       copies.add_surfaces(surfaces);

@@ -14,17 +14,20 @@ std::optional<Layout> Layout::of(const PlacedObject& placed, std::span<const Pla
   Digest inputs;
   inputs.add(context.digests.of_form(*placed.object), placed.to_scene);
   std::vector<PlacedObject> original =
-      place_objects(listed != nullptr ? listed->of : scatter->of,
-                    {.material = placed.material, .name = placed.name, .visibility = placed.visibility});
+      place_objects(listed != nullptr ? listed->of : scatter->of, {.material = placed.material,
+                                                                   .name = placed.name,
+                                                                   .visibility = placed.visibility,
+                                                                   .lights_plate = placed.lights_plate});
   if (listed != nullptr)
     return Layout{std::move(original), listed->points, placed.to_scene, {}, inputs.value()};
 
   const Transform own = to_transform(placed.object->placement);
   const Transform to_scene = placed.to_scene * inverse(own);
   try {
-    const std::vector<PlacedObject> ground = objects_named(siblings, scatter->on);
+    std::vector<PlacedObject> ground = objects_named(siblings, scatter->on);
     inputs.add(own);
-    for (const PlacedObject& part : ground) {
+    for (PlacedObject& part : ground) {
+      part.trajectory = nullptr;
       if (std::holds_alternative<object::Scatter>(part.object->form))
         throw Error("'on' cannot be a scatter, or a group that holds one");
       inputs.add(context.digests.of_form(*part.object), part.to_scene);

@@ -15,6 +15,11 @@ struct Layout {
   [[nodiscard]] Vec3<float> tint_of(std::size_t copy) const {
     return points->colors.empty() ? splat(1.0F) : points->colors[copy];
   }
+  /// In the scene, in units a second.
+  [[nodiscard]] Vector velocity_of(std::size_t copy) const {
+    return points->velocities.empty() ? Vector{}
+                                      : points_to_scene.vector(cast<double>(points->velocities[copy]));
+  }
   [[nodiscard]] bool is_drawn(std::size_t copy) const {
     return points->scales.empty() || smallest(abs(points->scales[copy])) > 0;
   }

@@ -29,7 +29,8 @@ GeometryTracer& AggregateTracer::tracer_of(std::size_t member) {
 
 Line AggregateTracer::line_of(std::span<const RayPacket> rays, std::uint32_t ray) const {
   const int at = static_cast<int>(ray % lanes);
-  return {lane(rays[ray / lanes].origin, at) + eye_, lane(rays[ray / lanes].direction, at)};
+  return {lane(rays[ray / lanes].origin, at) + eye_, lane(rays[ray / lanes].direction, at),
+          lane(rays[ray / lanes].time, at)};
 }
 
 void AggregateTracer::intersect(const Query& query) {
@@ -93,7 +94,7 @@ void AggregateTracer::for_each_member(std::span<const RayPacket> rays, auto visi
     inner_rays_.assign((visits.size() + lanes - 1) / lanes, {});
     for (std::size_t i = 0; Visit& visit : visits) {
       const Instance& instance = aggregate_.instances[visit.instance];
-      const auto [origin, direction] = line_of(rays, visit.ray);
+      const auto [origin, direction, time] = line_of(rays, visit.ray);
       const Vec3<float> turned = instance.to_member().vector(direction);
       visit.stretch = length(turned);
       const RayPacket& outer = rays[visit.ray / lanes];
@@ -101,11 +102,12 @@ void AggregateTracer::for_each_member(std::span<const RayPacket> rays, auto visi
       RayPacket& inner = inner_rays_[i / lanes];
       const int to = static_cast<int>(i++ % lanes);
       set_lane(inner.origin, to,
-               instance.to_member().vector(origin - instance.position + direction * visit.start));
+               instance.to_member().vector(origin - aggregate_.position_of(visit.instance, time) +
+                                           direction * visit.start));
       set_lane(inner.direction, to, turned / visit.stretch);
       set_lane(inner.far, to,
                min((min(lane(outer.far, from), reach) - visit.start) * visit.stretch, unlimited));
-      set_lane(inner.time, to, lane(outer.time, from));
+      set_lane(inner.time, to, time);
     }
     visit_member(aggregate_.members[member], visits, tracer_of(member));
   });
@@ -178,6 +180,12 @@ void AggregateTracer::enclose_in_instances(const Enclosure& enclosure) {
   const auto point_of = [&](std::uint32_t number) {
     return lane(enclosure.points[number / lanes], static_cast<int>(number % lanes)) + eye_;
   };
+  const auto time_of = [&](const Visit& visit) {
+    return lane(enclosure.times[visit.ray / lanes], static_cast<int>(visit.ray % lanes));
+  };
+  const auto position_of = [&](const Visit& visit) {
+    return aggregate_.position_of(visit.instance, time_of(visit));
+  };
   for (std::uint32_t point = 0; point < enclosure.points.size() * lanes; ++point) {
     if (!std::isfinite(sum(point_of(point)))) continue;
     search_.visit_around(point_of(point),
@@ -186,23 +194,25 @@ void AggregateTracer::enclose_in_instances(const Enclosure& enclosure) {
   for_each_run([&](std::uint32_t member, std::span<Visit> visits) {
     if ((aggregate_.members[member].layers & enclosure.meets) == 0) return;
     inner_places_.assign((visits.size() + lanes - 1) / lanes, splat<Float>(nowhere));
+    inner_times_.assign(inner_places_.size(), 0.0F);
     inner_occupants_.assign(inner_places_.size(), Occupant::air());
     for (std::size_t i = 0; i < visits.size(); ++i) {
       const Instance& instance = aggregate_.instances[visits[i].instance];
       set_lane(inner_places_[i / lanes], static_cast<int>(i % lanes),
-               instance.to_member().vector(point_of(visits[i].ray) - instance.position));
+               instance.to_member().vector(point_of(visits[i].ray) - position_of(visits[i])));
+      set_lane(inner_times_[i / lanes], static_cast<int>(i % lanes), time_of(visits[i]));
     }
     inner_containments_.clear();
-    tracer_of(member).enclose({inner_places_, inner_occupants_, enclosure.precedences,
+    tracer_of(member).enclose({inner_places_, inner_times_, inner_occupants_, enclosure.precedences,
                                enclosure.first_surface + aggregate_.members[member].first_surface,
                                enclosure.meets, enclosure.all != nullptr ? &inner_containments_ : nullptr});
     const auto offer = [&](const Visit& visit, std::uint32_t surface, float size, const Vec3<float>& tint,
                            const Affine<float>& to_texture) {
       const Instance& instance = aggregate_.instances[visit.instance];
-      enclosure.offer(visit.ray / lanes, equal(lane_numbers(), visit.ray % std::uint32_t{lanes}),
-                      surface - enclosure.first_surface,
-                      size / std::cbrt(abs(instance.to_member().determinant())),
-                      to_texture.after(instance.to_member()), eye_ - instance.position, tint * instance.tint);
+      enclosure.offer(
+          visit.ray / lanes, equal(lane_numbers(), visit.ray % std::uint32_t{lanes}),
+          surface - enclosure.first_surface, size / std::cbrt(abs(instance.to_member().determinant())),
+          to_texture.after(instance.to_member()), eye_ - position_of(visit), tint * instance.tint);
     };
     for (const Containment& found : inner_containments_) {
       for_each_lane(found.chosen, [&](int at) {
@@ -242,7 +252,7 @@ void AggregateTracer::describe_instances(const Description& description) {
         aggregate_.holds_copies
             ? number / members.front().geometry->instances
             : std::ranges::upper_bound(members, number, {}, &Member::first_instance) - members.begin() - 1);
-    const float entry = search_.cross(line_of(description.rays, ray), aggregate_.instances[instance]).enter;
+    const float entry = search_.cross(line_of(description.rays, ray), instance).enter;
     visits_.push_back({ray, instance, start_before(entry)});
   }
 

@@ -54,6 +54,7 @@ class AggregateTracer final : public GeometryTracer {
   std::vector<Float> inner_steps_;
   std::vector<Float> inner_marched_far_;
   std::vector<Float3> inner_places_;
+  std::vector<Float> inner_times_;
   std::vector<Occupant> inner_occupants_;
   std::vector<Containment> inner_containments_;
   std::vector<SurfacePoint> inner_points_;

@@ -103,13 +103,12 @@ class ConeProbe {
   std::array<Side, 6> sides_;
 };
 
-/// The entries of a leaf that a cone may touch before `far`.
-inline Mask touched_entries(const Cone& cone, const float* leaf, float far) {
-  const Float3 to_center = centers(leaf) - cone.origin;
+/// The balls that a cone may touch before `far`.
+inline Mask touched_balls(const Cone& cone, const Float3& middles, Float radii, float far) {
+  const Float3 to_center = middles - cone.origin;
   const Float along = dot(to_center, cone.axis);
   // The factor is at least 1 / (1 - growth), for the cone's widening across the ball.
-  const Float reach =
-      (row(leaf, Bvh::radius_row) + cone.radius + cone.growth * along) * (1 + 2 * cone.growth);
+  const Float reach = (radii + cone.radius + cone.growth * along) * (1 + 2 * cone.growth);
   return (length_squared(to_center - cone.axis * along) <= square(reach)) & (along + reach > 0.0F) &
          (along - reach < far);
 }

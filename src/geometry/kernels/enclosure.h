@@ -38,6 +38,7 @@ struct Containment {
 /// however faces coincide, and lets no error last beyond the next surface.
 struct Enclosure {
   std::span<const Float3> points;  ///< Relative to the eye. An idle lane is NaN.
+  std::span<const Float> times;
   std::span<Occupant> occupants;
   std::span<const Precedence> precedences;  ///< For each of the world's surfaces.
   std::uint32_t first_surface = 0;

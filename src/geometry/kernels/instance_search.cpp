@@ -9,17 +9,18 @@ InstanceSearch::InstanceSearch(const Aggregate& aggregate, float max_distance)
   for (const Member& member : aggregate.members) boxes_.push_back(member.padded_bounds());
 }
 
-Span<float> InstanceSearch::cross(const Line& line, const Instance& instance) const {
+Span<float> InstanceSearch::cross(const Line& line, std::uint32_t number) const {
+  const Instance& instance = aggregate_.instances[number];
   const Affine<float> to_member = instance.to_member();
-  return cross_box(to_member.vector(line.origin - instance.position), to_member.vector(line.direction),
-                   boxes_[instance.member]);
+  return cross_box(to_member.vector(line.origin - aggregate_.position_of(number, line.time)),
+                   to_member.vector(line.direction), boxes_[instance.member]);
 }
 
 Entries InstanceSearch::next_entries(const Line& line, float near, float far, const Entries& earlier) {
   const Entry last = earlier.count > 0 ? earlier.list.back() : Entry{-1, 0};
   Entries entries;
   const auto consider = [&](std::uint32_t number) {
-    const auto [enter, leave] = cross(line, aggregate_.instances[number]);
+    const auto [enter, leave] = cross(line, number);
     const Member& member = aggregate_.members[aggregate_.instances[number].member];
     const Entry entry{max(enter, member.geometry->traits.is_marched ? near : 0), number};
     const bool is_full = entries.count == Entries::most;

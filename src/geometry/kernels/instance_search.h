@@ -11,6 +11,7 @@ namespace octaray {
 struct Line {
   Vec3<float> origin;
   Vec3<float> direction;
+  float time;
 };
 
 /// Where a ray enters the box of an instance. Ties go by the number, so that a search can go on from any one.
@@ -50,7 +51,7 @@ class InstanceSearch {
     return member.geometry->traits.is_marched ? max_distance_ : unlimited;
   }
   /// Where the line is in the instance's own box.
-  [[nodiscard]] Span<float> cross(const Line& line, const Instance& instance) const;
+  [[nodiscard]] Span<float> cross(const Line& line, std::uint32_t number) const;
 
  private:
   const Aggregate& aggregate_;

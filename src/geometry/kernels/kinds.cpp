@@ -5,6 +5,7 @@
 #include "geometry/copies/copies_plan.h"
 #include "geometry/kernels/aggregate_tracer.h"
 #include "geometry/kernels/crossings.h"
+#include "geometry/kernels/moving_tracer.h"
 #include "geometry/mesh/kernels/mesh_tracer.h"
 #include "geometry/quadric/kernels/tracer.h"
 #include "geometry/sdf/kernels/field_tracer.h"
@@ -25,7 +26,7 @@ std::shared_ptr<const Geometry> to_geometry(Aggregate aggregate) {
 
 }  // namespace
 
-constinit const GeometryKernels geometry_kernels{lanes, kinds, to_geometry, find_crossings,
-                                                 sdf::field_kernels};
+constinit const GeometryKernels geometry_kernels{lanes,      kinds,          to_geometry,
+                                                 set_moving, find_crossings, sdf::field_kernels};
 
 }  // namespace octaray

@@ -39,6 +39,7 @@ class MeshPlan final : public GeometryPlan {
     for (const PlacedObject& placed : objects) {
       const auto* form = std::get_if<object::Mesh>(&placed.object->form);
       if (form == nullptr) continue;
+      model_ = form->model;
       for (const Model::Instance& instance : form->model->instances) add(placed, form->model, instance);
       if (surfaces.size() > limits::model_instances)
         throw SceneError(placed.object->location,
@@ -69,7 +70,7 @@ class MeshPlan final : public GeometryPlan {
   using Parts = std::vector<const Triangles*>;
 
   const PartGroup& group_of(const Parts& parts) {
-    return groups_.try_emplace(parts, parts, context_).first->second;
+    return groups_.try_emplace(parts, model_, parts, context_).first->second;
   }
 
   [[nodiscard]] const std::string& material_of(const PlacedObject& placed, const Triangles& part) const {
@@ -110,13 +111,13 @@ class MeshPlan final : public GeometryPlan {
       });
       auto solids = find_solids(with_insides);
 
-      Batch& batch = batches_[std::countr_zero(layer_of(placed.visibility, fill))];
+      Batch& batch = batches_[std::countr_zero(placed.layer(fill))];
       Piece& piece = batch.pieces.emplace_back(
           Piece{model, &group_of(parts), {}, placed.to_scene * from_rows(instance.rows), placed.to_scene});
       batch.digest.add(piece.to_scene, placed.to_scene, parts.size(), fill);
       for (const Triangles* part : parts) {
         piece.parts.push_back({static_cast<std::uint32_t>(surfaces.size()), solids[part]});
-        batch.digest.add(context_.digests.of(*part), digest(part->name), surfaces.size(),
+        batch.digest.add(context_.digests.of(model, *part), digest(part->name), surfaces.size(),
                          solids[part] != nullptr);
         Surface& surface = surfaces.emplace_back(surface_of(placed, *part, piece, fill));
         const std::string& own_name = part->name.empty() ? instance.name : part->name;
@@ -149,7 +150,8 @@ class MeshPlan final : public GeometryPlan {
     surface.sample = [&part, about_middle, is_inside_out](std::size_t most) {
       return sample_triangles(part, about_middle, is_inside_out, most);
     };
-    surface.digest = Digest().add(context_.digests.of(part), about_middle, is_inside_out).value();
+    surface.digest =
+        Digest().add(context_.digests.of(piece.model, part), about_middle, is_inside_out).value();
     return surface;
   }
 
@@ -196,6 +198,7 @@ class MeshPlan final : public GeometryPlan {
 
   PlanContext context_;
   ToGeometry to_geometry_;
+  std::shared_ptr<const Model> model_;  ///< That is being added.
   std::map<Parts, PartGroup> groups_;
   std::array<Batch, layers::each.size()> batches_;
 };

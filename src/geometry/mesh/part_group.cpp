@@ -5,10 +5,11 @@
 
 namespace octaray::mesh {
 
-PartGroup::PartGroup(std::vector<const Triangles*> parts, const PlanContext& context)
+PartGroup::PartGroup(const std::shared_ptr<const Model>& model, std::vector<const Triangles*> parts,
+                     const PlanContext& context)
     : parts_(std::move(parts)), context_(context) {
   Digest all;
-  for (const Triangles* part : parts_) all.add(context.digests.of(*part));
+  for (const Triangles* part : parts_) all.add(context.digests.of(model, *part));
   digest_ = all.value();
   bounds_ = context.cache.get<Bounds<double>>(digest_, [&] {
     const auto bounds = std::make_shared<Bounds<double>>();

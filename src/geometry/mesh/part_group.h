@@ -10,7 +10,8 @@ namespace octaray::mesh {
 /// parts come and go with it, so nothing that is built points to them.
 class PartGroup {
  public:
-  PartGroup(std::vector<const Triangles*> parts, const PlanContext& context);
+  PartGroup(const std::shared_ptr<const Model>& model, std::vector<const Triangles*> parts,
+            const PlanContext& context);
 
   [[nodiscard]] const std::vector<const Triangles*>& parts() const { return parts_; }
   [[nodiscard]] const Bounds<double>& bounds() const { return *bounds_; }

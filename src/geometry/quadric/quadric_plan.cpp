@@ -100,6 +100,12 @@ class QuadricPlan final : public GeometryPlan {
       surface.outline = {measured.spread.bounds};
       if (measured.item.glows) divide_into_particles({*spheres, placed.to_scene}, surface);
       surface.is_tinted = !spheres->particles->colors.empty();
+      if (!spheres->particles->velocities.empty()) {
+        const double seconds = measured.item.frame_seconds = 1 / context_.scene.image.fps;
+        measured.item.shutter = context_.scene.camera.shutter;
+        surface.velocity_of_part = [cloud = Cloud{*spheres, placed.to_scene}, seconds](
+                                       std::uint32_t particle) { return cloud.velocity(particle) * seconds; };
+      }
     } else {
       surface.outline = outline_of(form, placed.to_scene);
       surface.is_open =
@@ -151,7 +157,7 @@ class QuadricPlan final : public GeometryPlan {
       (is_loose ? batch.loose : batch.in_tree).push_back(one.item);
       if (!is_loose)
         batch.digest.add(one.digest, one.item.surface, one.item.is_see_through, one.item.glows,
-                         one.item.material);
+                         one.item.material, one.item.frame_seconds, one.item.shutter);
       return is_loose;
     });
     batch.spread = spread_of(all);

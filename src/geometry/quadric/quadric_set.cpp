@@ -36,7 +36,7 @@ QuadricSet::QuadricSet(std::span<const Item> items, const Vector& anchor, bool h
                         cast<float>(inverse(to_anchor)), cast<float>(inverse(from_unit)),
                         cast<float>(from_unit)});
     Object& object = objects_.back();
-    object.tells_particle = spheres != nullptr && item.glows;
+    object.tells_particle = spheres != nullptr && (item.glows || item.frame_seconds > 0);
     if (!object.analytic) continue;
     bounds_.include(object.analytic->bounds);
     const std::optional<double> size = solid_size(*item.form, item.to_scene);
@@ -72,8 +72,11 @@ void QuadricSet::build_tree(std::span<const Item> items, const Vector& anchor, i
     parallel_chunks(cloud.size(), particles_per_task, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
         const auto [center, radius] = cloud.ball(i);
-        boxes[cloud.first_item + i] =
-            Bvh::Item::of(Bounds<float>::around(center, splat(radius)), cloud.first_item + i);
+        const Item& item = items[cloud.object];
+        const Vector sweep =
+            item.shutter > 0 ? abs(cloud.velocity(i)) * (item.frame_seconds * item.shutter / 2) : Vector{};
+        boxes[cloud.first_item + i] = Bvh::Item::of(
+            Bounds<float>::around(center, splat(radius) + cast<float>(sweep)), cloud.first_item + i);
       }
     });
   }
@@ -92,6 +95,30 @@ void QuadricSet::build_tree(std::span<const Item> items, const Vector& anchor, i
     return {ball, cloud.object, particle};
   });
   bounds_ = tree_.bounds();
+  if (std::ranges::any_of(items, [](const Item& item) { return item.shutter > 0; }))
+    list_velocities(items, lanes);
+}
+
+void QuadricSet::list_velocities(std::span<const Item> items, int lanes) {
+  const auto width = static_cast<std::size_t>(lanes);
+  velocities_.resize(tree_.leaf_count() * 3 * width);
+  parallel_chunks(tree_.leaf_count() * width, particles_per_task, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t entry = begin; entry < end; ++entry) {
+      const std::size_t leaf = entry / width;
+      const auto stored = [&](std::size_t row) {
+        return tree_.leaves()[(leaf * Bvh::leaf_rows + row) * width + entry % width];
+      };
+      if (std::isnan(stored(Bvh::radius_row))) continue;
+      const Item& item = items[std::bit_cast<std::uint32_t>(stored(Bvh::object_row))];
+      if (item.shutter == 0) continue;
+      const auto& particles = *std::get<object::Spheres>(*item.form).particles;
+      const Vec3<float>& own = particles.velocities[std::bit_cast<std::uint32_t>(stored(Bvh::item_row))];
+      const Vec3<float> velocity = cast<float>(item.to_scene.vector(cast<double>(own)) * item.frame_seconds);
+      for (int axis = 0; axis < 3; ++axis)
+        velocities_[(leaf * 3 + static_cast<std::size_t>(axis)) * width + entry % width] =
+            component(velocity, axis);
+    }
+  });
 }
 
 GeometryTraits QuadricSet::traits() const {

@@ -20,6 +20,9 @@ struct Item {
   bool is_see_through;
   bool glows;
   std::uint64_t material;  ///< A digest of its name.
+  /// If it has velocities: how many seconds a frame lasts, and how many frames the shutter is open.
+  double frame_seconds = 0;
+  double shutter = 0;
 };
 
 /// The balls of a `spheres` object, in the space that `to_space` leads to.
@@ -31,6 +34,11 @@ struct Cloud {
   [[nodiscard]] std::size_t size() const { return spheres.particles->centers.size(); }
   [[nodiscard]] Vector center(std::size_t index) const {
     return to_space.point(spheres.particles->center(index));
+  }
+  /// In units a second.
+  [[nodiscard]] Vector velocity(std::size_t index) const {
+    const auto& velocities = spheres.particles->velocities;
+    return velocities.empty() ? Vector{} : to_space.vector(cast<double>(velocities[index]));
   }
   [[nodiscard]] double radius(std::size_t index) const {
     return scale * (spheres.radius ? *spheres.radius : spheres.particles->radii[index]);
@@ -53,9 +61,10 @@ class QuadricSet {
     Affine<float> from_unit{};
     float size = 0;  ///< The side of a cube of its volume; if it is open, the diagonal of its unit box.
     bool is_open = false;
-    bool is_sheet = false;        ///< A disk or a rectangle.
-    bool is_pane = false;         ///< One that is see-through.
-    bool tells_particle = false;  ///< Whether a hit says which one it is on, since each is a light.
+    bool is_sheet = false;  ///< A disk or a rectangle.
+    bool is_pane = false;   ///< One that is see-through.
+    bool tells_particle =
+        false;  ///< Whether a hit says which one it is on, since each is a light or has a velocity.
     std::uint64_t material = 0;
 
     /// Where faces coincide, this one is seen: a sheet before a solid, and else the smaller.
@@ -69,14 +78,18 @@ class QuadricSet {
 
   [[nodiscard]] const std::vector<Object>& objects() const { return objects_; }
   [[nodiscard]] const Bvh& tree() const { return tree_; }
+  /// For each leaf, three rows with the velocities of its entries, in units a frame. Empty if none moves.
+  [[nodiscard]] const std::vector<float>& velocities() const { return velocities_; }
   [[nodiscard]] Bounds<float> bounds() const { return bounds_; }
   [[nodiscard]] GeometryTraits traits() const;
 
  private:
   void build_tree(std::span<const Item> items, const Vector& anchor, int lanes);
+  void list_velocities(std::span<const Item> items, int lanes);
 
   std::vector<Object> objects_;
   Bvh tree_;
+  std::vector<float> velocities_;
   Bounds<float> bounds_;
 };
 

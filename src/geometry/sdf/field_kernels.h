@@ -19,6 +19,10 @@ struct FieldKernels {
   /// For a `HaloField`. The field may understate distances by up to `slack` times.
   void (*measure)(const FieldCode& field, float slack, const float* points, float* distances,
                   std::size_t packets);
+  /// For two fields of the same instructions: takes points on the first to where the primitives that they are
+  /// on have gone in the second. `moved` starts as a guess.
+  void (*follow_parts)(const FieldCode& now, const FieldCode& then, std::span<const Vec3<float>> points,
+                       std::span<Vec3<float>> moved);
   /// These two are fastest if points that follow each other are close. No distance is above `farthest`.
   void (*soup_distances)(const TriangleSoup& soup, std::span<const Vec3<float>> points, float farthest,
                          std::span<float> distances);

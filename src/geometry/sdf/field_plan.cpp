@@ -30,7 +30,10 @@ class FieldPlan final : public GeometryPlan {
 
   [[nodiscard]] std::vector<Member> build(const Vantage& vantage) const override {
     std::vector<Group> groups;
-    for (const Layers layer : layers::each) add_groups(layer, vantage, groups);
+    for (const Layers layer : layers::each) {
+      // What stays as it is serves all of a shutter's instants.
+      for (const bool deforms : {false, true}) add_groups(layer, deforms, vantage, groups);
+    }
     std::vector<Member> members(groups.size());
     parallel_for(groups.size(), [&](std::size_t i) { members[i] = build(groups[i], vantage); });
     return members;
@@ -41,6 +44,7 @@ class FieldPlan final : public GeometryPlan {
     FieldObject object;
     std::uint64_t digest;
     Layers layer;
+    bool deforms;
 
     [[nodiscard]] const Bounds<double>& bounds() const { return object.compiled->bounds; }
   };
@@ -62,7 +66,8 @@ class FieldPlan final : public GeometryPlan {
       compilation.count(compiled, placed.object->location);
       fields_.push_back({{{all, &compiled}, static_cast<std::uint32_t>(surfaces.size())},
                          inputs.add(compiled.nodes.size()).value(),
-                         layer_of(placed.visibility, compiled.fill)});
+                         placed.layer(compiled.fill),
+                         placed.deforms});
       add_surfaces(placed, fields_.back());
       subject.include(compiled.bounds.finite() ? compiled.bounds : compiled.core);
       const bool is_endless_all_round =
@@ -106,6 +111,7 @@ class FieldPlan final : public GeometryPlan {
       };
       surfaces.push_back(surface_of(placed, compiled, own));
       surfaces.back().sample = sample;
+      surfaces.back().field = field.object.compiled;
       surfaces.back().digest = Digest().add(field.digest, number++).value();
       placed.check_volume(surfaces.back());
     }
@@ -128,13 +134,13 @@ class FieldPlan final : public GeometryPlan {
 
   /// One field is far faster than many, but a union hides whatever is inside its parts. So a field that rays
   /// can be in, or that is too large to be precise, is united only with others that it stays clear of.
-  void add_groups(Layers layer, const Vantage& vantage, std::vector<Group>& all) const {
+  void add_groups(Layers layer, bool deforms, const Vantage& vantage, std::vector<Group>& all) const {
     const Bounds<double> near =
         Bounds<double>::around(vantage.eye, splat(farthest_united * vantage.limits.scene_scale));
     Group usual{{}, false};
     std::vector<Group> groups;
     for (const Field& field : fields_) {
-      if (field.layer != layer) continue;
+      if (field.layer != layer || field.deforms != deforms) continue;
       const bool is_entered = has_rays_inside(field, vantage);
       if (!is_entered && near.contains(field.bounds().low) && near.contains(field.bounds().high)) {
         usual.fields.push_back(&field);
@@ -193,9 +199,10 @@ class FieldPlan final : public GeometryPlan {
     const Spread spread = Spread::joined(spreads);
     const Vector anchor = anchor_of(spread, vantage);
     const TreeSettings settings{tree_tolerance(spread, vantage), vantage.limits.prune,
-                                vantage.limits.has_scattered_rays, proxy_sides_of(group)};
+                                vantage.limits.has_scattered_rays, proxy_sides_of(group),
+                                group.fields.front()->deforms};
     inputs.add(anchor, settings.tolerance, settings.prune, settings.has_scattered_rays, settings.proxy_sides,
-               group.has_rays_inside);
+               settings.deforms, group.has_rays_inside);
     const auto build_tree = [&] {
       return kernels_.to_geometry({objects, anchor, group.has_rays_inside}, settings);
     };
@@ -217,6 +224,9 @@ Surface surface_of(const PlacedObject& placed, const CompiledField& field, const
   return {.material = own.material,
           .name = own.name.empty() ? placed.name : own.name,
           .visibility = placed.visibility,
+          .lights_plate = placed.lights_plate,
+          .object = placed.number,
+          .trajectory = placed.trajectory,
           .outline = {own.bounds.overlap(field.bounds)},
           .to_pattern = field.surfaces.steps_to(own, field.texture_frame),
           .pattern_reach = largest(own.pattern_bounds.reach()),

@@ -53,6 +53,7 @@ struct TreeSettings {
   bool prune;
   bool has_scattered_rays;
   ProxySides proxy_sides = ProxySides::none;
+  bool deforms = false;  ///< Then it serves one of a shutter's instants, and gets few of the rays.
 };
 
 }  // namespace octaray::sdf

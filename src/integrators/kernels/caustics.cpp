@@ -93,12 +93,14 @@ void Caustics::meet_light(const Leg& leg, const RayPacket& ray, const LightOdds&
 void Caustics::meet_widened_light(const Leg& leg, const RayPacket& ray, const Medium& medium,
                                   const Vec2<Float>& u, Float choice, const Delivery& delivery, Mask chosen) {
   if (!tries_every_light_) {
-    const Float pmf = sample_light_source(lights_, leg.origin, leg.receiver, choice, chosen, light_);
+    const Float pmf =
+        sample_light_source(lights_, leg.origin, ray.time, leg.receiver, choice, chosen, light_);
     chosen = chosen & (pmf > 0.0F);
     return meet_widened(leg, ray, medium, u, pmf, delivery, chosen);
   }
   for (const LightData<float>& light : lights_.lights) {
     broadcast(Mask(true), light, light_);
+    if (lights_.has_moving_emitters) move_lights(lights_, ray.time, chosen, light_);
     meet_widened(leg, ray, medium, u, 1.0F, delivery, chosen);
   }
 }

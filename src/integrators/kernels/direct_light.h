@@ -37,7 +37,7 @@ class DirectLight {
                     Mask chosen) {
     const Mask is_light = chosen & ~equal(number, LightTable::no_light);
     const auto pmf_from = [&](const Float3& origin, const Receiver& receiver, Mask among) {
-      load_lights(lights_, number, among, light_);
+      load_lights(lights_, number, ray.time, among, light_);
       return expected_samples_of(light_, origin, receiver, step, among);
     };
     if (const Mask also_sampled = is_light & (path.pdf < vast); any(also_sampled)) {
@@ -71,8 +71,8 @@ class DirectLight {
     }
   }
 
-  /// For scattered rays that have left the scene.
-  void meet_sky(const RayPacket& ray, const State& path, int step, Mask left) {
+  /// For scattered rays that have left the scene. Those that see the plate instead meet only suns.
+  void meet_sky(const RayPacket& ray, const State& path, int step, Mask left, Mask sees_plate) {
     if (none(left)) return;
     Float3 passed = splat<Float>(1.0F);
     Mask is_caustic(false);
@@ -81,10 +81,12 @@ class DirectLight {
       is_caustic = left & path.leg.is_caustic();
     }
     if (largest(lights_.background) > 0)
-      deliveries_.deliver(path.carrying(passed * lights_.background, 0.0F), left);
+      deliveries_.deliver(path.carrying(passed * lights_.background, 0.0F), left & ~sees_plate);
     for (const std::uint32_t number : lights_.sky_lights) {
       const LightData<float>& light = lights_.lights[number];
-      const SkyLight met = meet_sky_light(lights_, light, ray.direction);
+      SkyLight met = meet_sky_light(lights_, light, ray.direction);
+      if (light.kind == code_of(LightKind::environment))
+        met.radiance = select(sees_plate, splat(0.0F), met.radiance);
       if (none(left & (largest(met.radiance) > 0.0F))) continue;
       const auto pmf_from = [&](const Float3& origin, const Receiver& receiver) {
         return expected_samples_of(light, origin, receiver, step, left);
@@ -121,8 +123,9 @@ class DirectLight {
   void sample_once(const Vertex<Bsdf>& vertex, const State& path, const Sampler& sampler, int step,
                    Mask active) {
     const Float choice = lights_.lights.size() > 1 ? draw(sampler, step, Draw::light_and_lobe).x : 0.0F;
-    const Float pmf = sample_light_source(lights_, vertex.before, path.receiver, choice, active, light_) *
-                      static_cast<float>(samples_at(step));
+    const Float pmf =
+        sample_light_source(lights_, vertex.before, vertex.ray.time, path.receiver, choice, active, light_) *
+        static_cast<float>(samples_at(step));
     active = active & (pmf > 0.0F);
     const Vec2<Float> u = draw(sampler, step, Draw::light_position);
     LightSample sample = sample_light(lights_, light_, vertex.before, u, Strategy::combined);

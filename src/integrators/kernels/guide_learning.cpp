@@ -165,14 +165,15 @@ class Trial {
   std::vector<PilotRay<Float>> lit_;
 };
 
-Guide learn_guide(const IntegratorContext& context) {
-  const ImageSettings& image = context.world.scene.image;
+Guide learn_guide(const World& world, const std::atomic<bool>& cancel) {
+  const ImageSettings& image = world.scene.image;
   const auto waves = static_cast<std::uint32_t>(
       min(pilot_share * image.size.x * image.size.y * image.samples / Pilot::wave_paths, most_pilot_waves));
   if (waves == 0) return {};
   // The caller is in the middle of a wave with its own.
-  WorldTracer tracer(context.world, context.cancel);
-  const Pilot pilot({context.world, tracer, context.cancel}, waves);
+  RayCounts uncounted;
+  WorldTracer tracer(world, cancel, uncounted);
+  const Pilot pilot({world, tracer, cancel}, waves);
   Guide guide{{}, guided_share, pilot.direct_variance > least_direct_share * pilot.variance ? 2 : 1};
   if (pilot.variance - pilot.direct_variance <= least_saving * pilot.variance || is_evenly_lit(pilot.rays))
     return guide;
@@ -191,7 +192,8 @@ const Guide& shared_guide(const IntegratorContext& context) {
   // An idle packet has the proxies built first. Threads that wait for the pilot could not help with that.
   RayPacket idle{};
   context.tracer.transmittance({&idle, 1}, RayKind::scattered, 1);
-  return context.world.guide.get([&] { return learn_guide(context); });
+  const World& frame = context.world.frame;
+  return frame.guide.get([&] { return learn_guide(frame, context.cancel); });
 }
 
 }  // namespace octaray

@@ -20,7 +20,7 @@ ImageShader::ImageShader(const IntegratorContext& context) : context_(context) {
   const ImageSettings& image = context.world.scene.image;
   if (image.samples == 1) jitters_ = {{0, 0}};
   while (jitters_.size() < static_cast<std::size_t>(image.samples)) {
-    const Sampler sampler{hash(static_cast<std::uint32_t>(image.seed)),
+    const Sampler sampler{hash(Sampler::seed_of(image)),
                           reverse_bits(lane_numbers() + static_cast<std::uint32_t>(jitters_.size()))};
     const auto [x, y] = filter_offset(image.filter, sampler.pair(dimension::pixel));
     for (int i = 0; i < lanes; ++i) jitters_.push_back({lane(x, i), lane(y, i)});

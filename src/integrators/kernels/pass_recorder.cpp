@@ -4,6 +4,7 @@
 
 #include "materials/kernels/evaluate_material.h"
 #include "sampling/kernels/warps.h"
+#include "world/motion_vectors.h"
 
 namespace octaray {
 namespace {
@@ -13,6 +14,29 @@ constexpr float depth_of_miss = 1e10F;
 /// Without `ao_distance`, occluders count within this share of the distance to the subject.
 constexpr float usual_occlusion_share = 0.25F;
 
+void record_motion(const World& world, const Wave& wave, std::span<const std::size_t> blocks, Film& film) {
+  std::vector<MotionVectors::Seen> all;
+  for (std::uint32_t i = 0; i < wave.rays.size(); ++i) {
+    const RayPacket& rays = wave.rays[i];
+    const SurfacePoint& point = wave.points[i];
+    const Float3 place = select(point.found(), rays.at(distance_to_surface(rays, point)), rays.direction);
+    const Word part = world.geometry->traits.mixes_surfaces ? point.mix.copy : Word(0U);
+    for_each_lane(rays.far > 0.0F, [&](int at) {
+      all.push_back({lane(place, at), lane(point.surface, at), lane(part, at),
+                     i * lanes + static_cast<std::uint32_t>(at)});
+    });
+  }
+  world.motion_vectors->measure(all);
+  for (const MotionVectors::Seen& seen : all) {
+    const std::size_t packet = seen.pixel / lanes;
+    Float* plane = film.planes(blocks[packet / block_packets], packet % block_packets) + world.layout.motion;
+    for (const auto [u, v] : seen.vectors) {
+      set_lane(*plane++, static_cast<int>(seen.pixel % lanes), u);
+      set_lane(*plane++, static_cast<int>(seen.pixel % lanes), v);
+    }
+  }
+}
+
 }  // namespace
 
 PassRecorder::PassRecorder(const IntegratorContext& context, int blocks)
@@ -20,6 +44,7 @@ PassRecorder::PassRecorder(const IntegratorContext& context, int blocks)
       world_(context.world),
       layout_(world_.layout),
       sums_(layout_, blocks),
+      backdrop_(world_),
       catcher_(context, sums_) {}
 
 void PassRecorder::begin_wave(Wave& wave, std::span<const std::size_t> blocks) {
@@ -33,23 +58,32 @@ void PassRecorder::record(Wave& wave, Film& film) {
   if (layout_.occlusion != FilmLayout::absent) record_occlusion(wave);
 }
 
+void PassRecorder::end_wave(Wave& wave, WaveIntegrator& integrator, Film& film) {
+  if (layout_.has_plates) catcher_.finish(wave, integrator);
+  sums_.end_wave(film);
+}
+
 void PassRecorder::cut_out_plates(Wave& wave, Film& film) {
-  caught_.assign(wave.rays.size(), Mask(false));
+  wave.glimpses.resize(wave.rays.size());
   for (std::size_t i = 0; i < wave.rays.size(); ++i) {
     SurfacePoint& point = wave.points[i];
-    Mask cut(false);
-    for_each_distinct(point.surface, point.found(), [&](std::uint32_t surface, Mask same) {
-      const Visibility visibility = world_.surfaces[surface].visibility;
-      if (visibility != Visibility::visible) cut = cut | same;
-      if (visibility == Visibility::shadow_catcher) caught_[i] = caught_[i] | same;
-    });
+    const Mask caught = backdrop_.is_on(Visibility::shadow_catcher, point);
+    const Mask cut = caught | backdrop_.is_on(Visibility::holdout, point);
+    Glimpse& glimpse = wave.glimpses[i];
+    if (any(caught)) glimpse = {{}, splat(wave.passed(i)), wave.rays[i], point};
+    glimpse.sight = select(caught, sight::direct, sight::lost);
+    glimpse.point.surface = select(caught, point.surface, Word(no_surface));
     if (layout_.mattes[0] != FilmLayout::absent)
-      film.mattes(sums_.block_of(i)).add(i % block_packets, point, caught_[i]);
+      film.mattes(sums_.block_of(i)).add(i % block_packets, point, caught);
     point.surface = select(cut, Word(no_surface), point.surface);
-    if (world_.scene.image.transparent) wave.results[i].alpha = select(cut, 0.0F, wave.results[i].alpha);
+    if (world_.scene.image.transparent) {
+      wave.results[i].alpha = select(cut, 0.0F, wave.results[i].alpha);
+    } else if (backdrop_.has_plate()) {
+      // Or the denoiser would take the plate's detail for noise.
+      sums_.add(i, ~point.found(), layout_.guide_sums,
+                min(wave.plate_colors[i], splat<Float>(1.0F)) * wave.passed(i));
+    }
   }
-  if (std::ranges::any_of(caught_, [](Mask lanes_caught) { return any(lanes_caught); }))
-    catcher_.measure(wave, caught_);
 }
 
 void PassRecorder::record_surfaces(const Wave& wave, Film& film) {
@@ -96,6 +130,7 @@ void record_data_passes(const IntegratorContext& context, Wave& wave, std::span<
   const FilmLayout& layout = world.layout;
   std::vector<Float> steps(layout.steps == FilmLayout::absent ? 0 : wave.rays.size(), 0.0F);
   context.tracer.find_points(wave.rays, wave.points, RayKind::camera, 0, steps);
+  if (world.motion_vectors) record_motion(world, wave, blocks, film);
   for (std::size_t i = 0; i < wave.rays.size(); ++i) {
     const RayPacket& rays = wave.rays[i];
     const Mask found = wave.points[i].found();

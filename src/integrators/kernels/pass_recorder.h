@@ -16,7 +16,8 @@ class PassRecorder {
   void begin_wave(Wave& wave, std::span<const std::size_t> blocks);
   /// Between tracing the camera rays and integrating them. What is cut out becomes a miss.
   void record(Wave& wave, Film& film);
-  void end_wave(Film& film) { sums_.end_wave(film); }
+  /// After the wave has been integrated, by this.
+  void end_wave(Wave& wave, WaveIntegrator& integrator, Film& film);
 
  private:
   void cut_out_plates(Wave& wave, Film& film);
@@ -27,9 +28,9 @@ class PassRecorder {
   const World& world_;
   const FilmLayout& layout_;
   WaveSums sums_;
+  Backdrop backdrop_;
   ShadowCatcher catcher_;
   MaterialValues<Float> material_{};
-  std::vector<Mask> caught_;
   std::vector<RayPacket> occlusion_rays_;
 };
 

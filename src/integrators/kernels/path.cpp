@@ -1,3 +1,4 @@
+#include "integrators/kernels/backdrop.h"
 #include "integrators/kernels/direct_light.h"
 #include "integrators/kernels/guide_learning.h"
 #include "integrators/kernels/pilot.h"
@@ -17,6 +18,9 @@ constexpr int most_glass_steps_with_volumes = 768;
 constexpr int first_roulette_step = 32;
 /// On the way to a small light, glass reflects at least this share of the rays, each then the dimmer.
 constexpr float least_caustic_reflection = 0.125F;
+
+/// A ray that was less likely than this is too blurred to show a plate. GGX has it at a roughness of 0.3.
+constexpr float least_sharp_pdf = 10;
 
 /// A wavefront path tracer. At each step the paths that go on are packed into full packets, once to be
 /// shaded and once to be traced.
@@ -39,6 +43,7 @@ class PathIntegrator final : public WaveIntegrator {
   void integrate(Wave& wave) override {
     if (guide_ == nullptr) guide_ = &shared_guide(context_);
     wave_ = &wave;
+    has_plates_ = !wave.glimpses.empty();
     step_ = 0;
     deliveries_.begin_wave(wave);
     direct_light_.begin_wave(wave, guide_->first_light_samples);
@@ -70,18 +75,19 @@ class PathIntegrator final : public WaveIntegrator {
     first_media_.clear();
     if (!has_.glass) return;
     const Viewpoint& view = world_.view;
-    const bool is_pinhole = view.pixel_size_at(0) == 0 && view.lens_radius == 0;
+    const bool is_pinhole = view.pixel_size_at(0) == 0 && view.lens_radius == 0 &&
+                            world_.scene.camera.shutter == 0 && wave_->starts_at_camera;
     std::vector<Float3> origins;
     for (const RayPacket& ray : std::span(wave_->rays).first(is_pinhole ? 1 : wave_->rays.size()))
       origins.push_back(ray.origin);
-    for (const Occupant& occupant : context_.tracer.occupants_at(origins))
+    for (const Occupant& occupant : context_.tracer.occupants_at(origins, wave_->rays))
       camera_media_.push_back(Medium::of(world_.materials, occupant));
 
     if (!has_.hidden_glass) return;
     origins.clear();
     for (std::size_t i = 0; const SurfacePoint& point : std::span(wave_->points).first(wave_->rays.size()))
       origins.push_back(select(point.found(), point_before(wave_->rays[i++], point), splat<Float>(nowhere)));
-    for (const Occupant& occupant : context_.tracer.occupants_at(origins))
+    for (const Occupant& occupant : context_.tracer.occupants_at(origins, wave_->rays))
       first_media_.push_back(Medium::of(world_.materials, occupant));
   }
 
@@ -122,7 +128,8 @@ class PathIntegrator final : public WaveIntegrator {
     const RayPacket& ray = wave_->rays[packet];
     const Float skipped =
         dot(ray.origin, cast<float>(world_.view.forward)) + static_cast<float>(world_.view.setback);
-    path.throughput = path.throughput * path.medium.transmittance(max(skipped, 0.0F) + ray.far);
+    if (wave_->starts_at_camera)
+      path.throughput = path.throughput * path.medium.transmittance(max(skipped, 0.0F) + ray.far);
     if (!first_media_.empty()) enter(first_media_[packet]);
   }
 
@@ -212,6 +219,7 @@ class PathIntegrator final : public WaveIntegrator {
       boundary.emplace(world_.materials, ray, point, path.medium, beyond, material_);
       normal = meet_boundary(ray, point, normal, *boundary, path);
     }
+    if (has_plates_ && step_ > 0) active = active & ~end_on_plate(ray, &point, path, path.throughput, active);
     if (const Mask emits = active & (largest(material_.emission) > 0.0F); has_.emission && any(emits)) {
       direct_light_.meet_emitter(ray, light_at(lights_, ray, point, emits),
                                  path.carrying(material_.emission, material_.light_group), path, step_,
@@ -235,6 +243,30 @@ class PathIntegrator final : public WaveIntegrator {
         {material_, *world_.albedos, frames.base.to_local(-ray.direction),
          has_media ? boundary->sides : Sides{}, frames.coat}};
     light_and_scatter(vertex, path, survival, active);
+  }
+
+  /// Hands on the paths that have come to see the plate, and returns which they are.
+  Mask end_on_plate(const RayPacket& ray, const SurfacePoint* point, const Path& path, const Float3& weight,
+                    Mask chosen) {
+    const Mask ends = backdrop_.is_glimpsed(path.sight, ray, point, chosen);
+    if (none(ends)) return ends;
+    Glimpse glimpse{path.sight, weight, ray, point != nullptr ? *point : SurfacePoint{}};
+    if (point == nullptr) glimpse.point.surface = no_surface;
+    for_each_lane(ends, [&](int from) {
+      const std::uint32_t sample = lane(path.sample, from);
+      copy_lane(glimpse, from, wave_->glimpses[sample / lanes], static_cast<int>(sample % lanes));
+    });
+    return ends;
+  }
+
+  void leave_scene(const RayPacket& ray, const State& path, Mask left) {
+    Mask sees_plate(false);
+    if (has_plates_ && any(left)) {
+      Float3 weight = path.throughput;
+      if constexpr (has_media) weight = weight * path.medium.transmittance(unlimited);
+      sees_plate = end_on_plate(ray, nullptr, path, weight, left);
+    }
+    if (has_sky_) direct_light_.meet_sky(ray, path, step_, left, sees_plate);
   }
 
   /// On the way to a light, glass must be what `ManifoldSolver` takes it for. Gives the normal.
@@ -268,6 +300,14 @@ class PathIntegrator final : public WaveIntegrator {
     const Lobes earlier =
         std::exchange(path.lobes, direct_light_.lobes_after(path, scattered.weight, scattered.crosses));
     path.pdf = scattered.weight.pdf;
+    if (has_plates_) {
+      Mask is_through(false);
+      if constexpr (has_media)
+        is_through = vertex.boundary->is_see_through & (scattered.crosses | Mask(step_ > 0));
+      path.sight =
+          min(path.sight, select(path.pdf > least_sharp_pdf,
+                                 select(is_through, sight::through_glass, sight::mirrored), sight::lost));
+    }
     if (step_ == 0) path.first_throughput = largest(path.throughput) / path.first_throughput;
     Mask may_end(step_ >= first_roulette_bounce);
     if constexpr (has_media) {
@@ -294,6 +334,7 @@ class PathIntegrator final : public WaveIntegrator {
         select(dot(ray.direction, inwards) < 0.0F, reflect(ray.direction, inwards), ray.direction);
     path.throughput = path.throughput * weight;
     path.sampler = path.sampler.skipped(dimension::after_walk);
+    path.sight = sight::lost;
     const Float3 white = splat<Float>(1.0F);
     const Lobes lobes = path.lobes.then(Lobes::of(white, white, Mask(false)));
     walks_.add(ray, at.point, material_, path.sampler, {path.sample, lobes, 0.0F, path.throughput}, chosen);
@@ -337,14 +378,14 @@ class PathIntegrator final : public WaveIntegrator {
     const std::span<RayPacket> rays = scattered_.packets();
     const std::span<State> paths = scattered_.payloads.packets();
     // After the last scattering, only light that is met outright counts.
-    if (has_media || pilot_ != nullptr || step_ < max_bounces_ || has_.emission ||
+    if (has_media || has_plates_ || pilot_ != nullptr || step_ < max_bounces_ || has_.emission ||
         !lights_.area_lights.empty()) {
       find_vertices(rays, paths);
     } else if (has_sky_) {
       for (std::size_t i = 0;
            const Float3& passed : context_.tracer.transmittance(rays, RayKind::scattered, step_)) {
         paths[i].throughput = paths[i].throughput * passed;
-        direct_light_.meet_sky(rays[i], paths[i], step_, largest(passed) > 0.0F);
+        leave_scene(rays[i], paths[i], largest(passed) > 0.0F);
         ++i;
       }
     }
@@ -368,7 +409,7 @@ class PathIntegrator final : public WaveIntegrator {
                       paths[i].pdf, 0.0F},
                      paths[i].sample, scattered_.rays.filled(i));
       direct_light_.meet_area_lights(rays[i], paths[i], step_);
-      if (has_sky_) direct_light_.meet_sky(rays[i], paths[i], step_, equal(rays[i].far, unlimited));
+      leave_scene(rays[i], paths[i], equal(rays[i].far, unlimited));
       const Mask arrives = collided.empty() ? hits[i].found() : hits[i].found() & ~collided[i];
       vertices_.append(rays[i], paths[i], arrives);
       vertex_hits_.append(hits[i], arrives);
@@ -395,6 +436,8 @@ class PathIntegrator final : public WaveIntegrator {
   RandomWalks walks_;
   bool mixes_surfaces_ = world_.geometry->traits.mixes_surfaces;
   bool has_sky_ = largest(lights_.background) > 0 || !lights_.sky_lights.empty();
+  Backdrop backdrop_{world_};
+  bool has_plates_ = false;
   Wave* wave_ = nullptr;
   int step_ = 0;  ///< The number of surfaces and collisions that each path has been to.
   const Occupant air_ = Occupant::air();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "integrators/kernels/caustics.h"
+#include "integrators/kernels/wave.h"
 
 /// What a path carries from one surface to the next.
 namespace octaray {
@@ -52,6 +53,7 @@ struct Path {
   /// Roulette goes by this: its largest channel after the first scattering, had it stood for the whole
   /// sample. Until then, it is the share that it stands for.
   Float first_throughput;
+  Float sight = sight::direct;  ///< Kept only if the world has plates.
 
   [[nodiscard]] Delivery carrying(const Float3& light, Float group) const {
     return {sample, lobes, group, throughput * light};

@@ -43,6 +43,7 @@ class PhongIntegrator final : public WaveIntegrator {
     Float3 mirror;
     Float highlight;
     Float shininess;
+    Float time;
     Mask found;
   };
 
@@ -58,6 +59,7 @@ class PhongIntegrator final : public WaveIntegrator {
                       {},
                       0.0F,
                       1.0F,
+                      haze.ray.time,
                       haze.collides};
     }
     bounce_ = 0;
@@ -79,6 +81,7 @@ class PhongIntegrator final : public WaveIntegrator {
       evaluate_blended_material(world_.materials, point.found, hit, material_);
       point.normal = context_.tracer.shading_normal(rays, hit);
       point.position = point_before(rays, hit);
+      point.time = rays.time;
       point.mirrored = normalize(reflect(rays.direction, point.normal));
       point.diffuse = opaque_color(material_) * (1.0F - largest(material_.mirror));
       point.mirror = material_.mirror;
@@ -163,7 +166,7 @@ class PhongIntegrator final : public WaveIntegrator {
       if (none(hit.found())) continue;
       const Word number = light_at(world_.lights, probes_[i], hit, hit.found());
       const Mask is_light = ~equal(number, LightTable::no_light);
-      if (any(is_light)) load_lights(world_.lights, number, is_light, light_);
+      if (any(is_light)) load_lights(world_.lights, number, probes_[i].time, is_light, light_);
       const Mask is_sampled =
           is_light & (emitter_pdf(light_, probes_[i].origin, probes_[i].direction, probes_[i].far) > 0.0F);
       const Mask counts = hit.found() & (equal(gains_[i].emitter, number) |
@@ -214,6 +217,10 @@ class PhongIntegrator final : public WaveIntegrator {
     const bool is_soft = is_sky || is_emitter(source) || (is_lamp ? source.radius : source.one_minus_cos) > 0;
     gather(wave, is_soft ? soft_rays_ : 1, shadow_casters_, is_sky ? RayKind::scattered : RayKind::coherent,
            LightPath::diffuse_direct, [&](const Point& point, auto draw) {
+             if (is_emitter(source) && world_.lights.has_moving_emitters) {
+               broadcast(Mask(true), source, light);
+               move_lights(world_.lights, point.time, point.found, light);
+             }
              return gain_from(light, point, is_soft ? draw() : Vec2<Float>{0.0F, 0.0F}, 1.0F);
            });
   }
@@ -227,8 +234,9 @@ class PhongIntegrator final : public WaveIntegrator {
     if (picks_emitters) {
       gather(wave, most_listed_emitters * soft_rays_, shadow_casters_, RayKind::scattered,
              LightPath::diffuse_direct, [&](const Point& point, auto draw) {
-               const Float pmf = sample_light_source(table, point.position, Receiver::matte(point.normal),
-                                                     draw().x, point.found, light_);
+               const Float pmf =
+                   sample_light_source(table, point.position, point.time, Receiver::matte(point.normal),
+                                       draw().x, point.found, light_);
                return gain_from(light_, point, draw(1),
                                 select(is_emitter(light_) & (pmf > 0.0F), 1.0F / pmf, 0.0F));
              });

@@ -107,7 +107,8 @@ void RandomWalks::sample_lamp(const RayPacket& ray, Walk& walk, const Float3& ra
   const LightTable& lights = context_.world.lights;
   const auto lamps = static_cast<float>(inner_lamps_.size());
   const auto [choice, survival] = walk.random.next_pair();
-  load_lights(lights, gather(inner_lamps_.data(), to_word(min(choice * lamps, lamps - 1))), chosen, lamp_);
+  load_lights(lights, gather(inner_lamps_.data(), to_word(min(choice * lamps, lamps - 1))), ray.time, chosen,
+              lamp_);
   const Float3 place = ray.at(ray.far);
   const LightSample sample = sample_light(lights, lamp_, place, walk.random.next_pair(), Strategy::alone);
   const Float3 passed = each(rates, [&](Float rate) { return exp(-rate * sample.distance); });
@@ -120,9 +121,9 @@ void RandomWalks::sample_lamp(const RayPacket& ray, Walk& walk, const Float3& ra
       /*is_clear=*/true);
 }
 
-Float RandomWalks::solids_at(const Float3& place) {
+Float RandomWalks::solids_at(const Float3& place, const RayPacket& ray) {
   solids_.clear();
-  context_.tracer.list_solids_at({&place, 1}, layers::translucent, solids_);
+  context_.tracer.list_solids_at({&place, 1}, {&ray, 1}, layers::translucent, solids_);
   Float total = 0.0F;
   for (const Containment& solid : solids_) {
     if (context_.world.materials[solid.surface].has_subsurface())
@@ -155,8 +156,9 @@ void RandomWalks::take_step(RayPacket& ray, Walk& walk, const SurfacePoint& poin
     walk.solids = walk.solids + select(is_skin, times_sign(1.0F, -dot(point.normal, ray.direction)), 0.0F);
     // A walk loses count where a solid is thinner than its faces are exact, and then seems to enter another.
     if (const Mask enters = active & is_skin & (dot(point.normal, ray.direction) < 0.0F); any(enters))
-      walk.solids = select(enters, solids_at(select(enters, point_beyond(ray, point), splat<Float>(nowhere))),
-                           walk.solids);
+      walk.solids =
+          select(enters, solids_at(select(enters, point_beyond(ray, point), splat<Float>(nowhere)), ray),
+                 walk.solids);
     const Mask exits = is_skin & (walk.solids < 1.0F);
     const Exit exit{point_beyond(ray, point), -context_.tracer.shading_normal(ray, point), walk.passed};
     for_each_lane(exits, [&](int from) {

@@ -35,7 +35,7 @@ class RandomWalks {
     Float solids;  ///< How many it is in, where they overlap.
   };
 
-  Float solids_at(const Float3& place);
+  Float solids_at(const Float3& place, const RayPacket& ray);
   void take_step(RayPacket& ray, Walk& walk, const SurfacePoint& point, int step, Mask active);
   [[nodiscard]] Delivery delivery_of(const Walk& walk, const Float3& light, Float group, Mask chosen);
   /// From the end of a ray that has collided.

@@ -1,70 +1,106 @@
 #include "integrators/kernels/shadow_catcher.h"
 
-#include <tuple>
-#include <utility>
-
-#include "lights/kernels/lights.h"
-
 namespace octaray {
 
-ShadowCatcher::ShadowCatcher(const IntegratorContext& context, WaveSums& sums)
-    : context_(context),
-      lights_(context.world.lights),
-      sums_(sums),
-      first_plane_(context.world.layout.catcher_sums) {}
+ShadowCatcher::Before::Before(const IntegratorContext& whole)
+    : tracer(*whole.world.before_additions, whole.cancel, whole.tracer.counts()),
+      context{*whole.world.before_additions, tracer, whole.cancel},
+      integrator(new_integrator(context)) {}
 
-/// `ray_and_light(point, normal, sampler, lanes)` gives a shadow ray and what it would bring.
-void ShadowCatcher::weigh(const Wave& wave, std::span<const Mask> caught, auto ray_and_light) {
-  rays_.assign(wave.rays.size(), {});
-  gains_.resize(wave.rays.size());
-  for (std::size_t i = 0; i < rays_.size(); ++i) {
-    if (none(caught[i])) continue;
-    const Float3 normal = facing_normal(wave.rays[i], wave.points[i]);
-    const Float3 point = point_before(wave.rays[i], wave.points[i]);
-    std::tie(rays_[i], gains_[i]) = ray_and_light(point, normal, wave.samplers[i], caught[i]);
-    rays_[i].far = select(caught[i] & (gains_[i] > 0.0F), rays_[i].far, 0.0F);
-    rays_[i].time = wave.rays[i].time;
-  }
-  const std::span<const Float3> passed =
-      context_.tracer.transmittance(rays_, RayKind::from_shadow_catcher, 1);
-  for (std::size_t i = 0; i < rays_.size(); ++i) {
-    const Mask lit = caught[i] & (gains_[i] > 0.0F);
-    sums_.add(i, lit, first_plane_ + FilmLayout::unshadowed, gains_[i]);
-    sums_.add(i, lit, first_plane_ + FilmLayout::blocked, gains_[i] * mean(splat(1.0F) - passed[i]));
+ShadowCatcher::ShadowCatcher(const IntegratorContext& context, WaveSums& sums)
+    : world_(context.world),
+      sums_(sums),
+      first_plane_(world_.layout.catcher_sums),
+      backdrop_(world_),
+      meter_(context, sums) {
+  const World* const before = world_.before_additions.get();
+  // With no light at all, there would be nothing to compare with.
+  if (before != nullptr && (!before->lights.lights.empty() || largest(before->lights.background) > 0))
+    before_.emplace(context);
+}
+
+/// Returns how much the backdrop counts in each sample.
+Float ShadowCatcher::show_backdrop(Wave& wave, std::size_t packet, Mask caught) {
+  const auto& [sight, weight, ray, point] = wave.glimpses[packet];
+  const Mask is_direct = equal(sight, sight::direct);
+  const Mask is_indirect = (sight > sight::lost) & ~is_direct;
+  // Alpha has one channel, so tinted glass still shows the backdrop for the rest. A dispersed path has one
+  // hue.
+  const bool disperses = world_.materials.has().dispersion;
+  const Mask is_open = Mask(world_.scene.image.transparent) & (is_direct | Mask(!backdrop_.has_plate()));
+  const Float open =
+      select(is_open & (sight > sight::lost), disperses ? mean(weight) : smallest(weight), 0.0F);
+  const Float3 shown = select(is_open & Mask(disperses), splat(0.0F), weight - splat(open));
+  wave.results[packet].alpha = wave.results[packet].alpha - select(is_indirect, open, 0.0F);
+  if (backdrop_.has_plate() && any(is_indirect))
+    copy_lanes(is_indirect, backdrop_.plate_along(ray, point.found()), wave.plate_colors[packet]);
+  int plane = first_plane_ + FilmLayout::backdrops +
+              (backdrop_.has_plate() || largest(world_.lights.background) > 0 ? 0 : 3);
+  backdrop_.for_each_layer(wave, packet, ray.direction, [&](const Float3& radiance, float group) {
+    wave.add(packet, is_indirect, radiance * shown, LightPath::background, group);
+    sums_.add(packet, caught, std::exchange(plane, plane + 3), radiance * shown);
+  });
+  sums_.add(packet, caught, first_plane_ + FilmLayout::coverage,
+            world_.scene.image.transparent ? open : mean(weight));
+  return mean(weight);
+}
+
+void ShadowCatcher::start_at_catchers(const Wave& wave) {
+  Wave& own = at_catchers_;
+  own.resize(wave.rays.size());
+  own.first_sample = wave.first_sample;
+  own.samples = wave.samples;
+  own.samplers = wave.samplers;
+  own.starts_at_camera = false;
+  for (std::size_t i = 0; const Glimpse& glimpse : wave.glimpses) {
+    const Mask caught = weights_[i] > 0.0F;
+    const RayPacket& ray = glimpse.ray;
+    own.results[i] = {};
+    own.rays[i] = {};
+    if (any(caught)) {
+      const Float back = min(2.0F * glimpse.point.clearance, ray.far);
+      copy_lanes(caught, {ray.at(ray.far - back), ray.direction, back, ray.time}, own.rays[i]);
+      own.points[i] = glimpse.point;
+    }
+    own.points[i].surface = select(caught, own.points[i].surface, Word(no_surface));
+    ++i;
   }
 }
 
-void ShadowCatcher::measure(const Wave& wave, std::span<const Mask> caught) {
-  for (std::size_t i = 0; i < caught.size(); ++i) {
-    if (none(caught[i])) continue;
-    sums_.add(i, caught[i], first_plane_ + FilmLayout::coverage, wave.passed(i));
-    int plane = first_plane_ + FilmLayout::backdrops + (largest(lights_.background) > 0 ? 0 : 3);
-    for_each_backdrop(lights_, wave.rays[i].direction, [&](const Float3& radiance, float /*group*/) {
-      sums_.add(i, caught[i], std::exchange(plane, plane + 3), radiance * wave.passed(i));
-    });
+void ShadowCatcher::compare_light(const Wave& wave, WaveIntegrator& integrator) {
+  integrator.integrate(at_catchers_);
+  std::swap(light_after_, at_catchers_.results);
+  start_at_catchers(wave);
+  before_->integrator->integrate(at_catchers_);
+  for (std::size_t i = 0; const Float weight : weights_) {
+    const Float3& after = light_after_[i].color;
+    const Float3& before = at_catchers_.results[i].color;
+    const auto add = [&](int plane, const auto& value) {
+      sums_.add(i, weight > 0.0F, first_plane_ + plane, value * weight);
+    };
+    add(FilmLayout::weight, Float(1.0F));
+    add(FilmLayout::change_squared, square(mean(after - before)));
+    add(FilmLayout::light_after, after);
+    add(FilmLayout::light_before, before);
+    ++i;
   }
-  if (!lights_.lights.empty()) {
-    weigh(wave, caught, [&](const Float3& point, const Float3& normal, const Sampler& sampler, Mask chosen) {
-      const Float pmf = sample_light_source(lights_, point, Receiver::matte(normal),
-                                            sampler.pair(dimension::passes + 1).x, chosen, light_);
-      const LightSample sample =
-          sample_light(lights_, light_, point, sampler.pair(dimension::passes + 2), Strategy::alone);
-      // The rays that find pieces of emitters are not shadow rays.
-      const Float gain = select(needs_probe(light_) | equal(pmf, 0.0F), 0.0F, mean(sample.weight) / pmf);
-      return std::pair(RayPacket{point, sample.direction, sample.distance, {}},
-                       gain * dot(sample.direction, normal));
-    });
+}
+
+void ShadowCatcher::finish(Wave& wave, WaveIntegrator& integrator) {
+  weights_.assign(wave.glimpses.size(), 0.0F);
+  bool is_any_caught = false;
+  for (std::size_t i = 0; i < wave.glimpses.size(); ++i) {
+    const Glimpse& glimpse = wave.glimpses[i];
+    if (none(glimpse.sight > sight::lost)) continue;
+    const Mask caught =
+        (glimpse.sight > sight::lost) & backdrop_.is_on(Visibility::shadow_catcher, glimpse.point);
+    weights_[i] = select(caught, show_backdrop(wave, i, caught), 0.0F);
+    is_any_caught = is_any_caught || any(caught);
   }
-  const std::optional<Color>& ambient = context_.world.integrator.ambient;
-  const float all_round = pi * mean(ambient ? to_floats(*ambient) : lights_.background);
-  const float reach =
-      ambient ? static_cast<float>(context_.world.scene.integrator.occlusion_distance) + tiny : unlimited;
-  if (all_round == 0) return;
-  weigh(wave, caught,
-        [&](const Float3& point, const Float3& normal, const Sampler& sampler, Mask /*chosen*/) {
-          const Float3 direction = sample_cosine_about(normal, sampler.pair(dimension::passes + 3));
-          return std::pair(RayPacket{point, direction, reach, {}}, Float(all_round));
-        });
+  if (!is_any_caught) return;
+  start_at_catchers(wave);
+  meter_.measure(at_catchers_);
+  if (before_) compare_light(wave, integrator);
 }
 
 }  // namespace octaray

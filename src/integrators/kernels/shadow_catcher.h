@@ -1,30 +1,48 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <vector>
 
+#include "integrators/kernels/backdrop.h"
 #include "integrators/kernels/integrator.h"
-#include "lights/light_table.h"
+#include "integrators/kernels/shadow_meter.h"
 
 namespace octaray {
 
-/// Measures the share of the direct light that other objects keep from shadow catchers.
+/// Shows the backdrop where samples have glimpsed it, and measures what the scene's objects do to the light
+/// on the shadow catchers among those places. For that each is path traced twice with the same random
+/// numbers, with the objects and without, so that the two agree exactly where the objects make no difference.
 class ShadowCatcher {
  public:
   ShadowCatcher(const IntegratorContext& context, WaveSums& sums);
 
-  /// `caught` has the lanes of each packet whose camera ray has hit a catcher.
-  void measure(const Wave& wave, std::span<const Mask> caught);
+  /// After the wave has been integrated, by this.
+  void finish(Wave& wave, WaveIntegrator& integrator);
 
  private:
-  void weigh(const Wave& wave, std::span<const Mask> caught, auto ray_and_light);
+  /// A second set of tracer and integrator, for the world without the objects.
+  struct Before {
+    explicit Before(const IntegratorContext& whole);
 
-  IntegratorContext context_;
-  const LightTable& lights_;
+    WorldTracer tracer;
+    IntegratorContext context;
+    std::unique_ptr<WaveIntegrator> integrator;
+  };
+
+  Float show_backdrop(Wave& wave, std::size_t packet, Mask caught);
+  void start_at_catchers(const Wave& wave);
+  void compare_light(const Wave& wave, WaveIntegrator& integrator);
+
+  const World& world_;
   WaveSums& sums_;
   int first_plane_;
-  LightData<Float> light_{};
-  std::vector<RayPacket> rays_;
-  std::vector<Float> gains_;
+  Backdrop backdrop_;
+  ShadowMeter meter_;
+  std::optional<Before> before_;
+  std::vector<Float> weights_;  ///< 0 for a sample that is on no catcher.
+  Wave at_catchers_;
+  std::vector<BeautySample> light_after_;
 };
 
 }  // namespace octaray

@@ -199,7 +199,8 @@ void VolumeScattering::sample_any_light(const Collision& collision, const Medium
                                         Mask chosen) {
   const RayPacket& ray = collision.ray;
   const Float choice = lights_.lights.size() > 1 ? draw(path.sampler, step, Draw::light_and_lobe).x : 0.0F;
-  const Float pmf = sample_light_source(lights_, ray.at(ray.far), path.receiver, choice, chosen, light_);
+  const Float pmf =
+      sample_light_source(lights_, ray.at(ray.far), ray.time, path.receiver, choice, chosen, light_);
   Float weight = 1.0F;
   if (const Mask is_shared = chosen & (collision.camera_far > 0.0F); aims_at_lamps_ && any(is_shared)) {
     const RayPacket whole{ray.origin, ray.direction, collision.camera_far, ray.time};
@@ -220,6 +221,7 @@ void VolumeScattering::send_on(const Collision& collision, MediumPath& path, int
                        phase.sample(ray.direction, draw(path.sampler, step, Draw::direction)), unlimited,
                        ray.time};
   path.lobes = path.lobes.then({Lobes::in_volume});
+  path.sight = sight::lost;
   path.pdf = phase.evaluate(dot(ray.direction, next.direction));
   path.leg = path.leg_from(next.origin, step);
   path.leg.direction = next.direction;

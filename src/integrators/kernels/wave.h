@@ -20,9 +20,26 @@ struct Haze {
   Float even_density;
 };
 
+/// How plainly the camera sees along a path. Each scattering can only lower it.
+namespace sight {
+inline constexpr float lost = 0;
+inline constexpr float mirrored = 1;
+inline constexpr float through_glass = 2;
+inline constexpr float direct = 3;
+}  // namespace sight
+
+/// Where a camera sample has come to see the plate: on a shadow catcher, on a holdout or, with no point, in
+/// the sky.
+struct Glimpse {
+  Float sight;  ///< `lost` if it has not.
+  Float3 weight;
+  RayPacket ray;
+  SurfacePoint point;
+};
+
 /// Camera samples that are traced together, in blocks, and what they have gathered so far.
 struct Wave {
-  /// Each block has these samples, one after the other.
+  /// Each block has so many samples, one after the other. No other wave counts its own from the same number.
   int first_sample = 0;
   int samples = 1;
   std::vector<RayPacket> rays;
@@ -31,6 +48,9 @@ struct Wave {
   std::vector<BeautySample> results;
   std::vector<Haze> hazes;  ///< Empty if the world has no volumes.
 
+  std::vector<Glimpse> glimpses;     ///< Empty if the world has no plates.
+  std::vector<Float3> plate_colors;  ///< Behind each sample, if the scene has a `plate`.
+  bool starts_at_camera = true;      ///< Or else each ray starts just before its point.
   /// Where light is also sorted into passes; null if none is asked for.
   WaveSums* light_passes = nullptr;
 

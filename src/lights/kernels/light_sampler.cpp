@@ -1,5 +1,6 @@
 #include "lights/kernels/light_sampler.h"
 
+#include "motion/kernels/transform_at.h"
 #include "simd/hash.h"
 #include "simd/queue.h"
 
@@ -136,7 +137,8 @@ Word descend(const LightTree& tree, const auto& judge, Word link, Mask chosen, F
   }
 }
 
-Float pick_light(const LightTable& table, const auto& judge, Float u, Mask chosen, LightData<Float>& light) {
+Float pick_light(const LightTable& table, const auto& judge, Float u, Float time, Mask chosen,
+                 LightData<Float>& light) {
   const LightTree& tree = table.tree;
   const Word seed = as_word(u);
   Float total = 0.0F;
@@ -168,7 +170,7 @@ Float pick_light(const LightTable& table, const auto& judge, Float u, Mask chose
     u = select(is_second, u - share, u) / select(is_second, 1.0F - share, share);
     return is_second;
   });
-  load_lights(table, number, chosen & (pmf > 0.0F), light);
+  load_lights(table, number, time, chosen & (pmf > 0.0F), light);
   return pmf;
 }
 
@@ -199,19 +201,37 @@ Receiver Receiver::of(const Float3& normal, const Float3& towards, Float glossy_
 
 Float3 Receiver::unpacked_normal() const { return unpacked_direction(normal); }
 
-OCTARAY_INLINE_ALL void load_lights(const LightTable& table, Word numbers, Mask chosen,
-                                    LightData<Float>& light) {
-  light = load_numbered(table.lights, numbers, chosen);
+[[gnu::noinline]] void move_lights(const LightTable& table, Float time, Mask chosen,
+                                   LightData<Float>& light) {
+  light.position = light.position + light.velocity * time;
+  for_each_distinct(
+      to_word(light.motion), chosen & (light.motion > 0.0F), [&](std::uint32_t motion, Mask same) {
+        const Affine<Float> to_rest = transform_at(table.motions[motion - 1], time, same);
+        light.position = select(same, solved(to_rest, light.position - to_rest.offset), light.position);
+        for (Float3* side : {&light.u, &light.v, &light.w})
+          *side = select(same, solved(to_rest, *side), *side);
+        const Float3 normal = to_rest.transposed(light.axis);
+        light.axis = select(same, normal / (length(normal) + tiny), light.axis);
+        light.radius =
+            select(same, light.radius * pow(abs(to_rest.determinant()), Float(-1.0F / 3)), light.radius);
+      });
 }
 
-OCTARAY_INLINE_ALL Float sample_light_source(const LightTable& table, const Float3& point,
+OCTARAY_INLINE_ALL void load_lights(const LightTable& table, Word numbers, Float time, Mask chosen,
+                                    LightData<Float>& light) {
+  light = load_numbered(table.lights, numbers, chosen);
+  if (table.has_moving_emitters) move_lights(table, time, chosen, light);
+}
+
+OCTARAY_INLINE_ALL Float sample_light_source(const LightTable& table, const Float3& point, Float time,
                                              const Receiver& receiver, Float u, Mask chosen,
                                              LightData<Float>& light) {
   if (table.lights.size() == 1) {
     broadcast(Mask(true), table.lights.front(), light);
+    if (table.has_moving_emitters) move_lights(table, time, chosen, light);
     return 1.0F;
   }
-  return pick_light(table, Judge(point, receiver), u, chosen, light);
+  return pick_light(table, Judge(point, receiver), u, time, chosen, light);
 }
 
 OCTARAY_INLINE_ALL Float light_pmf(const LightTable& table, const Float3& point, const Receiver& receiver,
@@ -222,7 +242,7 @@ OCTARAY_INLINE_ALL Float light_pmf(const LightTable& table, const Float3& point,
 
 Float sample_light_source(const LightTable& table, const RayPacket& ray, Float u, Mask chosen,
                           LightData<Float>& light) {
-  return pick_light(table, RayJudge(ray), u, chosen, light);
+  return pick_light(table, RayJudge(ray), u, ray.time, chosen, light);
 }
 
 Float light_pmf(const LightTable& table, const RayPacket& ray, Float cluster, Float trail, Mask chosen) {

@@ -17,13 +17,16 @@ struct Receiver {
   [[nodiscard]] Float3 unpacked_normal() const;
 };
 
+/// Takes the lights in the chosen lanes from where they are stored to where they are at these times.
+void move_lights(const LightTable& table, Float time, Mask chosen, LightData<Float>& light);
+
 /// Gathers the lights with these numbers into the chosen lanes. The others get any.
-void load_lights(const LightTable& table, Word numbers, Mask chosen, LightData<Float>& light);
+void load_lights(const LightTable& table, Word numbers, Float time, Mask chosen, LightData<Float>& light);
 
 /// Picks one light for each point, by about how much of its light would be scattered there. Returns its pmf,
 /// which is 0 if it has found none that can be seen.
-Float sample_light_source(const LightTable& table, const Float3& point, const Receiver& receiver, Float u,
-                          Mask chosen, LightData<Float>& light);
+Float sample_light_source(const LightTable& table, const Float3& point, Float time, const Receiver& receiver,
+                          Float u, Mask chosen, LightData<Float>& light);
 
 /// The probability that `sample_light_source` picks the light with this cluster and trail.
 Float light_pmf(const LightTable& table, const Float3& point, const Receiver& receiver, Float cluster,

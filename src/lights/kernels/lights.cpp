@@ -4,6 +4,7 @@
 
 #include "geometry/limits.h"
 #include "materials/kernels/image_texture.h"
+#include "motion/kernels/transform_at.h"
 #include "simd/queue.h"
 
 namespace octaray {
@@ -330,7 +331,13 @@ Word light_at(const LightTable& table, const RayPacket& rays, const SurfacePoint
   const Float first = gather(table.first_emitters.data(), surface);
   const Float last = gather(table.first_emitters.data(), surface + 1U) - 1.0F;
   Word node = to_word(clamp(first + to_float(point.mix.copy), first, last));
-  const Float3 p = rays.at(distance_to_surface(rays, point));
+  Float3 p = rays.at(distance_to_surface(rays, point));
+  if (!table.motions.empty()) {
+    const Float motion = gather(table.motion_of_surface.data(), surface);
+    for_each_distinct(to_word(motion), chosen & (motion > 0.0F), [&](std::uint32_t number, Mask same) {
+      p = select(same, transform_at(table.motions[number - 1], rays.time, same).point(p), p);
+    });
+  }
   static_assert(sizeof(PieceSplit) == 3 * sizeof(float));
   const PieceSplit& splits = table.splits.front();
   while (true) {

@@ -16,6 +16,7 @@ inline constexpr std::uint32_t hue = cut_outs + 1;
 inline constexpr std::uint32_t haze = cut_outs + 2;
 inline constexpr std::uint32_t haze_lamp = cut_outs + 3;
 inline constexpr std::uint32_t walk = cut_outs + 4;
+inline constexpr std::uint32_t shutter = cut_outs + 5;
 
 /// These start runs of their own.
 inline constexpr std::uint32_t facets = 1U << 16;

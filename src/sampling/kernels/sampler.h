@@ -1,5 +1,6 @@
 #pragma once
 
+#include "octaray/image.h"
 #include "sampling/kernels/dimensions.h"
 #include "simd/hash.h"
 
@@ -20,6 +21,10 @@ struct Sampler {
   Word pixel_key;
   Word reversed_index;
 
+  static std::uint32_t seed_of(const ImageSettings& image) {
+    const std::uint32_t frames = image.animate_seed ? static_cast<std::uint32_t>(image.frame) - 1 : 0;
+    return static_cast<std::uint32_t>(image.seed) + frames * key_step;
+  }
   static Word key_of(Word x, Word y, std::uint32_t seed) { return hash(x + hash(y + hash(seed))); }
 
   /// The same numbers, with the first so many pairs of dimensions left out.

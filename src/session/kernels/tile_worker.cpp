@@ -2,12 +2,14 @@
 
 #include "camera/kernels/camera_rays.h"
 #include "film/kernels/film.h"
-#include "integrators/kernels/haze_finder.h"
-#include "integrators/kernels/image_shader.h"
 #include "integrators/kernels/pass_recorder.h"
 #include "lights/kernels/lights.h"
 #include "lights/kernels/small_lights.h"
+#include "motion/kernels/transform_at.h"
+#include "motion/shutter_samples.h"
+#include "sampling/kernels/dimensions.h"
 #include "session/kernel_entry.h"
+#include "session/kernels/wave_renderer.h"
 
 namespace octaray {
 namespace {
@@ -44,15 +46,11 @@ class Worker final : public TileWorker {
         image_(world.scene.image),
         blocks_across_(tile_size / block_side),
         camera_(world.view, image_),
-        tracer_(world, cancel),
-        context_{world, tracer_, cancel},
-        integrator_(new_integrator(context_)),
-        haze_(context_),
+        cancel_(cancel),
+        shutter_(image_, world.scene.camera.shutter, static_cast<int>(world.instants.size())),
+        renderers_(world.instants.size() + 1),
         own_film_(world.layout, tile_size),
-        pixels_(tile_size, world.layout.planes) {
-    if (world.layout.records_hits) recorder_.emplace(context_, square(blocks_across_));
-    if (world.shader) image_shader_.emplace(context_);
-  }
+        pixels_(tile_size, world.layout.planes) {}
 
   [[nodiscard]] std::unique_ptr<TileFilm> new_film() const override {
     return std::make_unique<Film>(world_.layout, blocks_across_ * block_side);
@@ -86,7 +84,7 @@ class Worker final : public TileWorker {
     return develop(own_film_, area);
   }
 
-  [[nodiscard]] const RayCounts& counts() const override { return tracer_.counts(); }
+  [[nodiscard]] const RayCounts& counts() const override { return counts_; }
 
  private:
   void begin_tile(Film& film, const Rect& area) {
@@ -113,67 +111,75 @@ class Worker final : public TileWorker {
                                   samples + 1) <= samples;
   }
 
+  /// That of an instant or, after the last of those, of the frame's own world.
+  WaveRenderer& renderer_of(std::size_t instant) {
+    if (!renderers_[instant]) {
+      const World& world = instant < world_.instants.size() ? *world_.instants[instant] : world_;
+      renderers_[instant] = std::make_unique<WaveRenderer>(world, square(blocks_across_), cancel_, counts_);
+    }
+    return *renderers_[instant];
+  }
+
   /// A wave has many samples of few blocks, so that its scattered rays set out from one place.
   void take_samples(int taken, int goal) {
-    const int capacity = wave_blocks(context_.world);
-    for (int samples = 0; taken < goal; taken += samples) {
-      samples = std::min(goal - taken, capacity);
-      const auto blocks_per_wave = static_cast<std::size_t>(capacity / samples);
+    const auto capacity = static_cast<std::size_t>(wave_blocks(world_));
+    shutter_.list(taken, goal, sample_numbers_);
+    for (std::span<const int> waiting = sample_numbers_; !waiting.empty();) {
+      const int instant = shutter_.instant_of(waiting.front());
+      std::span<const int> samples = waiting.first(std::min(capacity, waiting.size()));
+      samples = {samples.begin(), std::ranges::partition_point(samples, [&](int sample) {
+                   return shutter_.instant_of(sample) == instant;
+                 })};
+      waiting = waiting.subspan(samples.size());
+      wave_.samples = static_cast<int>(samples.size());
+      wave_.first_sample = std::exchange(taken, taken + wave_.samples);
       for (std::span<const std::size_t> left = unfinished_; !left.empty();) {
-        const auto blocks = left.first(std::min(blocks_per_wave, left.size()));
+        const auto blocks = left.first(std::min(capacity / samples.size(), left.size()));
         left = left.subspan(blocks.size());
-        run_wave(blocks, taken, samples);
+        run_wave(renderer_of(static_cast<std::size_t>(instant)), blocks, samples);
       }
     }
   }
 
-  void run_wave(std::span<const std::size_t> blocks, int taken, int samples) {
-    context_.stop_if_cancelled();
-    const std::size_t packets_per_block = static_cast<std::size_t>(samples) * block_packets;
+  void run_wave(WaveRenderer& renderer, std::span<const std::size_t> blocks, std::span<const int> samples) {
+    renderer.context().stop_if_cancelled();
+    std::optional<ImageShader>& shader = renderer.image_shader();
+    const std::size_t packets_per_block = samples.size() * block_packets;
     wave_.resize(blocks.size() * packets_per_block);
     for (std::size_t i = 0; i < blocks.size(); ++i) {
       const Vec2<int> corner = corner_of(blocks[i]);
       const Rect shown = area_.overlap({corner.x, corner.y, block_side, block_side});
-      tracer_.counts().samples += static_cast<std::uint64_t>(shown.width * shown.height * samples);
-      image_shader_ ? run_shader(corner, taken, samples, i * packets_per_block)
-                    : make_rays(corner, taken, samples, i * packets_per_block);
+      counts_.samples += static_cast<std::uint64_t>(shown.width * shown.height) * samples.size();
+      for (std::size_t sample = 0; sample < samples.size() && shader; ++sample)
+        shader->shade(corner, samples[sample],
+                      &wave_.results[i * packets_per_block + sample * block_packets]);
+      if (!shader) make_rays(corner, samples, i * packets_per_block);
+      if (world_.plate) look_up_plate(corner, i * packets_per_block, packets_per_block);
     }
-    if (!image_shader_) trace_wave(blocks, taken, samples);
+    if (world_.camera_motion && !shader) move_with_camera();
+    if (!shader) renderer.render(wave_, blocks, *film_);
     for (std::size_t i = 0; i < blocks.size(); ++i)
-      film_->add_samples(blocks[i], samples, &wave_.results[i * packets_per_block]);
+      film_->add_samples(blocks[i], wave_.samples, &wave_.results[i * packets_per_block]);
   }
 
-  void run_shader(Vec2<int> corner, int taken, int samples, std::size_t first_packet) {
-    for (int sample = taken; sample < taken + samples; ++sample, first_packet += block_packets)
-      image_shader_->shade(corner, sample, &wave_.results[first_packet]);
+  OCTARAY_INLINE_ALL void move_with_camera() {
+    for (RayPacket& rays : wave_.rays) {
+      const Float far = rays.far;
+      rays = mapped(rays, transform_at(*world_.camera_motion, rays.time, Mask(true))).rays;
+      rays.far = far;
+    }
   }
 
-  void trace_wave(std::span<const std::size_t> blocks, int taken, int samples) {
-    wave_.first_sample = taken;
-    wave_.samples = samples;
-    tracer_.find_seen_points(wave_.rays, wave_.samplers, wave_.points);
-    for (std::size_t i = 0; i < wave_.rays.size(); ++i) {
-      wave_.results[i] = {splat<Float>(0.0F),
-                          image_.transparent ? select(wave_.points[i].found(), 1.0F, 0.0F) : 1.0F};
+  /// A plate has the blur of its own lens and shutter, so it is read at the pixels' centres.
+  void look_up_plate(Vec2<int> corner, std::size_t first_packet, std::size_t packets) {
+    wave_.plate_colors.resize(wave_.rays.size());
+    Float3* const colors = &wave_.plate_colors[first_packet];
+    for (std::size_t packet = 0; packet < block_packets; ++packet) {
+      const auto [x, y, in_image] = pixels_of(corner, packet, area_);
+      colors[packet] = Backdrop(world_).plate_at(to_float(x) + 0.5F, to_float(y) + 0.5F);
     }
-    if (recorder_) recorder_->begin_wave(wave_, blocks);
-    haze_.find(wave_);
-    if (recorder_) recorder_->record(wave_, *film_);
-    for (std::size_t i = 0; const Haze& haze : wave_.hazes) {
-      Float& alpha = wave_.results[i++].alpha;
-      alpha = mix(Float(1.0F), alpha, haze.passed);
-    }
-    const bool shows_backdrop =
-        !image_.transparent && (largest(world_.lights.background) > 0 || !world_.lights.environments.empty());
-    for (std::size_t i = 0; i < wave_.rays.size() && shows_backdrop; ++i) {
-      const Mask missed = ~wave_.points[i].found();
-      if (none(missed)) continue;
-      for_each_backdrop(world_.lights, wave_.rays[i].direction, [&](const Float3& radiance, float group) {
-        wave_.add(i, missed, radiance * wave_.passed(i), LightPath::background, group);
-      });
-    }
-    integrator_->integrate(wave_);
-    if (recorder_) recorder_->end_wave(*film_);
+    for (std::size_t packet = block_packets; packet < packets; ++packet)
+      colors[packet] = colors[packet % block_packets];
   }
 
   [[nodiscard]] Vec2<int> corner_of(std::size_t block) const {
@@ -196,22 +202,27 @@ class Worker final : public TileWorker {
         (to_float(x) < static_cast<float>(area.right())) & (to_float(y) < static_cast<float>(area.bottom()))};
   }
 
-  OCTARAY_INLINE_ALL void make_rays(Vec2<int> corner, int taken, int samples, std::size_t first_packet) {
+  OCTARAY_INLINE_ALL void make_rays(Vec2<int> corner, std::span<const int> samples,
+                                    std::size_t first_packet) {
     // Storing a packet might change any member, for all that the compiler knows, so these are copied.
     const CameraRays camera = camera_;
     const Rect area = area_;
     RayPacket* const rays = &wave_.rays[first_packet];
-    if (image_.samples == 1 && world_.view.lens_radius == 0 && !recorder_ &&
+    const ShutterSamples shutter = shutter_;
+    const bool is_open = world_.scene.camera.shutter > 0;
+    if (image_.samples == 1 && world_.view.lens_radius == 0 && !is_open && !world_.layout.records_hits &&
         !world_.integrator.scatters_rays && !world_.materials.has().cut_outs)
       return aim_at_centres(corner, rays);
     Sampler* const samplers = &wave_.samplers[first_packet];
     for (std::size_t packet = 0; packet < block_packets; ++packet) {
       const auto [x, y, in_image] = pixels_of(corner, packet, area);
-      const Word key = Sampler::key_of(x, y, static_cast<std::uint32_t>(image_.seed));
-      for (int sample = 0; sample < samples; ++sample) {
-        const std::size_t i = static_cast<std::size_t>(sample) * block_packets + packet;
-        samplers[i] = {key, reverse_bits(static_cast<std::uint32_t>(taken + sample))};
+      const Word key = Sampler::key_of(x, y, Sampler::seed_of(image_));
+      const Float phase = to_unit_interval(hash(key + dimension::shutter));
+      for (std::size_t sample = 0; sample < samples.size(); ++sample) {
+        const std::size_t i = sample * block_packets + packet;
+        samplers[i] = {key, reverse_bits(static_cast<std::uint32_t>(samples[sample]))};
         rays[i] = camera.sample(to_float(x), to_float(y), samplers[i]);
+        if (is_open) rays[i].time = shutter.time_of(samples[sample], phase);
         rays[i].far = select(in_image, unlimited, 0.0F);
       }
     }
@@ -231,21 +242,20 @@ class Worker final : public TileWorker {
     wave_.resize(unfinished_.size() * block_packets);
     for (std::size_t i = 0; i < unfinished_.size(); ++i)
       aim_at_centres(corner_of(unfinished_[i]), &wave_.rays[i * block_packets]);
-    record_data_passes(context_, wave_, unfinished_, *film_);
+    record_data_passes(renderer_of(world_.instants.size()).context(), wave_, unfinished_, *film_);
   }
 
   const World& world_;
   const ImageSettings& image_;
   int blocks_across_;
   CameraRays camera_;
-  WorldTracer tracer_;
-  IntegratorContext context_;
-  std::unique_ptr<WaveIntegrator> integrator_;
-  HazeFinder haze_;
+  const std::atomic<bool>& cancel_;
+  RayCounts counts_;
+  ShutterSamples shutter_;
+  std::vector<int> sample_numbers_;
+  std::vector<std::unique_ptr<WaveRenderer>> renderers_;
   Film own_film_;
   TilePixels pixels_;
-  std::optional<PassRecorder> recorder_;
-  std::optional<ImageShader> image_shader_;
   Wave wave_;
   Rect area_;
   Film* film_ = nullptr;

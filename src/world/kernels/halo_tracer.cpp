@@ -1,4 +1,5 @@
 #include "world/kernels/halo_tracer.h"
+#include "motion/kernels/transform_at.h"
 
 namespace octaray {
 namespace {
@@ -24,7 +25,8 @@ Float mean_glow(Float first, Float last) {
 
 }  // namespace
 
-void HaloTracer::integrate(const HaloField& field, std::span<const Sight> sights) {
+void HaloTracer::integrate(const HaloField& field, const std::optional<AnimatedTransform>& to_rest,
+                           std::span<const Sight> sights) {
   const auto radius = static_cast<float>(field.settings.radius);
   const Bounds<double> around = field.bounds.grown(halo_reach * radius);
   const Bounds<float> box =
@@ -34,6 +36,8 @@ void HaloTracer::integrate(const HaloField& field, std::span<const Sight> sights
   totals_.assign(sights.size(), 0.0F);
   next_strides_.clear();
   for (std::uint32_t i = 0; Sight sight : sights) {
+    if (const Mask is_live = sight.ray.far > 0.0F; to_rest && any(is_live))
+      sight.ray = mapped(sight.ray, transform_at(*to_rest, sight.ray.time, is_live)).rays;
     RayPacket& ray = sight.ray = sight.ray.from_eye_at(eye);
     const auto [enter, leave] = cross_box(ray.origin, ray.direction, box);
     const Float from = max(enter, 0.0F);

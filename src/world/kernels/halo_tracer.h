@@ -22,10 +22,10 @@ class HaloTracer {
 
   /// Calls `take(packet, light, group)` for each halo.
   void gather(std::span<const Sight> sights, Layers seen, auto take) {
-    for (const auto& [surface, group] : world_.halos) {
+    for (const auto& [surface, group, to_rest] : world_.halos) {
       if ((surface->layer() & seen) == 0) continue;
       const HaloField& field = *surface->halo;
-      integrate(field, sights);
+      integrate(field, to_rest, sights);
       const Vec3<float> radiance =
           to_floats(field.settings.color) * static_cast<float>(field.settings.intensity);
       for (std::size_t i = 0; i < sights.size(); ++i) take(i, radiance * totals_[i], group);
@@ -40,7 +40,8 @@ class HaloTracer {
     Float total;
   };
 
-  void integrate(const HaloField& field, std::span<const Sight> sights);
+  void integrate(const HaloField& field, const std::optional<AnimatedTransform>& to_rest,
+                 std::span<const Sight> sights);
 
   const World& world_;
   PacketQueue<Stride> strides_;

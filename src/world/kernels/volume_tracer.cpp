@@ -16,7 +16,7 @@ constexpr float gap_growth = 4;
 constexpr float faintest_shadow_ray = 0.01F;
 
 Layers layers_met_by(RayKind kind) {
-  if (kind == RayKind::from_shadow_catcher) return layers::volumes & ~layers::shadow_catchers;
+  if (kind == RayKind::from_shadow_catcher) return layers::volumes & ~layers::plate;
   return kind == RayKind::camera ? layers::volumes & ~layers::hidden_from_camera : layers::volumes;
 }
 
@@ -42,7 +42,7 @@ void VolumeTracer::begin(std::span<const RayPacket> rays, const Request& request
   places_.clear();
   for (const RayPacket& ray : rays)
     places_.push_back(select(ray.far > 0.0F, ray.origin, splat<Float>(nowhere)));
-  for (std::size_t i = 0; const Occupant& glass : tracer_.occupants_at(places_))
+  for (std::size_t i = 0; const Occupant& glass : tracer_.occupants_at(places_, rays))
     progress_[i++].fog_share = select(equal(glass.surface, no_surface), thinning, 0.0F);
 }
 
@@ -93,7 +93,7 @@ void VolumeTracer::find_solids(std::span<const RayPacket> rays, Layers meets) {
     places_[i] = select(own.is_going & (length <= longest_inside_),
                         rays[i].at(own.crossed + min(0.5F * length, world_.limits.scene_scale)), places_[i]);
   }
-  tracer_.list_solids_at(places_, meets, solids_);
+  tracer_.list_solids_at(places_, rays, meets, solids_);
   const auto order = [](const Containment& solid) { return std::pair(solid.packet, solid.surface); };
   if (!std::ranges::is_sorted(solids_, {}, order)) std::ranges::stable_sort(solids_, {}, order);
   // The lanes of one solid may come one by one.

@@ -49,8 +49,9 @@ void look(const Geometry& geometry, const MarchLimits& limits, const MaterialTab
 
 constinit const WorldKernels world_kernels{geometry_kernels, albedo_tables, look};
 
-WorldTracer::WorldTracer(const World& world, const std::atomic<bool>& cancel)
+WorldTracer::WorldTracer(const World& world, const std::atomic<bool>& cancel, RayCounts& counts)
     : materials_(world.materials),
+      layers_(world.layers),
       traits_(world.geometry->traits),
       precedences_(world.materials.precedences()),
       weld_(world.limits.weld()),
@@ -61,8 +62,9 @@ WorldTracer::WorldTracer(const World& world, const std::atomic<bool>& cancel)
       geometry_(world.geometry->new_tracer({{}, world.limits})),
       sorter_(world.view),
       surroundings_(world, *geometry_),
-      volumes_(world.has_volumes() ? std::make_unique<VolumeTracer>(world, *this, cancel) : nullptr) {
-  for (const Surface& surface : world.surfaces) present_ |= surface.layer();
+      volumes_(world.has_volumes() ? std::make_unique<VolumeTracer>(world, *this, cancel) : nullptr),
+      counts_(counts) {
+  for (const Surface& surface : world.surfaces) present_ |= surface.layer() & layers_;
 }
 
 WorldTracer::~WorldTracer() = default;
@@ -154,9 +156,16 @@ void WorldTracer::describe(const Description& description) {
   }
 }
 
-std::span<const Occupant> WorldTracer::occupants_at(std::span<const Float3> points) {
+std::span<const Float> WorldTracer::times_of(std::span<const RayPacket> rays) {
+  const std::span<Float> times = room_for(rays.size(), times_);
+  std::ranges::transform(rays, times.begin(), &RayPacket::time);
+  return times;
+}
+
+std::span<const Occupant> WorldTracer::occupants_at(std::span<const Float3> points,
+                                                    std::span<const RayPacket> rays) {
   occupants_.assign(points.size(), Occupant::air());
-  geometry_->enclose({points, occupants_, precedences_});
+  geometry_->enclose({points, times_of(rays), occupants_, precedences_, 0, layers::see_through & layers_});
   return occupants_;
 }
 
@@ -168,9 +177,9 @@ void WorldTracer::find_volume_faces(std::span<RayPacket> rays, std::span<FaceLis
   trace({.rays = rays, .hits = hits, .meets = meets, .faces = faces}, RayKind::scattered, bounce);
 }
 
-void WorldTracer::list_solids_at(std::span<const Float3> points, Layers meets,
-                                 std::vector<Containment>& solids) {
-  geometry_->enclose({points, {}, precedences_, 0, meets, &solids});
+void WorldTracer::list_solids_at(std::span<const Float3> points, std::span<const RayPacket> rays,
+                                 Layers meets, std::vector<Containment>& solids) {
+  geometry_->enclose({points, times_of(rays), {}, precedences_, 0, meets & layers_, &solids});
 }
 
 std::span<const Occupant> WorldTracer::occupants_beyond(std::span<const RayPacket> rays,
@@ -178,7 +187,7 @@ std::span<const Occupant> WorldTracer::occupants_beyond(std::span<const RayPacke
   const std::span<Float3> places = room_for(rays.size(), places_);
   for (std::size_t i = 0; i < rays.size(); ++i)
     places[i] = select(is_see_through(points[i]), point_beyond(rays[i], points[i]), splat<Float>(nowhere));
-  return occupants_at(places);
+  return occupants_at(places, rays);
 }
 
 void WorldTracer::find_points(std::span<RayPacket> rays, std::span<SurfacePoint> points, RayKind kind,
@@ -226,7 +235,8 @@ std::span<const Float3> WorldTracer::transmittance(std::span<RayPacket> rays, Ra
 void WorldTracer::trace(Query query, RayKind kind, int bounce) {
   if (query.rays.empty()) return;
   for (const RayPacket& rays : query.rays) counts_.rays += static_cast<std::uint64_t>(count(rays.far > 0.0F));
-  if (kind == RayKind::from_shadow_catcher) query.meets &= ~layers::shadow_catchers;
+  query.meets &= layers_;
+  if (kind == RayKind::from_shadow_catcher) query.meets &= ~layers::plate;
   if (kind == RayKind::camera) {
     query.meets &= ~layers::hidden_from_camera;
     query.near = camera_near_;

@@ -18,7 +18,8 @@ enum class RayKind {
   camera,    ///< In blocks of neighbouring pixels, marched from `min_distance`.
   coherent,  ///< In blocks that are likely to travel together.
   scattered,
-  from_shadow_catcher,  ///< Scattered. A plate already shows the shadows that catchers cast.
+  from_shadow_catcher,  ///< Scattered. A plate already shows the shadows that catchers and its own lamps
+                        ///< cast.
 };
 
 class VolumeTracer;
@@ -27,7 +28,7 @@ class VolumeTracer;
 /// paths that the rays belong to.
 class WorldTracer {
  public:
-  WorldTracer(const World& world, const std::atomic<bool>& cancel);
+  WorldTracer(const World& world, const std::atomic<bool>& cancel, RayCounts& counts);
   ~WorldTracer();
 
   /// Ends each ray at its nearest hit that is not cut out. Adds to any `steps` those that it marched.
@@ -55,8 +56,9 @@ class WorldTracer {
   std::span<const Float3> transmittance(std::span<RayPacket> rays, RayKind kind, int bounce,
                                         Layers meets = layers::all);
 
-  /// The see-through solids that points are in. An idle lane is `nowhere`. It lasts until the next call.
-  std::span<const Occupant> occupants_at(std::span<const Float3> points);
+  /// The see-through solids that points are in, at the times of these rays. An idle lane is `nowhere`. It
+  /// lasts until the next call.
+  std::span<const Occupant> occupants_at(std::span<const Float3> points, std::span<const RayPacket> rays);
   /// The same, just beyond each hit on a see-through solid.
   std::span<const Occupant> occupants_beyond(std::span<const RayPacket> rays,
                                              std::span<const SurfacePoint> points);
@@ -64,7 +66,8 @@ class WorldTracer {
   /// Ends each ray at a face of a volume, or lists several and ends it at a later one.
   void find_volume_faces(std::span<RayPacket> rays, std::span<FaceList> faces, int bounce, Layers meets);
   /// Adds every solid in these layers that a point is in.
-  void list_solids_at(std::span<const Float3> points, Layers meets, std::vector<Containment>& solids);
+  void list_solids_at(std::span<const Float3> points, std::span<const RayPacket> rays, Layers meets,
+                      std::vector<Containment>& solids);
   /// Null if the world has neither fog nor volumes.
   [[nodiscard]] VolumeTracer* volumes() { return volumes_.get(); }
 
@@ -77,7 +80,6 @@ class WorldTracer {
   }
 
   [[nodiscard]] RayCounts& counts() { return counts_; }
-  [[nodiscard]] const RayCounts& counts() const { return counts_; }
 
  private:
   void trace(Query query, RayKind kind, int bounce);
@@ -89,9 +91,11 @@ class WorldTracer {
   void dim_by_cut_outs(const Query& query, RayKind kind, int bounce, std::span<Float3> passed);
   void pierce(const Query& query, RayKind kind, int bounce, auto stops_at);
   void start_at_camera_if_blocked(std::span<RayPacket> rays);
+  std::span<const Float> times_of(std::span<const RayPacket> rays);
   [[nodiscard]] Mask is_see_through(const Contact& contact) const;
 
   const MaterialTable& materials_;
+  Layers layers_;
   Layers present_ = 0;
   GeometryTraits traits_;
   std::span<const Precedence> precedences_;
@@ -120,7 +124,8 @@ class WorldTracer {
   std::vector<SurfacePoint> doubtful_points_;
   std::vector<Float3> places_;
   std::vector<Occupant> occupants_;
-  RayCounts counts_;
+  std::vector<Float> times_;
+  RayCounts& counts_;
 };
 
 /// The entry of `RayCounts` for a bounce; the last stands for all later ones too.

@@ -13,6 +13,16 @@ namespace {
 /// A cone that meets more leaves and balls than this is wider than the detail, and single rays are cheaper.
 constexpr int cone_work_limit = 40 * lanes;
 
+Span<float> span_of_times(std::span<const RayPacket> rays) {
+  Span<Float> times{vast, -vast};
+  for (const RayPacket& packet : rays) {
+    const Mask is_live = packet.far > 0.0F;
+    times = {select(is_live, min(times.enter, packet.time), times.enter),
+             select(is_live, max(times.leave, packet.time), times.leave)};
+  }
+  return {lowest_lane(times.enter), highest_lane(times.leave)};
+}
+
 void visit_unless_ball(const Analytic& analytic, auto visit) {
   std::visit(Overloaded{[](const Ball& /*never here*/) {}, visit}, analytic.form);
 }
@@ -62,6 +72,19 @@ std::uint32_t Tracer::primitive_at(const float* leaf, int slot) const {
          static_cast<std::uint32_t>(slot);
 }
 
+Vec3<float> Tracer::velocity_of(std::uint32_t primitive) const {
+  const float* x = &set_.velocities()[std::size_t{primitive} / lanes * 3 * lanes + primitive % lanes];
+  return {x[0], x[lanes], x[std::ptrdiff_t{2} * lanes]};
+}
+
+Float3 Tracer::velocities_in(const float* leaf) const {
+  return centers(&set_.velocities()[std::size_t{primitive_at(leaf, 0)} * 3]);
+}
+
+Float3 Tracer::centers_at(const float* leaf, float time) const {
+  return moves() ? centers(leaf) + velocities_in(leaf) * time : centers(leaf);
+}
+
 /// Tests a run of packets against one entry.
 OCTARAY_INLINE_ALL void Tracer::meet(const Query& query, std::size_t first, std::size_t end,
                                      const LeafEntry& entry, std::uint32_t primitive) const {
@@ -69,12 +92,16 @@ OCTARAY_INLINE_ALL void Tracer::meet(const Query& query, std::size_t first, std:
     const Float3 center = cast<Float>(entry.ball.center - eye_);
     const Float radius = entry.ball.radius;
     const Query own = query;
-    for (std::size_t packet = first; packet < end; ++packet) {
-      const RayPacket& rays = own.rays[packet];
-      const auto [found, t] = cross_ball(rays.origin, rays.direction, rays.far, center, radius);
-      own.record(packet, found, t, primitive);
-    }
-    return;
+    const auto meet_all = [&](auto center_at) {
+      for (std::size_t packet = first; packet < end; ++packet) {
+        const RayPacket& rays = own.rays[packet];
+        const auto [found, t] =
+            cross_ball(rays.origin, rays.direction, rays.far, center_at(rays.time), radius);
+        own.record(packet, found, t, primitive);
+      }
+    };
+    if (!moves()) return meet_all([&](Float /*time*/) { return center; });
+    return meet_all([&, velocity = velocity_of(primitive)](Float time) { return velocity * time + center; });
   }
   const QuadricSet::Object& object = set_.objects()[entry.object];
   visit_unless_ball(*object.analytic, [&](const auto& form) {
@@ -154,7 +181,9 @@ void Tracer::enclose(const Enclosure& enclosure) {
       const PointProbe probe(lane(points, point));
       const Mask own = equal(lane_numbers(), static_cast<std::uint32_t>(point));
       walk_.visit_leaves(probe, 0, vast, [&](const float* leaf) {
-        for_each_lane(probe.holding_entries(leaf), [&](int slot) { offer(entry_at(leaf, slot), own); });
+        const Float3 apart = centers_at(leaf, lane(enclosure.times[packet], point)) - lane(points, point);
+        for_each_lane(length_squared(apart) <= square(row(leaf, Bvh::radius_row)),
+                      [&](int slot) { offer(entry_at(leaf, slot), own); });
       });
     });
   }
@@ -168,13 +197,21 @@ OCTARAY_INLINE_ALL bool Tracer::trace_together(const Query& blocks, const Sheaf&
   };
   std::array<float, sheaf_blocks> fars{};
   for_each_bit(members, [&](int member) { fars[member] = farthest(rays_of(member)); });
+  std::array<Span<float>, sheaf_blocks> times{};
+  if (moves()) for_each_bit(members, [&](int member) { times[member] = span_of_times(rays_of(member)); });
+  const auto touched_by = [&](int member, const float* leaf) {
+    const auto [open, close] = times[member];
+    const Float sweep = moves() ? length(velocities_in(leaf)) * ((close - open) / 2) : 0.0F;
+    return touched_balls(*sheaf.cones[member], centers_at(leaf, (open + close) / 2),
+                         row(leaf, Bvh::radius_row) + sweep, fars[member]);
+  };
   float far = *std::ranges::max_element(fars);
   int work_left = cone_work_limit * std::popcount(members);
   walk_.visit_leaves(ConeProbe(hull), 0, far, [&](const float* leaf) {
     std::array<unsigned, sheaf_blocks> touched{};
     unsigned busy = 0;
     for_each_bit(members, [&](int member) {
-      touched[member] = bits(touched_entries(*sheaf.cones[member], leaf, fars[member]));
+      touched[member] = bits(touched_by(member, leaf));
       busy |= (touched[member] != 0 ? 1U : 0U) << member;
     });
     for_each_bit(busy, [&](int member) {
@@ -196,8 +233,10 @@ OCTARAY_INLINE_ALL void Tracer::trace_alone(const Query& query) {
     const float* leaf = leaf_at(set_.tree(), number);
     const std::size_t packet = ray.number / lanes;
     const Mask is_other = equal(as_word(row(leaf, Bvh::item_row)), QuadricSet::no_ball);
-    const auto [found, t] = cross_ball(ray.origin, ray.direction, select(is_other, vast, ray.far),
-                                       centers(leaf), row(leaf, Bvh::radius_row));
+    const auto [found, t] =
+        cross_ball(ray.origin, ray.direction, select(is_other, vast, ray.far),
+                   centers_at(leaf, lane(query.rays[packet].time, static_cast<int>(ray.number % lanes))),
+                   row(leaf, Bvh::radius_row));
     if (none(found)) return;
     // Another ray of its packet may have had it tested against an object.
     const auto recorded = [&] { return lane(query.rays[packet].far, static_cast<int>(ray.number % lanes)); };
@@ -273,7 +312,10 @@ void Tracer::describe(const Description& description, std::size_t packet, Mask o
         copy_lanes(same, contact, static_cast<Contact&>(point));
       });
     }
-    centers = select(same, cast<Float>(ball.center), centers);
+    centers = select(same,
+                     moves() ? velocity_of(primitive) * description.rays[packet].time + ball.center
+                             : cast<Float>(ball.center),
+                     centers);
     radii = select(same, ball.radius, radii);
     if (description.wants_mix && object.tells_particle)
       point.mix.copy = select(same, Word(particle), point.mix.copy);

@@ -57,6 +57,7 @@ CellTree::CellTree(UnitedField field, const TreeSettings& settings)
     : field_(std::move(field)),
       programs_(1),
       links_(1),
+      deforms_(settings.deforms),
       proxy_sides_(settings.proxy_sides),
       last_proxy_(proxy_sides_ != ProxySides::none ? std::make_unique<LastProxy>() : nullptr) {
   const Bounds<double>& ending = field_.bounds.finite() ? field_.bounds : field_.core;

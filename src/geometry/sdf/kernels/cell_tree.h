@@ -31,6 +31,7 @@ class CellTree {
             .is_marched = true};
   }
   [[nodiscard]] std::span<const Node> nodes() const { return field_.nodes; }
+  [[nodiscard]] bool deforms() const { return deforms_; }
   [[nodiscard]] std::size_t depth() const { return field_.depth; }
   /// Holds every point at which a ray can stop.
   [[nodiscard]] const Bounds<float>& bounds() const { return bounds_; }
@@ -84,6 +85,7 @@ class CellTree {
     std::mutex mutex;
     std::shared_ptr<LazyProxy> kept;
   };
+  bool deforms_;
   ProxySides proxy_sides_;
   std::unique_ptr<LastProxy> last_proxy_;  ///< Null if it may have none.
 };

@@ -1,5 +1,6 @@
 #include "geometry/sdf/kernels/field_tracer.h"
 
+#include "geometry/sdf/kernels/follow_parts.h"
 #include "geometry/sdf/kernels/soup_queries.h"
 #include "parallel/parallel.h"
 #include "simd/lists.h"
@@ -73,7 +74,7 @@ std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<flo
   return samples;
 }
 
-constinit const FieldKernels field_kernels{to_geometry,    sample,        measure,
+constinit const FieldKernels field_kernels{to_geometry,    sample,        measure,  follow_parts,
                                            soup_distances, soup_windings, noise_row};
 
 FieldTracer::FieldTracer(const CellTree& tree, const Eye& eye)
@@ -86,6 +87,7 @@ FieldTracer::FieldTracer(const CellTree& tree, const Eye& eye)
       describer_(tree, view_, programs_),
       interior_(tree, view_) {
   view_.bounds = view_.bounds.overlap(tree.bounds());
+  if (tree.deforms()) view_.patches = view_.patches.for_one_instant();
 }
 
 void FieldTracer::intersect(const Query& query) {

@@ -108,29 +108,18 @@ void SurfaceMixer::find_sizes(std::span<const Node> nodes, const Program& progra
   }
 }
 
-/// Each combiner divides its share between its operands, from the result back to the leaves.
-Float SurfaceMixer::mix(std::span<const Node> nodes, const Program& program, const Float3& points,
-                        Float seam_room, SurfacePoint& point) {
+/// Each combiner divides its share between its operands, from the result back to the leaves. It calls
+/// `take(position, share)` for each primitive that has any.
+void SurfaceMixer::divide(std::span<const Node> nodes, const Program& program, const Float3& points,
+                          Float seam_room, auto take) {
   tape_.record_points(nodes, program, points, seam_room);
   sizes_.clear();
-  Float error = 0.0F;
-  Palette palette(program.surface);
-  Mean<Float> trap{0.0F};
-  Mean<Float3> tint{splat<Float>(0.0F)};
   std::size_t pending = 1;
   shares_[0] = 1.0F;
   for (std::size_t position = program.code.size(); position-- > 0;) {
     const Node& node = nodes[program.code[position]];
     if (node.role == Role::primitive) {
-      const Float share = shares_[--pending];
-      if (none(share > 0.0F)) continue;
-      error = max(error, select(share > 0.0F, node.error * node.scene_units, 0.0F));
-      if (const auto* field = std::get_if<GlslField>(&node.kernel)) {
-        mix_glsl(*field, tape_.local_point(position), node.surface, share, palette, tint);
-        continue;
-      }
-      palette.add(node.surface, share);
-      if (node.varies_surface) trap.add(min(tape_.orbit_trap(position), unlimited), share);
+      if (const Float share = shares_[--pending]; any(share > 0.0F)) take(position, share);
     } else if (node.role == Role::combiner) {
       const Float share = shares_[pending - 1];
       const Mask ties = (share > 0.0F) & is_tied(node, position, points);
@@ -140,6 +129,30 @@ Float SurfaceMixer::mix(std::span<const Node> nodes, const Program& program, con
       shares_[pending++] = share * second;
     }
   }
+}
+
+std::span<const Float> SurfaceMixer::shares(std::span<const Node> nodes, const Program& program,
+                                            const Float3& points) {
+  listed_shares_.assign(program.code.size(), 0.0F);
+  divide(nodes, program, points, 0.0F,
+         [&](std::size_t position, Float share) { listed_shares_[position] = share; });
+  return listed_shares_;
+}
+
+Float SurfaceMixer::mix(std::span<const Node> nodes, const Program& program, const Float3& points,
+                        Float seam_room, SurfacePoint& point) {
+  Float error = 0.0F;
+  Palette palette(program.surface);
+  Mean<Float> trap{0.0F};
+  Mean<Float3> tint{splat<Float>(0.0F)};
+  divide(nodes, program, points, seam_room, [&](std::size_t position, Float share) {
+    const Node& node = nodes[program.code[position]];
+    error = max(error, select(share > 0.0F, node.error * node.scene_units, 0.0F));
+    if (const auto* field = std::get_if<GlslField>(&node.kernel))
+      return mix_glsl(*field, tape_.local_point(position), node.surface, share, palette, tint);
+    palette.add(node.surface, share);
+    if (node.varies_surface) trap.add(min(tape_.orbit_trap(position), unlimited), share);
+  });
   palette.write(point);
   point.mix.orbit = trap.value();
   point.mix.tint = select(tint.weight > 0.0F, tint.value(), splat<Float>(1.0F));

@@ -17,13 +17,19 @@ class SurfaceMixer {
   Float mix(std::span<const Node> nodes, const Program& program, const Float3& points, Float seam_room,
             SurfacePoint& point);
 
+  /// The share of each instruction, which is 0 for all but primitives. It lasts until the next call.
+  std::span<const Float> shares(std::span<const Node> nodes, const Program& program, const Float3& points);
+
  private:
+  void divide(std::span<const Node> nodes, const Program& program, const Float3& points, Float seam_room,
+              auto take);
   void find_sizes(std::span<const Node> nodes, const Program& program, const Float3& points);
   [[nodiscard]] Mask is_tied(const Node& node, std::size_t position, const Float3& points) const;
   [[nodiscard]] Float share_of_second(const Node& node, std::size_t position, Mask is_tied) const;
 
   Tape tape_;
   std::vector<Float> shares_;
+  std::vector<Float> listed_shares_;
   std::vector<Float> sizes_;  ///< For each position, of the primitive that shows there. Only ties need them.
 };
 

@@ -1,0 +1,78 @@
+#include "motion/trajectory.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace octaray {
+namespace {
+
+/// A chord may stray from the path by this share of the whole path's length.
+constexpr double chord_tolerance = 1e-3;
+/// Half way along a chord of a turn, a thing has shrunk by no more than this.
+constexpr double most_shrinkage = 2e-4;
+/// Between its keys, a turning thing bulges by less than this share of the box that it sweeps.
+constexpr double sweep_margin = 0.02;
+
+/// Whether chords over `stride` segments stand for a path.
+bool chords_follow(std::span<const Vector> path, std::size_t stride, double most_error) {
+  double way = 0;
+  double error = 0;
+  for (std::size_t i = 0; i + 1 < path.size(); ++i) {
+    way += length(path[i + 1] - path[i]);
+    const std::size_t first = i - i % stride;
+    const double share = static_cast<double>(i - first) / static_cast<double>(stride);
+    error = max(error, length(path[first] + (path[first + stride] - path[first]) * share - path[i]));
+  }
+  constexpr double rounding = 1e-12;
+  return error <= min(chord_tolerance * way, most_error) + rounding * length(path.front());
+}
+
+}  // namespace
+
+Trajectory::Trajectory(std::span<const Transform> frames, double shutter) : shutter_(shutter) {
+  const Transform& rest = frames[frames.size() / 2];
+  const Transform from_scene = inverse(rest);
+  std::vector<Transform> all(frames.size());
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+    // A scale may pass through zero.
+    if (std::isnormal(frames[i].determinant()) && frames[i] != rest) all[i] = frames[i] * from_scene;
+  }
+  // The frame's own moment is always a key.
+  std::size_t stride = frames.size() / 2;
+  const auto refine = [&](auto point_of, double most_error) {
+    const std::vector<Vector> path(std::from_range, all | std::views::transform(point_of));
+    while (stride > 1 && !chords_follow(path, stride, most_error)) stride /= 2;
+  };
+  refine([&](const Transform& pose) { return pose.point(rest.offset); }, infinity);
+  for (const auto row : {&Transform::x, &Transform::y, &Transform::z}) {
+    refine([&](const Transform& pose) { return pose.*row; }, most_shrinkage);
+    refine([&](const Transform& pose) { return inverse(pose).*row; }, most_shrinkage);
+  }
+poses_.assign_range(all | std::views::stride(stride));
+}
+
+bool Trajectory::is_still() const {
+  return std::ranges::all_of(poses_, [](const Transform& pose) { return pose == Transform{}; });
+}
+
+AnimatedTransform Trajectory::about(const Vector& origin, bool is_inverted) const {
+  AnimatedTransform animated{std::vector<Affine<float>>(poses_.size()),
+                             static_cast<float>(static_cast<double>(segments()) / shutter_)};
+  std::ranges::transform(poses_, animated.keys.begin(), [&](const Transform& pose) {
+    return cast<float>(translation(-origin) * (is_inverted ? inverse(pose) : pose) * translation(origin));
+  });
+  return animated;
+}
+
+AnimatedTransform Trajectory::from_rest(const Vector& origin) const { return about(origin, false); }
+AnimatedTransform Trajectory::to_rest(const Vector& origin) const { return about(origin, true); }
+
+Bounds<double> Trajectory::swept(const Bounds<double>& at_rest) const {
+  if (at_rest.empty()) return at_rest;
+  if (!at_rest.finite()) return Bounds<double>::endless();
+  Bounds<double> all;
+  for (const Transform& pose : poses_) all.include(transformed(pose, at_rest));
+  return all.grown(sweep_margin * largest(all.size()));
+}
+
+}  // namespace octaray

@@ -1,0 +1,116 @@
+#include "world/instants.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "camera/film_space.h"
+#include "geometry/sdf/compile.h"
+#include "motion/shutter_samples.h"
+#include "scene/validate.h"
+#include "world/scene_flow.h"
+
+namespace octaray {
+namespace {
+
+/// From one instant to the next, a field moves by up to so many pixels, which the pixel filter smooths over.
+constexpr double pixels_per_instant = 1;
+constexpr std::size_t probes_per_field = 1024;
+/// What is nearer than this share of the way to the subject is most likely out of view.
+constexpr double nearest_seen_share = 0.25;
+
+/// Keys may lead to a value that no scene can have, such as a radius of 0. Then it stops short of that.
+std::unique_ptr<Instant> instant_near(const PreparedScene& frame, double subframe, auto scene_at) {
+  for (const double share : {1.0, 0.999, 0.5}) {
+    Scene scene = scene_at(share * subframe);
+    if (find_fault(scene)) continue;
+    auto instant = std::make_unique<Instant>(std::move(scene), frame);
+    if (instant->prepared.objects.surfaces.size() == frame.objects.surfaces.size()) return instant;
+  }
+  return std::make_unique<Instant>(frame.scene, frame);
+}
+
+std::unique_ptr<Instant> within_shutter(const PreparedScene& frame, double subframe) {
+  return instant_near(frame, subframe, [&](double time) { return frame.shutter->instant(time); });
+}
+
+/// Samples could miss a small part, but not this.
+double farthest_way_of_parts(const sdf::CompiledField& now, const sdf::CompiledField& then) {
+  if (!sdf::FieldFlow::can_follow(now, then)) return infinity;
+  double farthest = 0;
+  for (std::size_t node = 0; node < now.nodes.size(); ++node) {
+    if (now.nodes[node].role == sdf::Role::primitive)
+      farthest =
+          max(farthest, length(inverse(then.to_local[node]).offset - inverse(now.to_local[node]).offset));
+  }
+  return farthest;
+}
+
+/// In pixels, the farthest that any field's surface goes between the frame's own moment and this time.
+double deformation_until(PreparedScene& frame, double subframe) {
+  const Viewpoint view(frame.scene, frame.objects.subject);
+  const std::unique_ptr<Instant> other = within_shutter(frame, subframe);
+  const SceneFlow flow(frame, other->prepared, view.position);
+  const std::vector<Surface>& surfaces = frame.objects.surfaces;
+  double most = 0;
+  for (std::uint32_t number = 0; number < surfaces.size(); ++number) {
+    const Surface& surface = surfaces[number];
+    const Bounds<double>& bounds = surface.outline.bounds;
+    if (!surface.field || !frame.placed[surface.object].deforms || bounds.empty()) continue;
+    if (!bounds.finite()) return infinity;
+    const Vec3<float> middle = cast<float>(bounds.center() - view.position);
+    const std::vector<SurfaceSample> samples =
+        surface.sample(probes_per_field / std::min<std::size_t>(surface.field->surfaces.all().size(), 8));
+    const std::vector points(std::from_range,
+                             samples | std::views::transform([&](const SurfaceSample& sample) {
+                               return middle + sample.position;
+                             }));
+    std::vector<Vec3<float>> moved = points;
+    flow.advance(number, {}, moved);
+    double way = farthest_way_of_parts(*surface.field, *other->prepared.objects.surfaces[number].field);
+    for (const auto& [from, to] : std::views::zip(points, moved)) way = max(way, double{length(to - from)});
+    most = max(most, way / view.pixel_size_at(
+                               max(double{length(middle)}, nearest_seen_share * view.subject_distance)));
+  }
+  return most;
+}
+
+}  // namespace
+
+std::vector<std::unique_ptr<Instant>> instants_of_shutter(PreparedScene& frame) {
+  const double shutter = frame.scene.camera.shutter;
+  int count = frame.shutter->fewest_instants();
+  if (count < Shutter::most_instants && std::ranges::any_of(frame.placed, &PlacedObject::deforms)) {
+    const double pixels = deformation_until(frame, -shutter / 2) + deformation_until(frame, shutter / 2);
+    count = std::max(
+        count, static_cast<int>(std::fmin(std::ceil(pixels / pixels_per_instant), Shutter::most_instants)));
+  }
+  count = std::min(count, frame.scene.image.samples);
+  const ShutterSamples samples(frame.scene.image, shutter, count);
+  std::vector<std::unique_ptr<Instant>> instants(count > 1 ? static_cast<std::size_t>(count) : 0);
+  for (int number = 0; auto& instant : instants)
+    instant = within_shutter(frame, samples.time_of_instant(number++));
+  return instants;
+}
+
+std::vector<std::unique_ptr<Instant>> neighbouring_frames(const PreparedScene& frame) {
+  std::vector<std::unique_ptr<Instant>> neighbours(2);
+  const auto scene_at = [&](double time) { return at_subframe(frame.scene, time); };
+  neighbours[0] = instant_near(frame, 1, scene_at);
+  neighbours[1] = instant_near(frame, -1, scene_at);
+  return neighbours;
+}
+
+std::uint64_t digest_of_motion(PreparedScene& frame) {
+  Digest all;
+  const auto add_path = [&](const Trajectory& trajectory) { all.add(digest(trajectory.from_rest({}).keys)); };
+  if (frame.camera_path) add_path(*frame.camera_path);
+  for (const PlacedObject& placed : frame.placed) {
+    if (placed.trajectory) add_path(*placed.trajectory);
+  }
+  for (const auto* others : {&frame.instants, &frame.neighbours}) {
+    for (const auto& other : *others) all.add(other->prepared.digests.of_all().digest);
+  }
+  return all.value();
+}
+
+}  // namespace octaray
