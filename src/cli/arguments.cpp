@@ -7,6 +7,8 @@
 #include <charconv>
 #include <limits>
 
+#include "octaray/video.h"
+
 namespace octaray::cli {
 namespace {
 
@@ -37,12 +39,15 @@ std::vector<int> frames_in(const std::string& list) {
   constexpr Range frames{-1e6, 1e7};
   std::vector<int> numbers;
   for (const std::string& part : CLI::detail::split(list, ',')) {
-    const std::vector<int> ends =
-        numbers_like(part.find('-', 1) == std::string::npos ? "N" : "A-B", "--frames", part);
-    if (ends.back() < ends.front()) throw CLI::ValidationError("--frames", part + " runs backwards");
-    for (int frame = within(frames, "--frames", ends.front());
-         frame <= within(frames, "--frames", ends.back()); ++frame)
-      numbers.push_back(frame);
+    std::string shape = part.find('-', 1) == std::string::npos ? "N" : "A-B";
+    if (part.find_first_of("xX:") != std::string::npos) shape = part.contains(':') ? "A-B:S" : "A-BxS";
+    const std::vector<int> n = numbers_like(shape, "--frames", part);
+    const int first = within(frames, "--frames", n[0]);
+    const int last = n.size() > 1 ? within(frames, "--frames", n[1]) : first;
+    const int step = n.size() > 2 ? n[2] : 1;
+    if (last < first) throw CLI::ValidationError("--frames", part + " runs backwards");
+    if (step < 1) throw CLI::ValidationError("--frames", part + " needs a step of at least 1");
+    for (int taken = 0; taken <= (last - first) / step; ++taken) numbers.push_back(first + taken * step);
   }
   return numbers;
 }
@@ -54,6 +59,7 @@ constexpr const char* render_examples = R"(Examples:
   octaray render scene.yaml --size 640x360 --spp 4 --set integrator.type=phong
   octaray render scene.yaml --passes depth,normal,cryptomatte -o shot.exr
   octaray render scene.yaml --frames 1-120 -o shot.####.exr
+  octaray render scene.yaml --frames 1-120x2 -o clip.mp4
   octaray render toy.glsl --size 7680x4320 --spp 16 --time 12.5 -o print.exr
   octaray render scene.yaml --shard 1/2 -o a.shard
   octaray merge a.shard b.shard -o picture.exr)";
@@ -70,12 +76,13 @@ class Parser {
     CLI::App& render = add_command(Arguments::Command::render, "render", "Render a scene to files");
     render
         .add_option("-o,--output", outputs_,
-                    "An .exr, .png, .tif or .jpg file; repeat for more. Default: SCENE's name, as .png")
+                    "An .exr, .png, .tif or .jpg file or, with --frames, an .mp4, .mov, .webm or .gif; "
+                    "repeat for more. Default: SCENE's name, as .png")
         ->type_name("FILE")
         ->allow_extra_args(false);
     add_render_options(render);
     add_text(render, "--frames", "LIST",
-             "A sequence, such as 1-120 or 1,5,10-12, to files like shot.####.exr",
+             "A sequence, such as 1-120, 1-120x2 or 1,5,10-12, to a clip or to files like shot.####.exr",
              [this](const std::string& list) { arguments_.frames = frames_in(list); });
     add_text(render, "--shard", "I/N", "Render the I-th of N parts of the frame, for `merge`",
              [this](const std::string& text) {
@@ -108,7 +115,7 @@ class Parser {
     CLI::App& merge = *app_.add_subcommand("merge", "Join shards, or look at a checkpoint");
     merge.callback([this] { arguments_.command = Arguments::Command::merge; });
     merge.add_option("PART", parts_, "Every shard of one frame")->type_name("")->required();
-    merge.add_option("-o,--output", outputs_, "As for render")
+    merge.add_option("-o,--output", outputs_, "An .exr, .png, .tif or .jpg file; repeat for more")
         ->type_name("FILE")
         ->allow_extra_args(false)
         ->required();
@@ -205,16 +212,24 @@ class Parser {
                             (arguments_.watch ? ".preview" : "") +
                             (shard ? fmt::format(".{}of{}.shard", shard->index, shard->count) : ".png")};
     }
-    for (const auto& output : arguments_.outputs) {
-      if (arguments_.frames.size() > 1 && with_frame_number(output, 1) == output) {
-        throw CLI::ValidationError("--frames",
-                                   fmt::format("'{}' needs #### for the frame number", output.string()));
-      }
-    }
+    if (arguments_.command != Arguments::Command::mesh) check_outputs_against_frames();
     const bool changes_scene = !arguments_.overrides.empty() || arguments_.options.crop;
     if (arguments_.command == Arguments::Command::bench && scene_.empty() && changes_scene) {
       throw CLI::ValidationError("bench", "the built-in suite cannot be changed: name a SCENE");
     }
+  }
+
+  void check_outputs_against_frames() const try {
+    if (!arguments_.frames.empty())
+      return check_sequence(arguments_.frames, arguments_.outputs, arguments_.options);
+    const auto clip = std::ranges::find_if(arguments_.outputs, is_clip_file);
+    if (clip == arguments_.outputs.end()) return;
+    const bool has_one_frame = arguments_.watch || arguments_.command == Arguments::Command::merge;
+    throw Error(fmt::format(
+        "'{}' is a clip, {}", clip->string(),
+        has_one_frame ? "but --watch and merge make one image" : "and needs frames, such as --frames 1-120"));
+  } catch (const Error& error) {
+    throw CLI::ValidationError(error.what());
   }
 
   CLI::App& add_command(Arguments::Command kind, const std::string& name, const std::string& help) {

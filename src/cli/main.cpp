@@ -8,17 +8,6 @@
 namespace octaray::cli {
 namespace {
 
-/// One frame's output may be a file that only a later frame reads.
-void refuse_to_replace_inputs(const Arguments& arguments, const SceneFile& file) {
-  std::vector<std::filesystem::path> inputs{arguments.scene};
-  std::vector<std::filesystem::path> outputs;
-  for (const int frame : arguments.frames) {
-    std::ranges::copy(file.named_files(frame), std::back_inserter(inputs));
-    for (const auto& output : arguments.outputs) outputs.push_back(with_frame_number(output, frame));
-  }
-  refuse_to_replace(inputs, outputs);
-}
-
 void check_scene(const Arguments& arguments) {
   const Scene scene = load_scene(arguments.scene, arguments.overrides);
   print_notices(scene);
@@ -26,21 +15,17 @@ void check_scene(const Arguments& arguments) {
   if (!arguments.quiet) fmt::print(stderr, "{}: OK\n", arguments.scene.string());
 }
 
-void render_frames(const Arguments& arguments) {
-  SceneFile file(arguments.scene, arguments.overrides);
-  Session session(arguments.frames.empty() ? file.at_frame() : file.at_frame(arguments.frames.front()));
-  if (!arguments.frames.empty()) refuse_to_replace_inputs(arguments, file);
+void render_scene(const Arguments& arguments) {
+  if (arguments.watch) watch(arguments);
+  if (!arguments.frames.empty()) return render_frames(arguments);
+  Session session(load_scene(arguments.scene, arguments.overrides));
   render_frame(arguments, session);
-  for (std::size_t i = 1; i < arguments.frames.size(); ++i) {
-    session.update(file.at_frame(arguments.frames[i]));
-    render_frame(arguments, session);
-  }
 }
 
 void run(const Arguments& arguments) {
   using Command = Arguments::Command;
   switch (arguments.command) {
-    case Command::render: return arguments.watch ? watch(arguments) : render_frames(arguments);
+    case Command::render: return render_scene(arguments);
     case Command::mesh: return write_mesh(arguments);
     case Command::bench: return bench(arguments);
     case Command::merge: return merge_parts(arguments);

@@ -9,6 +9,7 @@
 
 #include "cli/interrupt.h"
 #include "cli/progress_bar.h"
+#include "octaray/video.h"
 
 namespace octaray::cli {
 namespace {
@@ -33,22 +34,57 @@ std::string summary(const Scene& scene, const FileOptions& options, const Render
   return line;
 }
 
-/// Runs `write(options)` with a progress bar and a way to interrupt it, then prints the summary that it
-/// returns.
-template <class Options>
-void write_files(const Arguments& arguments, const std::vector<std::filesystem::path>& files, Options options,
-                 auto write) {
-  std::string line;
-  {
-    ProgressBar bar;
+std::string summary(const FileOptions& options, const ClipStats& clip) {
+  if (clip.skipped) return "already complete";
+  return fmt::format(
+      "{} frame{} of {}x{} at {:.5g} fps, {}, {}", clip.frames, clip.frames == 1 ? "" : "s", clip.size.x,
+      clip.size.y, clip.fps, clip.codec,
+      options.dry_run ? "would be encoded" : "encoded in " + format_duration(clip.encode_seconds));
+}
+
+/// While it lasts, work that has its options has a progress bar and can be interrupted.
+class Reporter {
+ public:
+  Reporter(const Arguments& arguments, auto& options) : is_quiet_(arguments.quiet) {
     if (options.cancel == nullptr) options.cancel = &stop_requested;
-    if (!arguments.quiet && ProgressBar::can_draw())
-      options.on_progress = [&](double fraction) { bar.show(fraction); };
-    const FilesOpen files_open;
-    line = write(options);
+    if (!is_quiet_ && ProgressBar::can_draw())
+      options.on_progress = [this](double fraction) { bar_->show(fraction); };
   }
-  if (!arguments.quiet) fmt::print(stderr, "{}: {}\n", listed(files), line);
-  if (stop_requested) throw Cancelled();
+
+  /// Wipes the bar away, and prints a summary in its place.
+  void finished(const std::vector<std::filesystem::path>& files, const std::string& summary) {
+    bar_.emplace();
+    if (!is_quiet_) fmt::print(stderr, "{}: {}\n", listed(files), summary);
+    if (stop_requested) throw Cancelled();
+  }
+
+  void finished_frame(const std::vector<std::filesystem::path>& files, const Scene& scene,
+                      const FileOptions& options, const RenderStats& stats) {
+    if (options.dry_run && !stats.skipped) fmt::print("{}\n", scene.image.frame);
+    finished(files, summary(scene, options, stats));
+  }
+
+ private:
+  bool is_quiet_;
+  std::optional<ProgressBar> bar_{std::in_place};
+  FilesOpen files_open_;
+};
+
+FileOptions with_notices(FileOptions options) {
+  options.on_notice = [](const std::string& notice) { fmt::print(stderr, "octaray: {}\n", notice); };
+  return options;
+}
+
+/// One frame's output may be a file that only a later frame reads.
+void refuse_to_replace_inputs(const Arguments& arguments, const SceneFile& file) {
+  std::vector<std::filesystem::path> inputs{arguments.scene};
+  std::vector<std::filesystem::path> outputs;
+  for (const int frame : arguments.frames) {
+    inputs.append_range(file.named_files(frame));
+    for (const auto& output : arguments.outputs)
+      outputs.push_back(is_clip_file(output) ? output : with_frame_number(output, frame));
+  }
+  refuse_to_replace(inputs, outputs);
 }
 
 }  // namespace
@@ -60,32 +96,49 @@ void print_notices(const Scene& scene) {
 void render_frame(const Arguments& arguments, Session& session) {
   const Scene& scene = session.scene();
   print_notices(scene);
-  const bool is_sequence = !arguments.frames.empty();
   std::vector<std::filesystem::path> outputs = arguments.outputs;
   for (auto& output : outputs) {
-    if (is_sequence || output.filename().string().contains("##"))
-      output = with_frame_number(output, scene.image.frame);
+    if (output.filename().string().contains("##")) output = with_frame_number(output, scene.image.frame);
   }
-  write_files(arguments, outputs, arguments.options, [&](FileOptions& options) {
-    options.skip_if_complete = is_sequence;
-    options.on_notice = [](const std::string& notice) { fmt::print(stderr, "octaray: {}\n", notice); };
-    const RenderStats stats = session.render_to_files(outputs, options);
-    if (options.dry_run && !stats.skipped) fmt::print("{}\n", scene.image.frame);
-    return summary(scene, options, stats);
-  });
+  FileOptions options = with_notices(arguments.options);
+  Reporter reporter(arguments, options);
+  reporter.finished_frame(outputs, scene, options, session.render_to_files(outputs, options));
+}
+
+void render_frames(const Arguments& arguments) {
+  SceneFile file(arguments.scene, arguments.overrides);
+  const auto scene_at = [&](int frame) {
+    Scene scene = file.at_frame(frame);
+    print_notices(scene);
+    return scene;
+  };
+  // Only a frame that has been loaded tells which files the scene names.
+  scene_at(arguments.frames.front());
+  refuse_to_replace_inputs(arguments, file);
+
+  SequenceOptions options{with_notices(arguments.options)};
+  Reporter reporter(arguments, options);
+  options.on_frame = [&](const Scene& scene, const auto& files, const RenderStats& stats) {
+    reporter.finished_frame(files, scene, options, stats);
+  };
+  options.on_clip = [&](const std::filesystem::path& clip, const ClipStats& stats) {
+    reporter.finished({clip}, summary(options, stats));
+  };
+  render_sequence(scene_at, arguments.frames, arguments.outputs, options);
 }
 
 void write_mesh(const Arguments& arguments) {
   const Scene scene = load_scene(arguments.scene, arguments.overrides);
   print_notices(scene);
-  write_files(arguments, arguments.outputs, arguments.mesh, [&](MeshOptions& options) {
-    options.threads = arguments.options.threads;
-    options.isa = arguments.options.isa;
-    options.on_notice = [](const std::string& notice) { fmt::print(stderr, "{}\n", notice); };
-    const auto [cell, cells, triangles, seconds] = mesh_to_files(scene, arguments.outputs, options);
-    return fmt::format("{} triangles from {}x{}x{} cells of {:.4g}, {}", triangles, cells.x, cells.y, cells.z,
-                       cell, format_duration(seconds));
-  });
+  MeshOptions options = arguments.mesh;
+  options.threads = arguments.options.threads;
+  options.isa = arguments.options.isa;
+  options.on_notice = [](const std::string& notice) { fmt::print(stderr, "{}\n", notice); };
+  Reporter reporter(arguments, options);
+  const auto [cell, cells, triangles, seconds] = mesh_to_files(scene, arguments.outputs, options);
+  reporter.finished(arguments.outputs,
+                    fmt::format("{} triangles from {}x{}x{} cells of {:.4g}, {}", triangles, cells.x, cells.y,
+                                cells.z, cell, format_duration(seconds)));
 }
 
 void merge_parts(const Arguments& arguments) {
@@ -94,12 +147,11 @@ void merge_parts(const Arguments& arguments) {
   getrlimit(RLIMIT_NOFILE, &open_files);
   open_files.rlim_cur = open_files.rlim_max;
   setrlimit(RLIMIT_NOFILE, &open_files);
-  write_files(arguments, arguments.outputs, MergeOptions{arguments.options, arguments.partial},
-              [&](const MergeOptions& options) {
-                merge(arguments.parts, arguments.outputs, options);
-                return fmt::format("merged from {} file{}", arguments.parts.size(),
-                                   arguments.parts.size() == 1 ? "" : "s");
-              });
+  MergeOptions options{arguments.options, arguments.partial};
+  Reporter reporter(arguments, options);
+  merge(arguments.parts, arguments.outputs, options);
+  reporter.finished(arguments.outputs, fmt::format("merged from {} file{}", arguments.parts.size(),
+                                                   arguments.parts.size() == 1 ? "" : "s"));
 }
 
 ExitStatus report_failure() {

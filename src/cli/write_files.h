@@ -11,6 +11,8 @@ void print_notices(const Scene& scene);
 
 /// Renders the session's scene.
 void render_frame(const Arguments& arguments, Session& session);
+/// Renders the sequence that `--frames` names.
+void render_frames(const Arguments& arguments);
 void write_mesh(const Arguments& arguments);
 void merge_parts(const Arguments& arguments);
 

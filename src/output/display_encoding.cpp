@@ -70,19 +70,23 @@ void state_encoding(const ColorEncoding& encoding, const std::string& format, OI
                  profile.data());
 }
 
+PixelLayout layout_of(const ImageSettings& image, const std::string& format) {
+  return {.has_alpha = format != "jpeg", .is_deep = image.bit_depth == 16 && format != "jpeg"};
+}
+
 class DisplayEncoding final : public Encoding {
  public:
-  DisplayEncoding(const ImageSettings& image, const Frame& frame, const std::string& format)
+  DisplayEncoding(const ImageSettings& image, const Frame& frame, const std::string& format,
+                  std::optional<ClipFormat> clip)
       : view_(view_transform(image)),
         gain_(static_cast<float>(std::exp2(image.exposure))),
-        has_alpha_(format != "jpeg"),
-        is_deep_(image.bit_depth == 16 && format != "jpeg"),
-        dithers_(image.dither && !is_deep_ && format != "jpeg" && (image.ocio || image.view != View::raw)),
-        window_(frame.window.overlap({0, 0, frame.size.x, frame.size.y})),
-        spec_(window_.width, window_.height, has_alpha_ ? 4 : 3,
-              is_deep_ ? OIIO::TypeUInt16 : OIIO::TypeUInt8) {
-    if (window_.width < 1 || window_.height < 1)
-      throw Error("the crop is all overscan, which only an EXR holds");
+        clip_name_(clip ? name_of(*clip) : ""),
+        layout_(clip ? frame_layout(*clip, image) : layout_of(image, format)),
+        dithers_(image.dither && !layout_.is_deep && format != "jpeg" &&
+                 (image.ocio || image.view != View::raw)),
+        window_(display_window(frame)),
+        spec_(window_.width, window_.height, layout_.channels(),
+              layout_.is_deep ? OIIO::TypeUInt16 : OIIO::TypeUInt8) {
     spec_.attribute("oiio:UnassociatedAlpha", 1);
     if (view_.encoding) state_encoding(*view_.encoding, format, spec_);
     if (format == "png") {
@@ -100,7 +104,7 @@ class DisplayEncoding final : public Encoding {
   }
 
   [[nodiscard]] const OIIO::ImageSpec& spec() const override { return spec_; }
-  [[nodiscard]] std::string config_id() const override { return view_.config_id; }
+  [[nodiscard]] std::string config_id() const override { return view_.config_id + clip_name_; }
   [[nodiscard]] std::vector<std::filesystem::path> files() const override { return view_.files; }
   [[nodiscard]] Rect window() const override { return window_; }
 
@@ -109,13 +113,13 @@ class DisplayEncoding final : public Encoding {
     const auto width = static_cast<std::size_t>(area.width);
     std::vector<Vec3<float>> colors(width);
     std::vector<float> thresholds(width, nearest);
-    auto* store = is_deep_ ? quantize<std::uint64_t> : quantize<std::uint32_t>;
-    if (!has_alpha_) store = quantize<std::uint32_t, 3>;
+    auto* store = layout_.is_deep ? quantize<std::uint64_t> : quantize<std::uint32_t>;
+    if (!layout_.has_alpha) store = layout_.is_deep ? quantize<std::uint64_t, 6> : quantize<std::uint32_t, 3>;
     for (int y = area.y; y < area.bottom(); ++y, first_pixel += row_bytes) {
       const Row row(tile, area.x, y);
       // Alpha is divided out in linear light, before anything is rounded. Without one, the picture is over
       // black.
-      const float opaque = has_alpha_ ? 1 : 0;
+      const float opaque = layout_.has_alpha ? 1 : 0;
       for (int x = 0; x < area.width; ++x) {
         const float alpha = row.alpha[x];
         colors[x] = row.color(x) * (alpha > 0 && alpha < opaque ? gain_ / alpha : gain_);
@@ -129,8 +133,8 @@ class DisplayEncoding final : public Encoding {
  private:
   ViewTransform view_;
   float gain_;
-  bool has_alpha_;
-  bool is_deep_;
+  std::string clip_name_;
+  PixelLayout layout_;
   bool dithers_;
   Rect window_;
   OIIO::ImageSpec spec_;
@@ -138,8 +142,15 @@ class DisplayEncoding final : public Encoding {
 
 }  // namespace
 
-std::unique_ptr<Encoding> display_encoding(const Recipe& recipe, const std::string& format) {
-  return std::make_unique<DisplayEncoding>(recipe.image, recipe.frame, format);
+std::unique_ptr<Encoding> display_encoding(const Recipe& recipe, const std::string& format,
+                                           std::optional<ClipFormat> clip) {
+  return std::make_unique<DisplayEncoding>(recipe.image, recipe.frame, format, clip);
+}
+
+Rect display_window(const Frame& frame) {
+  const Rect window = frame.window.overlap({0, 0, frame.size.x, frame.size.y});
+  if (window.width < 1 || window.height < 1) throw Error("the crop is all overscan, which only an EXR holds");
+  return window;
 }
 
 }  // namespace octaray

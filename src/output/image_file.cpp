@@ -16,17 +16,23 @@ std::string format_of(const std::filesystem::path& path) {
   static const std::map<std::string, std::string> formats{{".exr", "openexr"}, {".png", "png"},
                                                           {".tif", "tiff"},    {".tiff", "tiff"},
                                                           {".jpg", "jpeg"},    {".jpeg", "jpeg"}};
+  if (clip_format_of(path))
+    throw Error(
+        fmt::format("cannot write '{}': a clip is made from a sequence, not from one frame", path.string()));
   const auto found = formats.find(lower_case(path.extension().string()));
   if (found == formats.end())
     throw Error(
-        fmt::format("cannot write '{}': the extension must be .exr, .png, .tif or .jpg", path.string()));
+        fmt::format("cannot write '{}': the extension must be .exr, .png, .tif or .jpg, or for a clip .mp4, "
+                    ".mov, .webm or .gif",
+                    path.string()));
   return found->second;
 }
 
 bool is_exr(const std::filesystem::path& path) { return format_of(path) == "openexr"; }
 
 std::unique_ptr<Encoding> encoding_for(const std::filesystem::path& path, const Recipe& recipe) {
-  return is_exr(path) ? exr_encoding(recipe) : display_encoding(recipe, format_of(path));
+  return is_exr(path) ? exr_encoding(recipe)
+                      : display_encoding(recipe, format_of(path), clip_format_around(path));
 }
 
 std::uint64_t made_from(const Recipe& recipe, const Encoding& encoding) {

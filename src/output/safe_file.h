@@ -22,6 +22,8 @@ class SafeFile {
   std::size_t read(void* bytes, std::size_t size, std::int64_t offset) const noexcept;
   /// A name by which it can be opened meanwhile.
   [[nodiscard]] std::filesystem::path readable_path() const;
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] std::int64_t size() const { return size_; }
 
   /// Throws `Error` if any write has failed.
@@ -32,9 +34,10 @@ class SafeFile {
   void publish();
 
   [[noreturn]] void fail(const std::string& cause) const;
+  /// Fails with the cause in `errno`.
+  void require(bool succeeded) const;
 
  private:
-  void require(bool succeeded) const;
   [[nodiscard]] std::filesystem::path spare_name() const;
 
   std::filesystem::path path_;

@@ -36,6 +36,13 @@ std::vector<std::int64_t> places_after(const std::string& label, std::istream& s
   return places;
 }
 
+/// Opening a named pipe would wait for a writer.
+std::ifstream open_if_regular(const std::filesystem::path& path) {
+  std::error_code missing;
+  return std::filesystem::is_regular_file(path, missing) ? std::ifstream(path, std::ios::binary)
+                                                         : std::ifstream();
+}
+
 /// A PNG's chunk ends with a checksum of its own.
 std::string png_chunk_checksum(const std::string& description) {
   const std::string chunk = std::string("tEXtDescription") + '\0' + description;
@@ -76,9 +83,8 @@ void seal(SafeFile& file, std::uint64_t made_from) {
 }
 
 bool has_unbroken_seal(const std::filesystem::path& path, std::uint64_t made_from) {
-  std::error_code missing;
-  if (!std::filesystem::is_regular_file(path, missing)) return false;
-  std::ifstream stream(path, std::ios::binary);
+  std::ifstream stream = open_if_regular(path);
+  if (!stream.is_open()) return false;
   const Seal wanted(stream, made_from);
   std::string found(wanted.bytes.size(), '\0');
   for (const std::int64_t place : wanted.places) {
@@ -87,6 +93,11 @@ bool has_unbroken_seal(const std::filesystem::path& path, std::uint64_t made_fro
       return false;
   }
   return !wanted.places.empty();
+}
+
+bool holds_text(const std::filesystem::path& path, const std::string& text) {
+  std::ifstream stream = open_if_regular(path);
+  return stream.is_open() && !places_after(text, stream).empty();
 }
 
 }  // namespace octaray

@@ -6,7 +6,7 @@
 
 #include "output/safe_file.h"
 
-/// An image's description names what it was made from, and holds a checksum of the whole file. Many formats
+/// A file's description names what it was made from, and holds a checksum of the whole file. Many formats
 /// have none of their own, and decode a damaged file without a word.
 namespace octaray {
 
@@ -18,5 +18,8 @@ void seal(SafeFile& file, std::uint64_t made_from);
 
 /// Whether the file is there, was made from this, and has not changed since.
 bool has_unbroken_seal(const std::filesystem::path& path, std::uint64_t made_from);
+
+/// Whether the file is there, and has this text anywhere in its bytes.
+bool holds_text(const std::filesystem::path& path, const std::string& text);
 
 }  // namespace octaray
