@@ -2,10 +2,15 @@
 
 #include <OpenColorIO/OpenColorIO.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <bit>
+#include <chrono>
 #include <cstdlib>
+#include <mutex>
 
+#include "import/input_file.h"
+#include "math/digest.h"
 #include "math/srgb.h"
 #include "octaray/error.h"
 #include "text/suggest.h"
@@ -167,6 +172,39 @@ ViewTransform configured_view(const ImageSettings& image) {
   return shown;
 }
 
+/// Of all that picks a view, and of the files that it is read from. A config may use any variable.
+std::uint64_t view_digest(const ImageSettings& image, const std::vector<std::filesystem::path>& files) {
+  const auto& [config, display, view, source] = *image.ocio;
+  Digest all;
+  all.add(digest(config.native()), digest(display), digest(view), digest(source), image.color_space);
+  for (char* const* variable = environ; *variable != nullptr; ++variable)
+    all.add(digest(std::string_view(*variable)));
+  for (const auto& file : files) {
+    std::ifstream contents(file, std::ios::binary);
+    all.add(digest_of(contents));
+  }
+  return all.value();
+}
+
+/// A large table takes seconds to parse, so the last view is kept for the frames that follow.
+ViewTransform kept_configured_view(const ImageSettings& image) {
+  static std::mutex mutex;
+  static ViewTransform kept;
+  static std::optional<std::uint64_t> kept_digest;
+  const std::scoped_lock lock(mutex);
+  if (kept_digest == view_digest(image, kept.files)) return kept;
+  const auto start = std::chrono::file_clock::now();
+  kept = configured_view(image);
+  kept_digest = view_digest(image, kept.files);
+  for (const auto& file : kept.files) {
+    // One that was saved meanwhile may not be what was parsed.
+    std::error_code no_file;
+    const auto saved = std::filesystem::last_write_time(file, no_file);
+    if (saved >= start && saved <= std::chrono::file_clock::now()) kept_digest.reset();
+  }
+  return kept;
+}
+
 }  // namespace
 
 Chromaticities chromaticities(Primaries primaries) {
@@ -175,7 +213,7 @@ Chromaticities chromaticities(Primaries primaries) {
 
 ViewTransform view_transform(const ImageSettings& image) {
   try {
-    if (image.ocio) return configured_view(image);
+    if (image.ocio) return kept_configured_view(image);
   } catch (const ocio::Exception& error) {
     throw Error(std::string("image.ocio: ") + error.what());
   }
