@@ -30,6 +30,12 @@ class Program : public testing::Test {
   }
   int octaray(const std::string& arguments) { return run("\"$0\" " + arguments); }
 
+  /// A bash script in the folder's `bin`, to stand in for a real program.
+  void write_program(const std::string& name, const std::string& script) const {
+    std::filesystem::permissions(folder.write("bin/" + name, "#!/bin/bash\n" + script),
+                                 std::filesystem::perms::owner_all);
+  }
+
   Scratch folder;
   std::string printed;
   std::string messages;

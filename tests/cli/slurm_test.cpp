@@ -4,25 +4,19 @@ namespace octaray::test {
 namespace {
 
 /// tools/slurm-render, with a stand-in for sbatch that runs each task at once, with no environment but
-/// Slurm's. tests/farm has the same on a real Slurm.
+/// Slurm's and a PATH. tests/farm has the same on a real Slurm.
 class Slurm : public Program {
  protected:
   Slurm() {
     write_program("sbatch", R"(echo "$*" >>submitted
 while [[ $1 == -* ]]; do [[ $1 != --array=0-* ]] || last=${1#*0-}; shift; done
-for task in $(seq 0 "$last"); do env -i SLURM_ARRAY_TASK_ID="$task" SLURM_CPUS_PER_TASK=3 "$@" 2>>log; done
+for task in $(seq 0 "$last"); do env -i PATH="$PATH" SLURM_ARRAY_TASK_ID="$task" SLURM_CPUS_PER_TASK=3 "$@" 2>>log; done
 wc -l <submitted)");
     write_program("scontrol", "echo 'MaxArraySize = 3'");
   }
 
   int submit(const std::string& arguments) {
     return run("PATH=$PWD/bin:$PATH OCTARAY=$0 " OCTARAY_SOURCE_DIR "/tools/slurm-render " + arguments);
-  }
-
- private:
-  void write_program(const std::string& name, const std::string& script) {
-    std::filesystem::permissions(folder.write("bin/" + name, "#!/bin/bash\n" + script),
-                                 std::filesystem::perms::owner_all);
   }
 };
 
@@ -39,9 +33,33 @@ TEST_F(Slurm, RendersMorePiecesThanAnArrayHoldsAndNoFinishedFrameAgain) {
   EXPECT_EQ(printed, "");
 }
 
+TEST_F(Slurm, RendersTheFramesOfAClipInTasksAndEncodesThemInALastJob) {
+  const std::string sequence = "ball.yaml --set camera.turntable=20 --frames 1-5x2,8 -o ";
+  for (const std::string shards : {"1", "2"}) {
+    const std::string clip = "take#" + shards + ".mov";
+    ASSERT_EQ(submit(sequence + clip + " --shards " + shards), 0) << messages;
+    const std::string log = read_bytes(folder / "log");
+    for (const char* frame : {"0001", "0003", "0005", "0008"})
+      EXPECT_THAT(log, HasSubstr(clip + ".frames/" + frame + ".png: already complete"));
+    EXPECT_FALSE(std::filesystem::exists(folder / (clip + ".frames")));
+    EXPECT_EQ(submit(sequence + clip), 0);
+    EXPECT_EQ(printed, "");
+  }
+  EXPECT_THAT(read_bytes(folder / "submitted"),
+              testing::ContainsRegex("octaray-encode[^\n]*--array=0-0 --dependency=afterany:4"));
+  EXPECT_TRUE(read_bytes(folder / "take#1.mov") == read_bytes(folder / "take#2.mov"));
+}
+
+TEST_F(Slurm, SubmitsOnlyTheEncodingIfEveryFrameIsKept) {
+  ASSERT_EQ(octaray("render ball.yaml --frames 1-2 -o 'a.mp4.frames/####.png'"), 0);
+  ASSERT_EQ(submit("ball.yaml --frames 1-2 -o a.mp4"), 0) << messages;
+  EXPECT_EQ(printed, "1\n");
+  EXPECT_THAT(read_bytes(folder / "log"), HasSubstr("a.mp4: 2 frames"));
+}
+
 TEST_F(Slurm, ChecksTheVeryCommandBeforeSubmitting) {
   for (const char* wrong :
-       {"-o a.exr --sp 4", "-o a.bmp", "-o a.png --passes depth", "-o a.exr --frames 1-2"})
+       {"-o a.exr --sp 4", "-o a.bmp", "-o a.png --passes depth", "-o a.exr --frames 1-2", "-o a.mp4"})
     EXPECT_NE(submit(std::string("ball.yaml ") + wrong), 0) << wrong;
   EXPECT_FALSE(std::filesystem::exists(folder / "submitted"));
   folder.write("common.glsl", "const float red = 1.;");
