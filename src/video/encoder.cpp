@@ -21,7 +21,9 @@ struct Codec {
 // The qualities are such that a loss is hard to see beside the frames.
 constexpr Codec h264{"H.264", "yuv420p", "-c:v libx264 -crf 16 -preset fast -movflags +faststart"};
 constexpr Codec prores_hq{"ProRes 422 HQ", "yuv422p10le", "-c:v prores_ks -profile:v hq"};
-constexpr Codec prores_4444{"ProRes 4444", "yuva444p10le", "-c:v prores_ks -profile:v 4444"};
+constexpr std::string_view prores_4444_options = "-c:v prores_ks -profile:v 4444";
+constexpr Codec prores_4444{"ProRes 4444", "yuv444p10le", prores_4444_options};
+constexpr Codec prores_with_alpha{"ProRes 4444 with alpha", "yuva444p10le", prores_4444_options};
 constexpr std::string_view vp9_options = "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1";
 constexpr Codec vp9{"VP9", "yuv420p", vp9_options};
 constexpr Codec vp9_with_alpha{"VP9 with alpha", "yuva420p", vp9_options};
@@ -34,8 +36,10 @@ constexpr int most_encoder_threads = 16;
 /// For any format but GIF.
 const Codec& codec_for(const ClipSettings& clip) {
   if (clip.format == ClipFormat::mp4) return h264;
-  if (clip.format == ClipFormat::mov) return clip.layout.has_alpha ? prores_4444 : prores_hq;
-  return clip.layout.has_alpha ? vp9_with_alpha : vp9;
+  if (clip.format == ClipFormat::webm) return clip.layout.has_alpha ? vp9_with_alpha : vp9;
+  if (clip.layout.has_alpha) return prores_with_alpha;
+  // At an odd width, ffmpeg's ProRes 422 turns the last column green.
+  return clip.size().x % 2 == 0 ? prores_hq : prores_4444;
 }
 
 /// `rest` are the arguments between the frames and the output.
@@ -51,9 +55,10 @@ Words with_common_arguments(const ClipSettings& clip, const Words& rest, const R
 
 Words video_arguments(const ClipSettings& clip, const std::string& comment) {
   const Codec& codec = codec_for(clip);
-  // Left to itself, ffmpeg converts with BT.601's matrix and tags nothing.
+  // Left to itself, ffmpeg converts with BT.601's matrix and tags nothing. Without full_chroma_inp, it
+  // reads past the end of an odd row.
   const std::string filters = fmt::format(
-      "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,format={},"
+      "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format={},"
       "setparams=colorspace=bt709:range=tv:color_primaries={}:color_trc={}",
       codec.pixel_format, clip.colors.primaries, clip.colors.transfer);
   Words words{"-vf", filters, "-metadata", "comment=" + comment, "-f", name_of(clip.format)};
