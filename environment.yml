@@ -10,6 +10,7 @@ dependencies:
   - draco
   - embree
   - expat
+  - ffmpeg
   - fmt
   - glslang
   - gmock

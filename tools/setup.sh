@@ -7,7 +7,7 @@ build_packages=(libc6-dev binutils ninja-build pkg-config libtbb-dev libxsimd-de
   libcli11-dev libyaml-cpp-dev libfmt-dev libopencolorio-dev nlohmann-json3-dev libzstd-dev llvm-dev
   glslang-dev spirv-headers spirv-tools liblcms2-dev libopenexr-dev zlib1g-dev libopenvdb-dev libnanovdb-dev
   libboost-dev libembree-dev libdraco-dev librsvg2-dev libpango1.0-dev fonts-dejavu-core)
-test_packages=(libgtest-dev libgmock-dev qemu-user python3-jsonschema python3-yaml)
+test_packages=(libgtest-dev libgmock-dev ffmpeg qemu-user python3-jsonschema python3-yaml)
 bench_packages=(libbenchmark-dev libegl-dev libgl-dev python3-numpy)
 # The denoiser has a prefix of its own, or the peers' libraries would hide the system's from the program.
 peers_prefix=${OCTARAY_PEERS_PREFIX:-$root/build/conda/peers}
