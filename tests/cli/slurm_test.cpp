@@ -37,7 +37,7 @@ TEST_F(Slurm, RendersTheFramesOfAClipInTasksAndEncodesThemInALastJob) {
   const std::string sequence = "ball.yaml --set camera.turntable=20 --frames 1-5x2,8 -o ";
   for (const std::string shards : {"1", "2"}) {
     const std::string clip = "take#" + shards + ".mov";
-    ASSERT_EQ(submit(sequence + clip + " --shards " + shards), 0) << messages;
+    ASSERT_EQ(submit(fmt::format("{}{} --shards {}", sequence, clip, shards)), 0) << messages;
     const std::string log = read_bytes(folder / "log");
     for (const char* frame : {"0001", "0003", "0005", "0008"})
       EXPECT_THAT(log, HasSubstr(clip + ".frames/" + frame + ".png: already complete"));

@@ -22,6 +22,7 @@ background: {keys: {1: [1, 0, 0], 2: [0.2159, 0.5029, 0.0513], 3: [0, 0, 0], 4: 
   }
 
   /// Through the library. Gives the frames that were rendered.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): most tests want only the files
   std::vector<int> make(const std::string& scene, const std::vector<int>& frames,
                         const std::vector<std::string>& names, const std::vector<Override>& overrides = {},
                         SequenceOptions options = {}) const {
