@@ -101,6 +101,18 @@ TEST_F(ChanFiles, NeitherACutNorARestIsSmeared) {
   expect_turned(view("file: a.chan", 5, -0.5), rotation({0, 90, 0}));
 }
 
+TEST_F(ChanFiles, BlurAShiftedViewEvenlyOnTheFrameBeforeACut) {
+  folder_.write("a.chan", "1 -92 0 50 0 0 0\n2 -32 0 50 0 0 0\n3 9000 0 50 0 0 0\n4 9000 0 50 0 0 0\n");
+  const Picture picture = render_to_memory(parse_scene(R"(
+image: {size: [128, 4], samples: 256, frame: 2, filter: box, transparent: true}
+camera: {type: orthographic, height: 4, file: a.chan, shift: [0.25, 0], shutter: 1}
+objects: {type: box, size: [10, 40, 2]})",
+                                                       folder_ / "s.yaml"));
+  // A bar that is 10 wide goes 60.
+  for (int x = 0; x < 128; ++x)
+    ASSERT_NEAR(picture.at(x, 2, 3), clamp(35 - abs(x - 63.5), 0.0, 10.0) / 60, 0.02) << x;
+}
+
 TEST_F(ChanFiles, FaultsNameTheFileAndTheLine) {
   const std::string first = "1 0 0 5 0 0 0 40\n";
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
