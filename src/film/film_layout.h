@@ -75,17 +75,15 @@ struct FilmLayout {
   int sum_planes = 0;
   /// Counted from `catcher_sums`.
   enum CatcherPlane {
-    coverage,    ///< How much of the plate shows on a catcher.
-    unshadowed,  ///< The direct light that would reach it, and the parts that opaque things and glass are in
-                 ///< the way of.
-    blocked,
-    behind_glass,
-    weight,  ///< Of the samples in the next three.
-    change_squared,
-    light_after,  ///< That it sends to the camera, with the other objects and without them.
-    light_before = light_after + 3,
-    backdrops =
-        light_before + 3  ///< What it shows of the background or the plate, and then of each environment.
+    coverage = 0,      ///< How much of the plate shows on a catcher.
+    unshadowed = 1,    ///< The direct light that would reach it,
+    blocked = 2,       ///< the part of that which opaque things keep away,
+    behind_glass = 3,  ///< and the part of the rest that has glass in its way.
+    weight = 4,        ///< Of the samples in the next three.
+    change_squared = 5,
+    light_after = 6,   ///< The colour that it has with the other objects,
+    light_before = 9,  ///< and without them.
+    backdrops = 12     ///< What it shows of the background or the plate, and then of each environment.
   };
   std::vector<int> backdrop_groups;  ///< The plane of the light group of each of those backdrops.
 

@@ -44,8 +44,10 @@ MarchLimits::MarchLimits(const Scene& scene, const Footprint& usual_tolerance, f
 
 PatchSettings PatchSettings::for_one_instant() const {
   constexpr float coarseness = 8;
-  constexpr std::uint32_t thrift = 16;
-  return {depth * coarseness, most / thrift};
+  constexpr std::uint32_t thrift = 8;
+  // With edges as coarse as the rest, most rays would have to march.
+  constexpr float fineness = 4;
+  return {depth * coarseness, most / thrift, fineness};
 }
 
 MarchLimits MarchLimits::finest() const {

@@ -20,6 +20,7 @@ struct Footprint {
 struct PatchSettings {
   float depth = 0;  ///< Under the surface, at most. With 0, every ray marches.
   std::uint32_t most = 0;
+  float edge_fineness = 1;  ///< Along edges, it is as fine as one that is this many times less deep.
 
   /// For a field that deforms. It is built many times, and is blurred, so its patches are coarser.
   [[nodiscard]] PatchSettings for_one_instant() const;

@@ -24,6 +24,7 @@ struct PlacedObject {
   /// While the shutter is open: how it moves as a whole, if it does, and whether it changes in any other way.
   std::shared_ptr<const Trajectory> trajectory{};
   bool deforms = false;
+  std::shared_ptr<const Trajectory> stepped_path{};  ///< In place of `trajectory`, in a crowd: see crowd.h.
 
   /// Whether it has this name, or is in a group that has.
   [[nodiscard]] bool answers_to(const std::string& wanted) const;

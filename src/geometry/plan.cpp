@@ -9,16 +9,21 @@ ObjectSet::ObjectSet(std::span<const PlacedObject> objects, const PlanContext& c
     : kernels_(context.kernels) {
   PlanContext own = context;
   own.siblings = objects;
-  if (std::ranges::none_of(objects,
-                           [](const PlacedObject& placed) { return placed.trajectory != nullptr; })) {
+  // What does not deform is kept apart, so that it serves all of a shutter's instants.
+  const auto manner_of = [](const PlacedObject& placed) {
+    return std::pair(placed.trajectory.get(), placed.deforms);
+  };
+  constexpr std::pair<const Trajectory*, bool> still{};
+  if (std::ranges::all_of(objects, [&](const PlacedObject& placed) { return manner_of(placed) == still; })) {
     add(objects, own);
     return;
   }
+  is_divided_ = true;
   // In the order of the scene, but with what stands still first.
-  std::map<const Trajectory*, std::size_t> numbers{{nullptr, 0}};
+  std::map<std::pair<const Trajectory*, bool>, std::size_t> numbers{{still, 0}};
   std::vector<std::vector<PlacedObject>> sets(1);
   for (const PlacedObject& placed : objects) {
-    const std::size_t number = numbers.try_emplace(placed.trajectory.get(), sets.size()).first->second;
+    const std::size_t number = numbers.try_emplace(manner_of(placed), sets.size()).first->second;
     (number < sets.size() ? sets[number] : sets.emplace_back()).push_back(placed);
   }
   for (const std::vector<PlacedObject>& moving_alike : sets) add(moving_alike, own);
@@ -47,7 +52,7 @@ std::shared_ptr<const Geometry> ObjectSet::build(const Vantage& vantage) const {
     first_surface += static_cast<std::uint32_t>(plan->surfaces.size());
   }
   // Fields come after all that may lie flat on them, whichever moves.
-  if (parts_.size() > 1 && parts_.back().trajectory)
+  if (is_divided_)
     std::ranges::stable_partition(members,
                                   [](const Member& member) { return !member.geometry->traits.is_marched; });
   return kernels_.to_geometry(Aggregate::of(std::move(members), vantage.eye, vantage.limits, kernels_.lanes));

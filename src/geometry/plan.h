@@ -90,6 +90,7 @@ class ObjectSet {
 
   const GeometryKernels& kernels_;
   std::vector<Part> parts_;
+  bool is_divided_ = false;  ///< By how its objects move.
 };
 
 }  // namespace octaray

@@ -206,7 +206,7 @@ void add_emitters(const std::vector<Surface>& surfaces, const MaterialTable& mat
     const auto first = static_cast<std::uint32_t>(table.first_emitters[number]);
     const auto count = static_cast<std::uint32_t>(table.first_emitters[number + 1]) - first;
     const auto& cut = cuts[number];
-    const bool shines = material.emits() && (surface.layer() & setting.layers) != 0;
+    const bool shines = material.emits();
     const float motion = table.motion_of_surface.emplace_back(shines ? builder.motion_of(surface) : 0);
     for (std::uint32_t part = 0; part < count && shines; ++part) {
       const std::size_t first_light = table.lights.size();
@@ -219,6 +219,7 @@ void add_emitters(const std::vector<Surface>& surfaces, const MaterialTable& mat
       const bool has_velocity = surface.velocity_of_part && count == surface.parts;
       for (LightData<float>& light : std::span(table.lights).subspan(first_light)) {
         light.motion = motion;
+        if ((surface.layer() & setting.layers) == 0) light.strength = {};
         if (has_velocity) light.velocity = cast<float>(surface.velocity_of_part(part));
         table.has_moving_emitters = table.has_moving_emitters || has_velocity || motion > 0;
       }

@@ -34,7 +34,7 @@ struct LightTable {
     /// Its tables are slow to make, so they may come from a cache.
     std::function<std::shared_ptr<const Environment>(const Light&)> environment_of;
     BuildCache& cache;
-    Layers layers;  ///< Emitters in any other give no light.
+    Layers layers;  ///< Emitters in any other are dark, but are chosen as often, so that samples still match.
   };
   LightTable(const Scene& scene, const std::vector<Surface>& surfaces, const MaterialTable& materials,
              const Setting& setting);

@@ -33,7 +33,7 @@ Trajectory::Trajectory(std::span<const Transform> frames, double shutter) : shut
   const Transform& rest = frames[frames.size() / 2];
   const Transform from_scene = inverse(rest);
   std::vector<Transform> all(frames.size());
-    for (std::size_t i = 0; i < frames.size(); ++i) {
+  for (std::size_t i = 0; i < frames.size(); ++i) {
     // A scale may pass through zero.
     if (std::isnormal(frames[i].determinant()) && frames[i] != rest) all[i] = frames[i] * from_scene;
   }
@@ -48,11 +48,36 @@ Trajectory::Trajectory(std::span<const Transform> frames, double shutter) : shut
     refine([&](const Transform& pose) { return pose.*row; }, most_shrinkage);
     refine([&](const Transform& pose) { return inverse(pose).*row; }, most_shrinkage);
   }
-poses_.assign_range(all | std::views::stride(stride));
+  poses_.assign_range(all | std::views::stride(stride));
 }
 
 bool Trajectory::is_still() const {
   return std::ranges::all_of(poses_, [](const Transform& pose) { return pose == Transform{}; });
+}
+
+Transform Trajectory::pose_at(double time) const {
+  const double place = clamp(time / shutter_ + 0.5, 0.0, 1.0) * static_cast<double>(segments());
+  const std::size_t first = std::min(static_cast<std::size_t>(place), segments() - 1);
+  const auto between = [&](Vector Transform::* part) {
+    return poses_[first].*part +
+           (poses_[first + 1].*part - poses_[first].*part) * (place - static_cast<double>(first));
+  };
+  return {between(&Transform::x), between(&Transform::y), between(&Transform::z),
+          between(&Transform::offset)};
+}
+
+double Trajectory::longest_way(const Bounds<double>& at_rest) const {
+  if (!at_rest.finite()) return infinity;
+  double longest = 0;
+  for (unsigned corner = 0; corner < 8; ++corner) {
+    const Vector point =
+        at_rest.low + at_rest.size() * cast<double>(Vec3{corner & 1U, corner >> 1 & 1U, corner >> 2});
+    double way = 0;
+    for (std::size_t i = 0; i < segments(); ++i)
+      way += length(poses_[i + 1].point(point) - poses_[i].point(point));
+    longest = max(longest, way);
+  }
+  return longest;
 }
 
 AnimatedTransform Trajectory::about(const Vector& origin, bool is_inverted) const {

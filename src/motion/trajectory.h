@@ -30,6 +30,9 @@ class Trajectory {
 
   [[nodiscard]] std::size_t segments() const { return poses_.size() - 1; }
   [[nodiscard]] bool is_still() const;
+  [[nodiscard]] Transform pose_at(double time) const;
+  /// The farthest that any point of a box travels.
+  [[nodiscard]] double longest_way(const Bounds<double>& at_rest) const;
   /// For points that are relative to `origin`.
   [[nodiscard]] AnimatedTransform from_rest(const Vector& origin) const;
   [[nodiscard]] AnimatedTransform to_rest(const Vector& origin) const;

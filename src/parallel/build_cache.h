@@ -19,6 +19,13 @@ class BuildCache {
     return std::static_pointer_cast<const T>(find_or_build({typeid(T), inputs}, build));
   }
 
+  template <class T>
+  [[nodiscard]] bool holds(std::uint64_t inputs) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = built_.find({typeid(T), inputs});
+    return found != built_.end() && !found->second.expired();
+  }
+
   /// How many things were built since the last call. It also forgets those that are gone.
   std::size_t take_count();
 

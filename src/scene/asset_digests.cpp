@@ -52,15 +52,23 @@ void work_out(const Model& model, AssetDigests& digests) {
   digests.whole = all.value();
 }
 
+BuildCache& known_digests() {
+  static BuildCache known;
+  return known;
+}
+
 }  // namespace
+
+bool AssetDigests::are_kept(const void* asset) {
+  return known_digests().holds<AssetDigests>(reinterpret_cast<std::uintptr_t>(asset));
+}
 
 template <class Asset>
 std::shared_ptr<const AssetDigests> AssetDigests::of(const std::shared_ptr<const Asset>& asset) {
-  static BuildCache known;
-  return known.get<AssetDigests>(reinterpret_cast<std::uintptr_t>(asset.get()), [&] {
+  return known_digests().get<AssetDigests>(reinterpret_cast<std::uintptr_t>(asset.get()), [&] {
     constexpr std::size_t builds_between_sweeps = 1024;
     static std::atomic<std::size_t> builds = 0;
-    if (++builds % builds_between_sweeps == 0) known.take_count();
+    if (++builds % builds_between_sweeps == 0) known_digests().take_count();
     const auto digests = std::make_shared<AssetDigests>(asset);
     work_out(*asset, *digests);
     return digests;

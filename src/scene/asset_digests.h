@@ -14,6 +14,9 @@ struct AssetDigests {
   template <class Asset>
   static std::shared_ptr<const AssetDigests> of(const std::shared_ptr<const Asset>& asset);
 
+  /// Whether anything keeps those of this asset, which must then have been found valid.
+  static bool are_kept(const void* asset);
+
   std::shared_ptr<const void> asset;  ///< Held so that nothing else gets its address.
   std::uint64_t whole = 0;
   std::map<const Triangles*, std::uint64_t> parts{};  ///< Of a model, without their materials and names.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "octaray/error.h"
+#include "scene/asset_digests.h"
 #include "scene/key_visitor.h"
 #include "scene/models.h"
 #include "text/suggest.h"
@@ -67,7 +68,10 @@ class Validator : public KeyVisitor {
       require(!loaded || is_whole(*loaded), name,
               "needs a pixel, and any alpha, for each place of its bitmap");
     if constexpr (requires { fault_of(*loaded); }) {
-      const char* const cause = loaded && checked_.insert(loaded.get()).second ? fault_of(*loaded) : nullptr;
+      const char* const cause =
+          loaded && checked_.insert(loaded.get()).second && !AssetDigests::are_kept(loaded.get())
+              ? fault_of(*loaded)
+              : nullptr;
       if (cause != nullptr) require(false, name, cause);
     }
   }

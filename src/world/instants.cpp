@@ -5,6 +5,7 @@
 
 #include "camera/film_space.h"
 #include "geometry/sdf/compile.h"
+#include "motion/crowd.h"
 #include "motion/shutter_samples.h"
 #include "scene/validate.h"
 #include "world/scene_flow.h"
@@ -12,25 +13,22 @@
 namespace octaray {
 namespace {
 
-/// From one instant to the next, a field moves by up to so many pixels, which the pixel filter smooths over.
-constexpr double pixels_per_instant = 1;
 constexpr std::size_t probes_per_field = 1024;
-/// What is nearer than this share of the way to the subject is most likely out of view.
-constexpr double nearest_seen_share = 0.25;
 
 /// Keys may lead to a value that no scene can have, such as a radius of 0. Then it stops short of that.
-std::unique_ptr<Instant> instant_near(const PreparedScene& frame, double subframe, auto scene_at) {
+std::unique_ptr<Instant> instant_near(const PreparedScene& frame, double subframe, bool is_in_shutter) {
   for (const double share : {1.0, 0.999, 0.5}) {
-    Scene scene = scene_at(share * subframe);
+    Scene scene =
+        is_in_shutter ? frame.shutter->instant(share * subframe) : at_subframe(frame.scene, share * subframe);
     if (find_fault(scene)) continue;
-    auto instant = std::make_unique<Instant>(std::move(scene), frame);
+    auto instant = std::make_unique<Instant>(std::move(scene), frame, is_in_shutter);
     if (instant->prepared.objects.surfaces.size() == frame.objects.surfaces.size()) return instant;
   }
-  return std::make_unique<Instant>(frame.scene, frame);
+  return std::make_unique<Instant>(frame.scene, frame, is_in_shutter);
 }
 
 std::unique_ptr<Instant> within_shutter(const PreparedScene& frame, double subframe) {
-  return instant_near(frame, subframe, [&](double time) { return frame.shutter->instant(time); });
+  return instant_near(frame, subframe, /*is_in_shutter=*/true);
 }
 
 /// Samples could miss a small part, but not this.
@@ -45,8 +43,8 @@ double farthest_way_of_parts(const sdf::CompiledField& now, const sdf::CompiledF
   return farthest;
 }
 
-/// In pixels, the farthest that any field's surface goes between the frame's own moment and this time.
-double deformation_until(PreparedScene& frame, double subframe) {
+/// That the fields need, between the frame's own moment and this time.
+double instants_until(PreparedScene& frame, double subframe) {
   const Viewpoint view(frame.scene, frame.objects.subject);
   const std::unique_ptr<Instant> other = within_shutter(frame, subframe);
   const SceneFlow flow(frame, other->prepared, view.position);
@@ -68,8 +66,7 @@ double deformation_until(PreparedScene& frame, double subframe) {
     flow.advance(number, {}, moved);
     double way = farthest_way_of_parts(*surface.field, *other->prepared.objects.surfaces[number].field);
     for (const auto& [from, to] : std::views::zip(points, moved)) way = max(way, double{length(to - from)});
-    most = max(most, way / view.pixel_size_at(
-                               max(double{length(middle)}, nearest_seen_share * view.subject_distance)));
+    most = max(most, instants_for_way(way, bounds.center(), view));
   }
   return most;
 }
@@ -78,11 +75,13 @@ double deformation_until(PreparedScene& frame, double subframe) {
 
 std::vector<std::unique_ptr<Instant>> instants_of_shutter(PreparedScene& frame) {
   const double shutter = frame.scene.camera.shutter;
-  int count = frame.shutter->fewest_instants();
-  if (count < Shutter::most_instants && std::ranges::any_of(frame.placed, &PlacedObject::deforms)) {
-    const double pixels = deformation_until(frame, -shutter / 2) + deformation_until(frame, shutter / 2);
-    count = std::max(
-        count, static_cast<int>(std::fmin(std::ceil(pixels / pixels_per_instant), Shutter::most_instants)));
+  int count = std::max(frame.shutter->fewest_instants(), frame.instants_of_crowd);
+  const auto is_deforming_field = [&](const Surface& surface) {
+    return surface.field && frame.placed[surface.object].deforms;
+  };
+  if (count < Shutter::most_instants && std::ranges::any_of(frame.objects.surfaces, is_deforming_field)) {
+    const double wanted = instants_until(frame, -shutter / 2) + instants_until(frame, shutter / 2);
+    count = std::max(count, static_cast<int>(std::fmin(wanted, Shutter::most_instants)));
   }
   count = std::min(count, frame.scene.image.samples);
   const ShutterSamples samples(frame.scene.image, shutter, count);
@@ -94,9 +93,8 @@ std::vector<std::unique_ptr<Instant>> instants_of_shutter(PreparedScene& frame) 
 
 std::vector<std::unique_ptr<Instant>> neighbouring_frames(const PreparedScene& frame) {
   std::vector<std::unique_ptr<Instant>> neighbours(2);
-  const auto scene_at = [&](double time) { return at_subframe(frame.scene, time); };
-  neighbours[0] = instant_near(frame, 1, scene_at);
-  neighbours[1] = instant_near(frame, -1, scene_at);
+  neighbours[0] = instant_near(frame, 1, /*is_in_shutter=*/false);
+  neighbours[1] = instant_near(frame, -1, /*is_in_shutter=*/false);
   return neighbours;
 }
 
@@ -105,7 +103,7 @@ std::uint64_t digest_of_motion(PreparedScene& frame) {
   const auto add_path = [&](const Trajectory& trajectory) { all.add(digest(trajectory.from_rest({}).keys)); };
   if (frame.camera_path) add_path(*frame.camera_path);
   for (const PlacedObject& placed : frame.placed) {
-    if (placed.trajectory) add_path(*placed.trajectory);
+    if (const auto& path = placed.trajectory ? placed.trajectory : placed.stepped_path) add_path(*path);
   }
   for (const auto* others : {&frame.instants, &frame.neighbours}) {
     for (const auto& other : *others) all.add(other->prepared.digests.of_all().digest);

@@ -9,7 +9,8 @@ namespace octaray {
 
 /// A frame's scene at another time, with the same surfaces.
 struct Instant {
-  Instant(Scene moved, const PreparedScene& frame) : scene(std::move(moved)), prepared(scene, frame) {}
+  Instant(Scene moved, const PreparedScene& frame, bool is_in_shutter)
+      : scene(std::move(moved)), prepared(scene, frame, is_in_shutter) {}
 
   Scene scene;
   PreparedScene prepared;

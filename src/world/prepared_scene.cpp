@@ -1,4 +1,5 @@
 #include "world/prepared_scene.h"
+#include "motion/crowd.h"
 #include "scene/material_traits.h"
 #include "world/instants.h"
 
@@ -36,23 +37,23 @@ bool find_plate_lamps(const Scene& scene, const std::vector<Surface>& surfaces,
 }  // namespace
 
 PreparedScene::PreparedScene(const Scene& valid_scene, const WorldKernels& own_kernels, BuildCache& own_cache)
-    : PreparedScene(valid_scene, own_kernels, own_cache, nullptr) {
+    : PreparedScene(valid_scene, own_kernels, own_cache, nullptr, false) {
   camera_path = camera_trajectory(scene, objects.subject);
   instants = instants_of_shutter(*this);
   if (scene.image.has(Pass::motion)) neighbours = neighbouring_frames(*this);
 }
 
-PreparedScene::PreparedScene(const Scene& moved, const PreparedScene& frame)
-    : PreparedScene(moved, frame.kernels, frame.cache, &frame) {}
+PreparedScene::PreparedScene(const Scene& moved, const PreparedScene& frame, bool is_in_shutter)
+    : PreparedScene(moved, frame.kernels, frame.cache, &frame, is_in_shutter) {}
 
 PreparedScene::PreparedScene(const Scene& valid_scene, const WorldKernels& own_kernels, BuildCache& own_cache,
-                             const PreparedScene* frame)
+                             const PreparedScene* frame, bool is_in_shutter)
     : scene(valid_scene),
       kernels(own_kernels),
       cache(own_cache),
       digests(scene),
       placed(place_objects(scene.objects)),
-      objects(plan_objects(frame)),
+      objects(frame != nullptr ? plan_objects_like(*frame, is_in_shutter) : plan_objects()),
       shader(scene.shader ? std::optional(glsl::compile(scene, *scene.shader, {}, kernels.geometry.lanes))
                           : std::nullopt),
       materials(scene, objects.surfaces, kernels.geometry.lanes),
@@ -60,21 +61,29 @@ PreparedScene::PreparedScene(const Scene& valid_scene, const WorldKernels& own_k
 
 PreparedScene::~PreparedScene() = default;
 
-ObjectSet PreparedScene::plan_objects(const PreparedScene* frame) {
+ObjectSet PreparedScene::plan_objects() {
   const PlanContext context{scene, kernels.geometry, cache, digests};
-  if (frame != nullptr) {
-    if (placed.size() != frame->placed.size()) throw Error("an animation cannot add or remove objects");
-    for (auto [own, same] : std::views::zip(placed, frame->placed))
-      std::tie(own.lights_plate, own.trajectory, own.deforms) =
-          std::tie(same.lights_plate, same.trajectory, same.deforms);
-    return {placed, context};
-  }
   shutter.emplace(scene, placed);
   ObjectSet planned(placed, context);
-  // Only the surfaces tell what glows, and those lamps belong in other layers.
-  if (std::ranges::any_of(planned.surfaces, is_catcher) && find_plate_lamps(scene, planned.surfaces, placed))
-    return {placed, context};
+  // Only the surfaces tell what glows and how far things move, and either may change the plans.
+  const bool has_lamps =
+      std::ranges::any_of(planned.surfaces, is_catcher) && find_plate_lamps(scene, planned.surfaces, placed);
+  if (scene.camera.shutter > 0)
+    instants_of_crowd =
+        step_crowd(placed, planned.surfaces, Viewpoint(scene, planned.subject), scene.image.samples);
+  if (has_lamps || instants_of_crowd > 0) return {placed, context};
   return planned;
+}
+
+ObjectSet PreparedScene::plan_objects_like(const PreparedScene& frame, bool is_in_shutter) {
+  if (placed.size() != frame.placed.size()) throw Error("an animation cannot add or remove objects");
+  for (auto [own, same] : std::views::zip(placed, frame.placed)) {
+    std::tie(own.lights_plate, own.trajectory, own.deforms) =
+        std::tie(same.lights_plate, same.trajectory, same.deforms);
+    if (is_in_shutter && same.stepped_path)
+      own.to_scene = same.stepped_path->pose_at(scene.subframe - frame.scene.subframe) * own.to_scene;
+  }
+  return {placed, {scene, kernels.geometry, cache, digests}};
 }
 
 }  // namespace octaray

@@ -31,8 +31,8 @@ struct WorldKernels {
 /// scene. Making one finds every `SceneError` that validation cannot, and builds no tree.
 struct PreparedScene {
   PreparedScene(const Scene& valid_scene, const WorldKernels& own_kernels, BuildCache& own_cache);
-  /// For the same scene at another time.
-  PreparedScene(const Scene& moved, const PreparedScene& frame);
+  /// For the same scene at another time. Within the shutter, all that moves as a whole is at rest in it.
+  PreparedScene(const Scene& moved, const PreparedScene& frame, bool is_in_shutter);
   ~PreparedScene();
   PreparedScene(const PreparedScene&) = delete;
   PreparedScene& operator=(const PreparedScene&) = delete;
@@ -43,6 +43,7 @@ struct PreparedScene {
   SceneDigests digests;
   std::vector<PlacedObject> placed;
   std::optional<Shutter> shutter;  ///< Of the frame itself.
+  int instants_of_crowd = 0;
   ObjectSet objects;
   std::optional<glsl::Routine> shader;
   MaterialTable materials;
@@ -54,8 +55,9 @@ struct PreparedScene {
 
  private:
   PreparedScene(const Scene& valid_scene, const WorldKernels& own_kernels, BuildCache& own_cache,
-                const PreparedScene* frame);
-  ObjectSet plan_objects(const PreparedScene* frame);
+                const PreparedScene* frame, bool is_in_shutter);
+  ObjectSet plan_objects();
+  ObjectSet plan_objects_like(const PreparedScene& frame, bool is_in_shutter);
 };
 
 }  // namespace octaray

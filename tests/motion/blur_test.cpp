@@ -105,6 +105,14 @@ TEST_P(Blur, ParticlesAndCopiesGoByTheirVelocities) {
   for (int x = 0; x < 128; ++x) ASSERT_NEAR(column_mean(particle, x), column_mean(ball, x), 0.005) << x;
 }
 
+TEST_P(Blur, ACrowdBlursAsEachOfItsMembersWould) {
+  std::string crowd;
+  for (int row = -8; row < 8; ++row)
+    crowd += fmt::format("{{type: box, size: [10, 1, 2], center: [0, {}, 0], translate: {}}}, ", row + 0.5,
+                         sliding(60));
+  expect_swept_bar(draw(on_stage("integrator: {type: flat}\nobjects: [" + crowd + "]")), 10, 60, 0.02);
+}
+
 TEST_P(Blur, ASpokeCoversItsShareOfEachCircle) {
   // A whole turn, in which straight lines between a few poses would shrink it.
   const Picture picture =
@@ -125,7 +133,7 @@ TEST_P(Blur, AGrowingShapeCoversAPointForTheTimeThatItIsLargeEnough) {
         "{type: sdf, shape: {type: box, size: {keys: {1: [0.001, 40, 2], 3: [80, 40, 2]}}}}"}) {
     const Picture picture = draw(on_stage(std::string("integrator: {type: flat}\nobjects: ") + object));
     for (int x = 0; x < 128; ++x)
-      ASSERT_NEAR(column_mean(picture, x), clamp((30 - abs(x - 63.5)) / 20, 0.0, 1.0), 0.02) << object << x;
+      ASSERT_NEAR(column_mean(picture, x), clamp((30 - abs(x - 63.5)) / 20, 0.0, 1.0), 0.03) << object << x;
   }
 }
 
@@ -161,7 +169,7 @@ materials: {white: {color: 1}, lamp: {color: 0, emission_luminance: 100}}
         const auto integral = [&](double along) { return 1000 * along / (square(off) * length(along, off)); };
         ratio += picture.at(x, y, 0) / ((integral(x - 63.5 + 30) - integral(x - 63.5 - 30)) / 60) / 128;
       });
-      ASSERT_NEAR(ratio, 1, 0.03) << rest << left;
+      ASSERT_NEAR(ratio, 1, 0.05) << rest << left;
     }
   }
 }

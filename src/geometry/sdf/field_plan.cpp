@@ -30,10 +30,7 @@ class FieldPlan final : public GeometryPlan {
 
   [[nodiscard]] std::vector<Member> build(const Vantage& vantage) const override {
     std::vector<Group> groups;
-    for (const Layers layer : layers::each) {
-      // What stays as it is serves all of a shutter's instants.
-      for (const bool deforms : {false, true}) add_groups(layer, deforms, vantage, groups);
-    }
+    for (const Layers layer : layers::each) add_groups(layer, vantage, groups);
     std::vector<Member> members(groups.size());
     parallel_for(groups.size(), [&](std::size_t i) { members[i] = build(groups[i], vantage); });
     return members;
@@ -134,13 +131,13 @@ class FieldPlan final : public GeometryPlan {
 
   /// One field is far faster than many, but a union hides whatever is inside its parts. So a field that rays
   /// can be in, or that is too large to be precise, is united only with others that it stays clear of.
-  void add_groups(Layers layer, bool deforms, const Vantage& vantage, std::vector<Group>& all) const {
+  void add_groups(Layers layer, const Vantage& vantage, std::vector<Group>& all) const {
     const Bounds<double> near =
         Bounds<double>::around(vantage.eye, splat(farthest_united * vantage.limits.scene_scale));
     Group usual{{}, false};
     std::vector<Group> groups;
     for (const Field& field : fields_) {
-      if (field.layer != layer || field.deforms != deforms) continue;
+      if (field.layer != layer) continue;
       const bool is_entered = has_rays_inside(field, vantage);
       if (!is_entered && near.contains(field.bounds().low) && near.contains(field.bounds().high)) {
         usual.fields.push_back(&field);

@@ -1,5 +1,7 @@
 #include "integrators/kernels/shadow_catcher.h"
 
+#include <algorithm>
+
 namespace octaray {
 
 ShadowCatcher::Before::Before(const IntegratorContext& whole)
@@ -14,8 +16,10 @@ ShadowCatcher::ShadowCatcher(const IntegratorContext& context, WaveSums& sums)
       backdrop_(world_),
       meter_(context, sums) {
   const World* const before = world_.before_additions.get();
+  const auto shines = [](const LightData<float>& light) { return largest(light.strength) > 0; };
   // With no light at all, there would be nothing to compare with.
-  if (before != nullptr && (!before->lights.lights.empty() || largest(before->lights.background) > 0))
+  if (before != nullptr &&
+      (std::ranges::any_of(before->lights.lights, shines) || largest(before->lights.background) > 0))
     before_.emplace(context);
 }
 
@@ -48,8 +52,9 @@ Float ShadowCatcher::show_backdrop(Wave& wave, std::size_t packet, Mask caught) 
 void ShadowCatcher::start_at_catchers(const Wave& wave) {
   Wave& own = at_catchers_;
   own.resize(wave.rays.size());
-  own.first_sample = wave.first_sample;
-  own.samples = wave.samples;
+  // It counts as of one sample, or paths would be numbered afresh, and differently with and without the
+  // objects.
+  own.samples = 1;
   own.samplers = wave.samplers;
   own.starts_at_camera = false;
   for (std::size_t i = 0; const Glimpse& glimpse : wave.glimpses) {

@@ -39,11 +39,12 @@ Patch<float> rough_patch(const Vec3<float>& center, float side) {
 
 class CubeSplitter {
  public:
-  CubeSplitter(const UnitedField& field, float depth, Harvest& harvest)
+  CubeSplitter(const UnitedField& field, const PatchSettings& settings, Harvest& harvest)
       : nodes_(field.nodes),
-        depth_(depth),
+        depth_(settings.depth),
+        least_side_(least_side_in_depths * depth_ / settings.edge_fineness),
         pruner_(field.depth),
-        fitter_(nodes_, field.depth, depth),
+        fitter_(nodes_, field.depth, depth_),
         harvest_(harvest) {}
 
   void split(Open& cube, float side) {
@@ -65,16 +66,14 @@ class CubeSplitter {
   void cover(std::span<const std::uint32_t> code, const Vec3<float>& center, float side) {
     Open left{center, {}};
     bool is_rough = false;
-    const bool is_last =
-        side < 2 * max(least_side_in_depths * depth_, least_side_over_distance * length(center));
+    const bool is_last = side < 2 * max(least_side_, least_side_over_distance * length(center));
     for_each_united_part(nodes_, code, [&](std::span<const std::uint32_t> part) {
       part_.code.assign(part.begin(), part.end());
       part_.summarize(nodes_);
       const auto is_join = [this](std::uint32_t node) { return nodes_[node].role == Role::combiner; };
       if (const auto patch = fitter_.fit(part_, center, side)) {
         if (!patch->box.empty()) harvest_.patches.push_back(*patch);
-      } else if (is_last || (part_.finest_detail < least_side_in_depths * depth_ &&
-                             std::ranges::none_of(part, is_join))) {
+      } else if (is_last || (part_.finest_detail < least_side_ && std::ranges::none_of(part, is_join))) {
         is_rough = true;
       } else {
         UnitedField::unite(left.code, part);
@@ -86,6 +85,7 @@ class CubeSplitter {
 
   std::span<const Node> nodes_;
   float depth_;
+  float least_side_;
   Pruner pruner_;
   PatchFitter fitter_;
   Harvest& harvest_;
@@ -106,7 +106,7 @@ std::vector<Patch<float>> draft_patches(const UnitedField& field, std::vector<st
     std::vector<Harvest> harvests((open.size() + cubes_per_task - 1) / cubes_per_task);
     parallel_chunks(open.size(), cubes_per_task, [&](std::size_t begin, std::size_t end) {
       const FlushDenormals flush;
-      CubeSplitter splitter(field, settings.depth, harvests[begin / cubes_per_task]);
+      CubeSplitter splitter(field, settings, harvests[begin / cubes_per_task]);
       for (std::size_t i = begin; i < end; ++i) splitter.split(open[i], side);
     });
     open.clear();

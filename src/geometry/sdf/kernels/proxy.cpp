@@ -37,7 +37,8 @@ Proxy::Proxy(const UnitedField& field, const Program& beyond, const PatchSetting
 
   const std::uint32_t most = std::max(settings.most, carving.empty() ? 0 : fewest_patches);
   const std::vector<Patch<float>> drafted =
-      side > 0 ? draft_patches(field, rest, {depth, most}, center, side) : std::vector<Patch<float>>();
+      side > 0 ? draft_patches(field, rest, {depth, most, settings.edge_fineness}, center, side)
+               : std::vector<Patch<float>>();
   is_useful = !carving.empty() || drafted.size() > 1;
   patches = PatchTree(drafted);
   if (is_useful && is_two_sided && field.parts.size() == 1 && !field.whole.mixes_surfaces)
