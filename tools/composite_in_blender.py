@@ -2,7 +2,8 @@
 
     blender -b --factory-startup -P tools/composite_in_blender.py -- SHOT.exr PLATE OUTPUT.png [SHUTTER]
 
-The shot is transparent, has its own shutter at 0, and has the passes shadow_catcher, motion and depth.
+The shot is transparent and as large as the plate. It has no blur of its own, and has the passes shadow_catcher, motion
+and depth.
 """
 
 from __future__ import annotations
@@ -51,13 +52,12 @@ def main(shot_file: str, plate_file: str, output: str, shutter: str = str(USUAL_
     graph = Graph(scene.node_tree)
     shot, plate = graph.read(shot_file), graph.read(plate_file)
 
-    fitted = graph.add("Scale", {0: plate.outputs[0]}, space="RENDER_SIZE", frame_method="CROP")
-    lit = graph.add("MixRGB", {1: fitted.outputs[0], 2: shot.outputs["shadow_catcher"]}, blend_type="MULTIPLY")
+    lit = graph.add("MixRGB", {1: plate.outputs[0], 2: shot.outputs["shadow_catcher"]}, blend_type="MULTIPLY")
     blurred = graph.add("VecBlur", {0: shot.outputs["Combined"], 1: shot.outputs["Depth"], 2: speed(graph, shot)},
                         samples=BLUR_SAMPLES, factor=float(shutter))
     graph.add("Composite", {0: graph.add("AlphaOver", {1: lit.outputs[0], 2: blurred.outputs[0]}).outputs[0]})
 
-    scene.render.resolution_x, scene.render.resolution_y = shot.image.size
+    scene.render.resolution_x, scene.render.resolution_y = plate.image.size
     scene.view_settings.view_transform = "Standard"
     scene.render.filepath = str(Path(output).resolve())
     bpy.ops.render.render(write_still=True)
