@@ -115,7 +115,7 @@ def main() -> int:
     parser.add_argument("--motion", action="store_true", help="in place of the rows, blurred frames beside still ones")
     arguments = parser.parse_args()
     known = {row.name: row for row in rows(arguments.seed)}
-    names = list(TARGETS if arguments.shots else MOTION_ROWS if arguments.motion else known)
+    names = list(TARGETS) if arguments.shots else list(MOTION_ROWS) if arguments.motion else list(known)
     if not set(arguments.names) <= set(names):
         parser.error(f"the rows are {', '.join(names)}")
 

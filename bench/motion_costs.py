@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import shots
 from renderers import Bench
@@ -19,7 +20,7 @@ SAMPLES = 64
 SHUTTER = 0.5
 
 
-def keys(middle: object, step: object) -> Json:
+def keys(middle: ArrayLike, step: ArrayLike) -> Json:
     """It is at `middle` at frame 2."""
     return {"keys": {"1": np.subtract(middle, step).tolist(), "3": np.add(middle, step).tolist()}}
 

@@ -79,11 +79,12 @@ struct FilmLayout {
     unshadowed = 1,    ///< The direct light that would reach it,
     blocked = 2,       ///< the part of that which opaque things keep away,
     behind_glass = 3,  ///< and the part of the rest that has glass in its way.
-    weight = 4,        ///< Of the samples in the next three.
+    weight = 4,        ///< Of the samples in the next four.
     change_squared = 5,
     light_after = 6,   ///< The colour that it has with the other objects,
     light_before = 9,  ///< and without them.
-    backdrops = 12     ///< What it shows of the background or the plate, and then of each environment.
+    behind = 12,       ///< About how bright the plate is there.
+    backdrops = 13     ///< What it shows of the background or the plate, and then of each environment.
   };
   std::vector<int> backdrop_groups;  ///< The plane of the light group of each of those backdrops.
 

@@ -46,6 +46,14 @@ std::vector<PlacedObject> objects_named(std::span<const PlacedObject> objects, c
   return named;
 }
 
+const PlacedObject* carrier_of(const PlacedObject& placed, std::span<const PlacedObject> siblings) {
+  const auto* scatter = std::get_if<object::Scatter>(&placed.object->form);
+  if (scatter == nullptr) return &placed;
+  const auto ground = std::ranges::find_if(
+      siblings, [&](const PlacedObject& other) { return other.answers_to(scatter->on); });
+  return ground != siblings.end() && scatter->bounds.empty() ? &*ground : nullptr;
+}
+
 void PlacedObject::check_volume(const Surface& own) const {
   if (own.fill != Fill::volume) return;
   const std::string volume = "the volume '" + own.material + "' ";

@@ -41,6 +41,10 @@ struct PlacedObject {
 /// called by its type and its count among the unnamed, such as "sphere#2", which no animation changes.
 std::vector<PlacedObject> place_objects(std::span<const Object> objects, const PlacedObject& around = {});
 
+/// The object whose movement it shares: itself or, for a scatter, its ground. Null for a scatter that keeps
+/// to `bounds`, whose copies stay where they are in the scene.
+const PlacedObject* carrier_of(const PlacedObject& placed, std::span<const PlacedObject> siblings);
+
 /// Those that answer to a name. Throws `Error` if there are none.
 std::vector<PlacedObject> objects_named(std::span<const PlacedObject> objects, const std::string& name);
 

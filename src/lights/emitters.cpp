@@ -85,6 +85,17 @@ class EmitterBuilder {
     return static_cast<float>(entry->second);
   }
 
+  /// For the lights from `first` on, which are those of a surface or of one part of it.
+  void finish(std::size_t first, const Surface& surface, std::optional<std::uint32_t> part) {
+    const bool has_velocity = surface.velocity_of_part && part;
+    for (LightData<float>& light : std::span(table_.lights).subspan(first)) {
+      light.motion = table_.motion_of_surface.back();
+      if ((surface.layer() & setting_.layers) == 0) light.strength = {};
+      if (has_velocity) light.velocity = cast<float>(surface.velocity_of_part(*part));
+      table_.has_moving_emitters = table_.has_moving_emitters || has_velocity || light.motion > 0;
+    }
+  }
+
   /// Returns the root of its splits.
   PieceSplit add_whole(const Outline& outline, const MaterialData& material) {
     if (!outline.bounds.finite()) return {.next = LightTable::no_light};
@@ -207,7 +218,7 @@ void add_emitters(const std::vector<Surface>& surfaces, const MaterialTable& mat
     const auto count = static_cast<std::uint32_t>(table.first_emitters[number + 1]) - first;
     const auto& cut = cuts[number];
     const bool shines = material.emits();
-    const float motion = table.motion_of_surface.emplace_back(shines ? builder.motion_of(surface) : 0);
+    table.motion_of_surface.push_back(shines ? builder.motion_of(surface) : 0);
     for (std::uint32_t part = 0; part < count && shines; ++part) {
       const std::size_t first_light = table.lights.size();
       const PieceSplit root =
@@ -216,13 +227,7 @@ void add_emitters(const std::vector<Surface>& surfaces, const MaterialTable& mat
               : builder.add_whole(count == surface.parts ? surface.outline_of_part(part) : surface.outline,
                                   material);
       table.splits[first + part] = root;
-      const bool has_velocity = surface.velocity_of_part && count == surface.parts;
-      for (LightData<float>& light : std::span(table.lights).subspan(first_light)) {
-        light.motion = motion;
-        if ((surface.layer() & setting.layers) == 0) light.strength = {};
-        if (has_velocity) light.velocity = cast<float>(surface.velocity_of_part(part));
-        table.has_moving_emitters = table.has_moving_emitters || has_velocity || motion > 0;
-      }
+      builder.finish(first_light, surface, count == surface.parts ? std::optional(part) : std::nullopt);
     }
   }
 }

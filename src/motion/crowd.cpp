@@ -33,8 +33,9 @@ double instants_for_way(double way, const Vector& place, const Viewpoint& view) 
 
 int step_crowd(std::span<PlacedObject> objects, std::span<const Surface> surfaces, const Viewpoint& view,
                int samples) {
-  const auto affordable = static_cast<double>(std::min<std::size_t>(std::min(samples, Shutter::most_instants),
-                                                                    most_placements / (surfaces.size() + 1)));
+  const auto affordable =
+      static_cast<double>(std::min({static_cast<std::size_t>(samples), std::size_t{Shutter::most_instants},
+                                    most_placements / (surfaces.size() + 1)}));
   std::map<const Trajectory*, double> needs;
   for (const Surface& surface : surfaces) {
     if (!surface.trajectory) continue;

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "camera/film_space.h"
+#include "motion/skeleton.h"
 #include "scene/scene_digest.h"
 
 namespace octaray {
@@ -18,59 +19,38 @@ constexpr int fewest_deforming_instants = 4;
 /// An instant of a whole shader costs nothing to make.
 constexpr int shader_instants = 256;
 
-/// The placements that move whole objects, as a tree. They point into a scene.
-struct Skeleton {
-  static constexpr std::size_t none = -1;
-  struct Joint {
-    Placement* placement;
-    std::size_t parent;
-  };
-
-  explicit Skeleton(Scene& scene) { add(scene.objects, none); }
-
-  void add(std::span<Object> objects, std::size_t parent) {
-    for (Object& object : objects) {
-      std::size_t last = parent;
-      const auto join = [&](Placement& placement) {
-        joints.push_back({&placement, last});
-        last = joints.size() - 1;
-      };
-      // A scatter's placement is that of each copy.
-      if (!std::holds_alternative<object::Scatter>(object.form)) join(object.placement);
-      if (auto* field = std::get_if<object::Sdf>(&object.form)) join(field->shape.placement);
-      auto* const group = std::get_if<object::Group>(&object.form);
-      group != nullptr ? add(group->of, last) : leaves.push_back(last);
-    }
-  }
-
-  [[nodiscard]] Transform to_scene(std::size_t joint) const {
-    return joint == none ? Transform{}
-                         : to_scene(joints[joint].parent) * to_transform(*joints[joint].placement);
-  }
-
-  std::vector<Joint> joints;
-  std::vector<std::size_t> leaves;  ///< The last joint of each placed object.
-};
-
-bool are_alike(const Placement& a, const Placement& b) {
-  return std::tie(a.center, a.scale, a.rotate, a.translate) ==
-         std::tie(b.center, b.scale, b.rotate, b.translate);
-}
-
 void set_subframe(Scene& scene, double subframe) {
   scene.subframe = subframe;
   if (scene.animate) scene.animate(scene);
 }
 
-/// A scatter stands on its ground, wherever that goes.
-void let_scatters_follow(std::span<PlacedObject> objects) {
-  for (PlacedObject& placed : objects) {
-    const auto* scatter = std::get_if<object::Scatter>(&placed.object->form);
-    if (scatter == nullptr) continue;
-    const auto ground = std::ranges::find_if(
-        objects, [&](const PlacedObject& other) { return other.answers_to(scatter->on); });
-    if (ground != objects.end()) placed.trajectory = ground->trajectory;
+void for_each_pose(Scene& moving, const Scene& frame, std::size_t segments, const auto& visit) {
+  for (std::size_t pose = 0; pose <= segments; ++pose) {
+    set_subframe(moving, frame.subframe + Trajectory::time_of(pose, segments, frame.camera.shutter));
+    visit();
   }
+}
+
+using Trajectories = std::map<std::size_t, std::shared_ptr<const Trajectory>>;
+
+/// For each joint that moves. The skeleton is that of `moving`.
+Trajectories follow_joints(const Skeleton& skeleton, Scene& moving, const Scene& frame) {
+  Trajectories trajectories;
+  std::map<std::size_t, std::vector<Transform>> unsettled;
+  for (std::size_t joint = 0; joint < skeleton.joints.size(); ++joint) {
+    if (skeleton.joints[joint].moves && !skeleton.grows(joint)) unsettled[joint];
+  }
+  for (const std::size_t segments : {first_segments, Trajectory::most_segments}) {
+    if (unsettled.empty()) break;
+    for_each_pose(moving, frame, segments, [&] {
+      for (auto& [joint, frames] : unsettled) frames.push_back(skeleton.to_scene(joint));
+    });
+    for (auto& [joint, frames] : unsettled)
+      trajectories[joint] = std::make_shared<Trajectory>(std::exchange(frames, {}), frame.camera.shutter);
+    std::erase_if(unsettled,
+                  [&](const auto& entry) { return trajectories[entry.first]->segments() < segments; });
+  }
+  return trajectories;
 }
 
 /// Of the fog, the background and the like.
@@ -91,7 +71,7 @@ Scene at_subframe(const Scene& scene, double subframe) {
 std::optional<Trajectory> camera_trajectory(const Scene& scene, const Bounds<double>& subject) {
   const double shutter = scene.camera.shutter;
   if (shutter == 0) return std::nullopt;
-    Scene moving = scene;
+  Scene moving = scene;
   const auto follow = [&](std::size_t segments) {
     std::vector<Transform> frames(segments + 1);
     for (std::size_t i = 0; i < frames.size(); ++i) {
@@ -116,53 +96,35 @@ Shutter::Shutter(const Scene& scene, std::span<PlacedObject> objects) : scene_(s
 }
 
 void Shutter::follow_placements(std::span<PlacedObject> objects) {
-  const double shutter = scene_.camera.shutter;
   Scene moving = scene_;
-  const Skeleton skeleton(moving);
-  const auto placements =
-      skeleton.joints | std::views::transform([](const auto& joint) { return *joint.placement; });
-  at_rest_.assign_range(placements);
-  const auto for_each_pose = [&](std::size_t segments, auto visit) {
-    for (std::size_t pose = 0; pose <= segments; ++pose) {
-      set_subframe(moving, scene_.subframe + Trajectory::time_of(pose, segments, shutter));
-      visit();
-    }
-  };
-
-  std::map<std::size_t, std::shared_ptr<const Trajectory>> trajectories;
+  Skeleton skeleton(moving);
+  for (const Skeleton::Joint& joint : skeleton.joints) at_rest_.emplace_back(*joint.placement);
   set_subframe(moving, scene_.subframe);
-  for_each_pose(first_segments, [&, middle = std::vector(std::from_range, placements)] {
-    for (std::size_t joint = 0; joint < middle.size(); ++joint) {
-      if (!are_alike(placements[static_cast<std::ptrdiff_t>(joint)], middle[joint])) trajectories[joint];
-    }
-  });
-  for (const std::size_t segments : {first_segments, Trajectory::most_segments}) {
-    std::map<std::size_t, std::vector<Transform>> unsettled;
-    for (const auto& [joint, trajectory] : trajectories) {
-      if (!trajectory || trajectory->segments() == first_segments) unsettled[joint];
-    }
-    if (unsettled.empty()) break;
-    for_each_pose(segments, [&] {
-      for (auto& [joint, frames] : unsettled) frames.push_back(skeleton.to_scene(joint));
-    });
-    for (const auto& [joint, frames] : unsettled)
-      trajectories[joint] = std::make_shared<Trajectory>(frames, shutter);
+  skeleton.mark_rest();
+  for_each_pose(moving, scene_, first_segments, [&] { skeleton.note_changes(); });
+  for (std::size_t joint = 0; joint < at_rest_.size(); ++joint) {
+    if (skeleton.grows(joint)) at_rest_[joint].reset();
   }
-
+  const Trajectories trajectories = follow_joints(skeleton, moving, scene_);
   for (auto [placed, leaf] : std::views::zip(objects, skeleton.leaves)) {
     std::size_t joint = leaf;
     while (joint != Skeleton::none && !trajectories.contains(joint)) joint = skeleton.joints[joint].parent;
-    if (joint != Skeleton::none && !trajectories[joint]->is_still()) placed.trajectory = trajectories[joint];
+    if (joint != Skeleton::none && !trajectories.at(joint)->is_still())
+      placed.trajectory = trajectories.at(joint);
   }
-  let_scatters_follow(objects);
+  for (PlacedObject& placed : objects) {
+    const PlacedObject* const carrier = carrier_of(placed, objects);
+    if (carrier != &placed) placed.trajectory = carrier != nullptr ? carrier->trajectory : nullptr;
+  }
 }
 
 Scene Shutter::instant(double subframe) const {
   Scene moved = at_subframe(scene_, subframe);
   moved.camera = scene_.camera;
   const Skeleton skeleton(moved);
-  for (const auto& [joint, placement] : std::views::zip(skeleton.joints, at_rest_))
-    *joint.placement = placement;
+  for (const auto& [joint, placement] : std::views::zip(skeleton.joints, at_rest_)) {
+    if (placement) *joint.placement = *placement;
+  }
   return moved;
 }
 

@@ -37,7 +37,7 @@ class Shutter {
   void find_changes(double subframe, std::span<PlacedObject> objects);
 
   const Scene& scene_;
-  std::vector<Placement> at_rest_;
+  std::vector<std::optional<Placement>> at_rest_;  ///< Of each joint that instants leave as it is.
   int fewest_instants_ = 0;
 };
 

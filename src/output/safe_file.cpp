@@ -97,7 +97,7 @@ void SafeFile::check() const {
   if (first_error_ != 0) fail(std::generic_category().message(first_error_));
 }
 
-void SafeFile::sync() {
+void SafeFile::sync() const {
   check();
   require(::fsync(descriptor_) == 0);
 }

@@ -29,7 +29,7 @@ class SafeFile {
   /// Throws `Error` if any write has failed.
   void check() const;
   /// Waits until the bytes are on the disk, and checks.
-  void sync();
+  void sync() const;
   /// After `sync`, gives the file its name.
   void publish();
 

@@ -69,7 +69,7 @@ std::shared_ptr<const AssetDigests> AssetDigests::of(const std::shared_ptr<const
     constexpr std::size_t builds_between_sweeps = 1024;
     static std::atomic<std::size_t> builds = 0;
     if (++builds % builds_between_sweeps == 0) known_digests().take_count();
-    const auto digests = std::make_shared<AssetDigests>(asset);
+    auto digests = std::make_shared<AssetDigests>(asset);
     work_out(*asset, *digests);
     return digests;
   });

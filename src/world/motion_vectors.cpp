@@ -34,6 +34,7 @@ MotionVectors::MotionVectors(PreparedScene& frame, const Vector& eye)
 
 void MotionVectors::measure(std::span<Seen> all) const {
   std::ranges::stable_sort(all, {}, &Seen::surface);
+  const double diagonal = std::hypot(now_.view.size.x, now_.view.size.y);
   const bool wraps = now_.view.projection == Projection::equirectangular;
   for (const auto alike :
        all | std::views::chunk_by([](const Seen& a, const Seen& b) { return a.surface == b.surface; })) {
@@ -46,7 +47,9 @@ void MotionVectors::measure(std::span<Seen> all) const {
         const Vec2<double> from = now_.place_of(seen.place, is_sky);
         const Vec2<double> to = camera.place_of(place, is_sky);
         const double across = wraps ? std::remainder(to.x - from.x, now_.view.size.x) : to.x - from.x;
-        seen.vectors[way] = {static_cast<float>(across), static_cast<float>(to.y - from.y)};
+        // What rushes past the camera would have a compositor smear it over everything.
+        const double share = min(1.0, diagonal / length(across, to.y - from.y));
+        seen.vectors[way] = {static_cast<float>(share * across), static_cast<float>(share * (to.y - from.y))};
       }
       ++way;
     }

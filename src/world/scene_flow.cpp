@@ -15,12 +15,10 @@ SceneFlow::SceneFlow(PreparedScene& now, PreparedScene& then, const Vector& orig
   };
   of_objects_.reserve(now.placed.size());
   for (const PlacedObject& placed : now.placed) {
-    // A scatter stands on its ground.
-    const auto* scatter = std::get_if<object::Scatter>(&placed.object->form);
-    const std::uint32_t carrier =
-        scatter != nullptr ? objects_named(now.placed, scatter->on).front().number : placed.number;
-    of_objects_.push_back(cast<float>(translation(-origin) * stand(then.placed[carrier]) *
-                                      inverse(stand(now.placed[carrier])) * translation(origin)));
+    const PlacedObject* const carrier = carrier_of(placed, now.placed);
+    const Transform move =
+        carrier != nullptr ? stand(then.placed[carrier->number]) * inverse(stand(*carrier)) : Transform{};
+    of_objects_.push_back(cast<float>(translation(-origin) * move * translation(origin)));
   }
   const sdf::CompiledField* last = nullptr;
   for (const auto& [surface, later] : std::views::zip(surfaces_, then.objects.surfaces)) {

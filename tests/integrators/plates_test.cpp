@@ -185,6 +185,18 @@ TEST(Plates, APlateStandsBehindPixelForPixelAndShowsThroughGlass) {
   EXPECT_EQ(parse_scene("{}", "scene.yaml", {ramp_plate(folder, 20)}).image.size, (Vec2{20, 20}));
 }
 
+TEST(Plates, APlateKeepsItsBrightnessWhereNoLightReachesTheCatcher) {
+  const Scratch folder;
+  const std::vector<Override> changes{
+      {"objects.floor.camera", "shadow_catcher"},
+      {"image.transparent", "false"},
+      ramp_plate(folder, 48),
+      {"objects.ball", "{type: sphere, radius: 0.5, center: [0, 1, 0]}"},
+      {"lights", "[{type: spot, position: [5, 4, 0], look_at: [0, 1, 0], angle: 12}]"}};
+  const Picture picture = draw(plate_scene, changes);
+  for (int x = 0; x < 48; ++x) ASSERT_NEAR(picture.at(x, 44, 1), 44.5 / 48, 0.05) << x;
+}
+
 TEST(Plates, AMirrorShowsThePlateThatLiesOnACatcher) {
   const Scratch folder;
   // The mirror turns the view onto the floor, three units to the right of it.

@@ -137,6 +137,14 @@ TEST_P(Blur, AGrowingShapeCoversAPointForTheTimeThatItIsLargeEnough) {
   }
 }
 
+TEST_P(Blur, SmokeThatGrowsFromNothingKeepsItsDensity) {
+  const Picture picture = draw(on_stage(R"(
+materials: {smoke: {type: volume, density: 0.1, albedo: 0}}
+objects: {type: sdf, material: smoke, shape: {type: box}, scale: {keys: {2: [40, 40, 0.001], 3: [40, 40, 40]}}})"));
+  // For half of the shutter, its depth grows evenly to 20.
+  EXPECT_NEAR(column_mean(picture, 64), 0.5 * (1 - (1 - std::exp(-2.0)) / 2), 0.04);
+}
+
 TEST_P(Blur, AShaderSeesEveryTime) {
   const Picture picture = draw(R"(
 image: {size: [128, 16], frame: 2, samples: 64, filter: box}

@@ -118,6 +118,16 @@ camera: {type: equirectangular, position: [0, 0, 5], turntable: 12})");
     ASSERT_NEAR(picture.at(x, 10, channel_number(picture, "forward.u")), 6, 1e-3) << x;
 }
 
+TEST(MotionVectors, AreNoLongerThanThePicture) {
+  const Picture picture = draw(R"(
+image: {size: [40, 30], samples: 1, passes: [motion]}
+camera: {position: {keys: {1: [0, 0.1, 0], 2: [0, 0.1, -1]}}, look_at: [0, 0, -9]}
+objects: {type: plane})");
+  const int u = channel_number(picture, "forward.u");
+  EXPECT_NEAR(length(picture.at(20, 29, u), picture.at(20, 29, u + 1)), 50, 1e-3);
+  EXPECT_LT(picture.at(20, 29, u + 1), 0);
+}
+
 TEST(MotionVectors, ANeighbourWithARadiusOfZeroIsNoError) {
   expect_flow("{type: sdf, shape: {type: sphere, radius: {keys: {1: 0, 3: 40}}}}",
               [](const Vector& point, int step) {

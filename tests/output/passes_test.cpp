@@ -151,7 +151,9 @@ TEST(Cryptomatte, HashesEqualTheSpecifications) {
 }
 
 TEST(Cryptomatte, CoverageIsRankedSumsToAlphaAndIsNamedInTheManifest) {
-  const StoredImage image = render_and_read(layered_scene, ".exr", {{"image.transparent", "true"}});
+  // Clear glass has more coverage than alpha.
+  const StoredImage image = render_and_read(
+      layered_scene, ".exr", {{"image.transparent", "true"}, {"materials.glass.transmission_weight", "0"}});
   EXPECT_EQ(image.spec.get_string_attribute("cryptomatte/3ae39a5/name"), "CryptoObject");
   EXPECT_EQ(image.spec.get_string_attribute("cryptomatte/3ae39a5/hash"), "MurmurHash3_32");
   const std::map<std::string, std::set<std::string>> expected{

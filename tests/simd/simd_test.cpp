@@ -30,6 +30,7 @@ TEST_P(Packets, AgreeWithScalarArithmetic) {
     EXPECT_NEAR(got.cosine, std::cos(radians(360.0 * a)), 4e-7);
     EXPECT_NEAR(got.sine, std::sin(radians(360.0 * a)), 4e-7);
     auto word = std::bit_cast<std::uint32_t>(a);
+    EXPECT_EQ(got.lesser_word, std::min(word, std::bit_cast<std::uint32_t>(b)));
     word = (word ^ word >> 16) * 0x7feb352dU;
     word = (word ^ word >> 15) * 0x846ca68bU;
     EXPECT_EQ(got.hashed, word ^ word >> 16);

@@ -61,7 +61,8 @@ std::vector<Arithmetic> calculate(const std::vector<Vec2<float>>& inputs) {
                         at(to_float(to_word(a))),
                         at(select(((a < b) & ~(a < 0.0F)) | equal(a, b), a, b)),
                         at(gather(table.data(), to_word(a) & 3U)),
-                        at(hash(as_word(a)))};
+                        at(hash(as_word(a))),
+                        at(select(is_below(as_word(a), as_word(b)), as_word(a), as_word(b)))};
     };
   });
 }

@@ -41,7 +41,7 @@ struct Direction {
 /// The results of the packet functions on one pair of numbers.
 struct Arithmetic {
   float least, greatest, negated, floor, round, exp, log, atan2, cosine, sine, integer, selected, gathered;
-  std::uint32_t hashed;
+  std::uint32_t hashed, lesser_word;
 };
 
 /// Runs one instruction set's kernels on plain values.

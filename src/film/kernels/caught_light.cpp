@@ -7,6 +7,11 @@ namespace {
 /// instead.
 constexpr float least_caught_share = 1e-3F;
 
+/// A plate that is far brighter than its catcher had light that the scene lacks. So a gain and a loss are
+/// measured against at least these shares of the plate.
+constexpr float least_lit_for_gain = 0.5F;
+constexpr float least_lit_for_loss = 1.0F / 32;
+
 void add_to_pass(Float* planes, int pass, const Float3& light) {
   for (int axis = 0; axis < 3 && pass != FilmLayout::absent; ++axis)
     planes[pass + axis] = planes[pass + axis] + component(light, axis);
@@ -20,8 +25,15 @@ CaughtLight::CaughtLight(const Float* own_sums) : sums(own_sums) {
   const Float most = share_of(sums[FilmLayout::blocked] + sums[FilmLayout::behind_glass]);
   const Float3 after = color_at(FilmLayout::light_after);
   const Float3 before = color_at(FilmLayout::light_before);
-  const Float dark = least_caught_share * max(mean(after), mean(before)) + tiny;
-  ratio = (after + splat(dark * (1.0F - most))) / (before + splat(dark));
+  const Float dark = least_caught_share * max(mean(after), mean(before));
+  for (int axis = 0; axis < 3; ++axis) {
+    const Float was = component(before, axis);
+    const Float change = component(after, axis) - was;
+    const Float least_lit =
+        sums[FilmLayout::behind] * select(change > 0.0F, least_lit_for_gain, least_lit_for_loss);
+    component(ratio, axis) =
+        select(max(was, was + change) > dark, 1.0F + change / max(max(was, least_lit), dark), 1.0F - most);
+  }
   // Only paths can tell how much gets through glass.
   shadow = clamp(1.0F - mean(ratio), least, most);
 }

@@ -48,7 +48,8 @@ Mask Backdrop::is_glimpsed(Float sight, const RayPacket& rays, const Contact* po
     chosen = chosen & (is_on(Visibility::shadow_catcher, *point) | is_on(Visibility::holdout, *point));
   if (!has_plate()) {
     // What comes back out of glass is a reflection.
-    const Mask goes_on = Mask(world_.view.projection == Projection::equirectangular) | (dot(rays.direction, cast<float>(world_.view.forward)) > 0.0F);
+    const Mask goes_on = Mask(world_.view.projection == Projection::equirectangular) |
+                         (dot(rays.direction, cast<float>(world_.view.forward)) > 0.0F);
     return chosen & goes_on & Mask(point != nullptr || world_.scene.image.transparent);
   }
   const Float3 p = in_film(rays, Mask(point != nullptr));

@@ -4,6 +4,13 @@
 
 namespace octaray {
 
+namespace {
+
+/// Stands for a plate that only the compositor will see: hardly any is darker.
+constexpr float dim_plate = 0.04F;
+
+}  // namespace
+
 ShadowCatcher::Before::Before(const IntegratorContext& whole)
     : tracer(*whole.world.before_additions, whole.cancel, whole.tracer.counts()),
       context{*whole.world.before_additions, tracer, whole.cancel},
@@ -40,12 +47,16 @@ Float ShadowCatcher::show_backdrop(Wave& wave, std::size_t packet, Mask caught) 
     copy_lanes(is_indirect, backdrop_.plate_along(ray, point.found()), wave.plate_colors[packet]);
   int plane = first_plane_ + FilmLayout::backdrops +
               (backdrop_.has_plate() || largest(world_.lights.background) > 0 ? 0 : 3);
+  Float behind = 0.0F;
   backdrop_.for_each_layer(wave, packet, ray.direction, [&](const Float3& radiance, float group) {
+    behind = behind + mean(radiance);
     wave.add(packet, is_indirect, radiance * shown, LightPath::background, group);
     sums_.add(packet, caught, std::exchange(plane, plane + 3), radiance * shown);
   });
   sums_.add(packet, caught, first_plane_ + FilmLayout::coverage,
             world_.scene.image.transparent ? open : mean(weight));
+  if (world_.scene.image.transparent && !backdrop_.has_plate()) behind = dim_plate;
+  sums_.add(packet, caught, first_plane_ + FilmLayout::behind, behind * mean(weight));
   return mean(weight);
 }
 

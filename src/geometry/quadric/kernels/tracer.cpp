@@ -85,24 +85,26 @@ Float3 Tracer::centers_at(const float* leaf, float time) const {
   return moves() ? centers(leaf) + velocities_in(leaf) * time : centers(leaf);
 }
 
+void Tracer::meet_ball(const Query& query, std::size_t first, std::size_t end, const Ball& ball,
+                       std::uint32_t primitive) const {
+  const Float3 center = cast<Float>(ball.center - eye_);
+  const Float radius = ball.radius;
+  const Query own = query;
+  const auto meet_all = [&](auto center_at) {
+    for (std::size_t packet = first; packet < end; ++packet) {
+      const RayPacket& rays = own.rays[packet];
+      const auto [found, t] = cross_ball(rays.origin, rays.direction, rays.far, center_at(rays.time), radius);
+      own.record(packet, found, t, primitive);
+    }
+  };
+  if (!moves()) return meet_all([&](Float /*time*/) { return center; });
+  meet_all([&, velocity = velocity_of(primitive)](Float time) { return velocity * time + center; });
+}
+
 /// Tests a run of packets against one entry.
 OCTARAY_INLINE_ALL void Tracer::meet(const Query& query, std::size_t first, std::size_t end,
                                      const LeafEntry& entry, std::uint32_t primitive) const {
-  if (entry.item != QuadricSet::no_ball) {
-    const Float3 center = cast<Float>(entry.ball.center - eye_);
-    const Float radius = entry.ball.radius;
-    const Query own = query;
-    const auto meet_all = [&](auto center_at) {
-      for (std::size_t packet = first; packet < end; ++packet) {
-        const RayPacket& rays = own.rays[packet];
-        const auto [found, t] =
-            cross_ball(rays.origin, rays.direction, rays.far, center_at(rays.time), radius);
-        own.record(packet, found, t, primitive);
-      }
-    };
-    if (!moves()) return meet_all([&](Float /*time*/) { return center; });
-    return meet_all([&, velocity = velocity_of(primitive)](Float time) { return velocity * time + center; });
-  }
+  if (entry.item != QuadricSet::no_ball) return meet_ball(query, first, end, entry.ball, primitive);
   const QuadricSet::Object& object = set_.objects()[entry.object];
   visit_unless_ball(*object.analytic, [&](const auto& form) {
     for (std::size_t packet = first; packet < end; ++packet) {

@@ -31,6 +31,8 @@ class Tracer final : public GeometryTracer {
   [[nodiscard]] Vec3<float> velocity_of(std::uint32_t primitive) const;
   [[nodiscard]] Float3 velocities_in(const float* leaf) const;
   [[nodiscard]] Float3 centers_at(const float* leaf, float time) const;
+  void meet_ball(const Query& query, std::size_t first, std::size_t end, const Ball& ball,
+                 std::uint32_t primitive) const;
   void meet(const Query& query, std::size_t first, std::size_t end, const LeafEntry& entry,
             std::uint32_t primitive) const;
   void lift(const Query& query, std::size_t packet, const Flat& sheet, bool is_pane,
