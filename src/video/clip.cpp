@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "math/digest.h"
+#include "motion/shutter.h"
 #include "output/color.h"
 #include "output/encoding.h"
 #include "output/frame_rate.h"
@@ -44,7 +45,14 @@ Clip::Source Clip::source_of(const Scene& scene) const {
   const ClipFormat format = clip_format_of(path_).value();
   const Rect window = display_window(frame_for(scene, options_.crop));
   const ViewTransform view = view_transform(image);
-  auto [scene_digest, files] = SceneDigests(scene).of_all();
+  SceneDigests digests(scene);
+  auto [scene_digest, files] = digests.of_all();
+  // Keys between the clip's frames show in their blur.
+  for (const double share : {-0.5, -0.25, 0.25, 0.5}) {
+    if (scene.camera.shutter == 0 || !scene.animate) break;
+    const Scene moved = at_subframe(scene, share * scene.camera.shutter);
+    scene_digest = Digest().add(scene_digest, SceneDigests(moved).of_all().digest).value();
+  }
   files.append_range(view.files);
   return {{format,
            {window.width, window.height},

@@ -2,6 +2,7 @@
 
 #include "motion/stage.h"
 #include "octaray/session.h"
+#include "octaray/video.h"
 
 namespace octaray::test {
 namespace {
@@ -247,6 +248,23 @@ TEST(Shutter, AFrameIsOutOfDateWhenOnlyItsNeighboursKeysChange) {
     return render_to_files(parse_scene(on_stage("objects: {type: box, translate: " + sliding(speed) + "}")),
                            {folder / "frame.exr"}, options)
         .skipped;
+  };
+  EXPECT_FALSE(is_skipped(10));
+  EXPECT_TRUE(is_skipped(10));
+  EXPECT_FALSE(is_skipped(20));
+}
+
+TEST(Shutter, AClipIsOutOfDateWhenOnlyKeysBetweenItsFramesChange) {
+  const Scratch folder;
+  const auto is_skipped = [&](double speed) {
+    bool skipped = false;
+    SequenceOptions options;
+    options.on_clip = [&](const auto& /*file*/, const auto& stats) { skipped = stats.skipped; };
+    const auto animation = [&](int /*frame*/) {
+      return parse_scene(on_stage("objects: {type: box, translate: " + sliding(speed) + "}"));
+    };
+    render_sequence(animation, {2}, {folder / "clip.mp4"}, options);
+    return skipped;
   };
   EXPECT_FALSE(is_skipped(10));
   EXPECT_TRUE(is_skipped(10));
