@@ -75,28 +75,4 @@ class Cache;
 std::shared_ptr<Cache> new_cache();
 }  // namespace glsl
 
-namespace shape {
-
-struct Glsl : GlslSource {
-  static constexpr std::string_view type = "glsl";
-  std::string function = "map";
-  std::string color{};
-  std::map<int, std::string> materials{};
-  std::optional<double> lipschitz{};
-  std::vector<Vector> bounds{};
-
-  static void declare(auto& self, auto& key) {
-    GlslSource::declare(self, key);
-    key("function", self.function, "Takes a `vec3`. Gives the distance, or a vector that starts with it.");
-    key("color", self.color, "A function from `vec3` to a linear `vec3` that tints the material.");
-    key("materials", self.materials, "Material names, by the rounded second part of the function's result.");
-    key("lipschitz", self.lipschitz, "Steps are the distance over this. Left out, it is estimated.",
-        Range{1, 1e3});
-    key("bounds", self.bounds, "Opposite corners of a box to cut it to. Left out, they are estimated.");
-    for (const auto& entry : self.materials) key.refers_to_material("materials", entry.second);
-    key.require(self.bounds.empty() || self.bounds.size() == 2, "bounds", "must list two corners");
-  }
-};
-
-}  // namespace shape
 }  // namespace octaray

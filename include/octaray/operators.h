@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "octaray/freeform.h"
-#include "octaray/glsl.h"
+#include "octaray/glsl_shape.h"
 #include "octaray/shapes.h"
 
 namespace octaray {

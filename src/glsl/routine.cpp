@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "glsl/builder.h"
 #include "glsl/entry.h"
 #include "glsl/front_end.h"
 #include "glsl/limits.h"
@@ -40,7 +41,7 @@ struct Parsed {
         module(to_spirv(source, words)),
         settings(pieces.channels) {
     for (std::uint32_t i = 0; i < settings.size(); ++i)
-      channels.push_back(settings[i].bitmap ? std::optional(Channel(settings[i], i)) : std::nullopt);
+      inputs.channels.push_back(settings[i].bitmap ? std::optional(Channel(settings[i], i)) : std::nullopt);
   }
 
   [[noreturn]] void fail(const Refusal& refusal) const { words.fail(source, refusal); }
@@ -49,13 +50,14 @@ struct Parsed {
   WordLines words;
   Module module;
   std::vector<ShaderChannel> settings;
-  Channels channels;
+  Inputs inputs;
 };
 
 struct Compiled {
   Compiled(std::shared_ptr<const Parsed> from, const Entry& entry, Isa isa)
       : parsed(std::move(from)),
-        code(code_for(entry, parsed->module, parsed->channels)),
+        code((entry.kind == Entry::Kind::image ? image_code : point_code)(entry,
+                                                                          {parsed->module, parsed->inputs})),
         plan(code),
         lanes(static_cast<std::size_t>(lanes_of(isa))),
         most_operations(entry.kind == Entry::Kind::image ? limits::pixel_operations
@@ -63,7 +65,7 @@ struct Compiled {
     // An image comes in whole blocks, and points in any number of packets.
     for (std::size_t registers = registers_for(plan, entry.kind, isa); registers > 0; registers /= 2) {
       Assembler assembler(isa, registers, native_parameters);
-      emit(code, plan, parsed->channels, most_operations, assembler);
+      emit(code, plan, parsed->inputs.channels, most_operations, assembler);
       versions.emplace_back(registers, MachineCode(assembler));
       if (entry.kind == Entry::Kind::image) break;
     }
@@ -100,6 +102,12 @@ struct Compiled {
   std::vector<std::pair<std::size_t, MachineCode>> versions;  ///< By their registers, most first.
 };
 
+const Code& Routine::code() const { return compiled_->code; }
+const Plan& Routine::plan() const { return compiled_->plan; }
+const std::uint32_t* Routine::texels(std::uint32_t channel) const {
+  return compiled_->parsed->inputs.channels[channel]->pixels().words();
+}
+
 void Routine::run(const float* inputs, float* outputs, int packets, const std::atomic<bool>* cancel) const {
   static const std::atomic<bool> never = false;
   const Compiled& compiled = *compiled_;
@@ -134,8 +142,7 @@ class Cache {
     if (!slot.parsed || slot.parsed->settings != pieces.channels)
       slot = {std::make_shared<Parsed>(source, pieces)};
     try {
-      std::shared_ptr<const Compiled>& compiled =
-          slot.entries[{entry.kind, entry.function, entry.after, isa}];
+      std::shared_ptr<const Compiled>& compiled = slot.entries[{entry, isa}];
       if (!compiled) compiled = std::make_shared<Compiled>(slot.parsed, entry, isa);
       seconds_ += clock.seconds();
       return compiled;
@@ -152,8 +159,7 @@ class Cache {
  private:
   struct Slot {
     std::shared_ptr<const Parsed> parsed{};
-    std::map<std::tuple<Entry::Kind, std::string, std::string, Isa>, std::shared_ptr<const Compiled>>
-        entries{};
+    std::map<std::pair<Entry, Isa>, std::shared_ptr<const Compiled>> entries{};
   };
 
   std::mutex mutex_;

@@ -6,12 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "glsl/entry.h"
 #include "octaray/render.h"
 
 /// GLSL as native code over packets. This is all that the rest of the renderer sees of it.
 namespace octaray::glsl {
 
 struct Compiled;
+class Plan;
 
 /// A compiled function with the inputs of one frame. Any number of threads may run it.
 class Routine {
@@ -23,25 +25,16 @@ class Routine {
   /// `Cancelled`.
   void run(const float* inputs, float* outputs, int packets, const std::atomic<bool>* cancel = nullptr) const;
 
+  /// For other ways to evaluate it. A node that changes only with the frame is at its `offset` in `frame`.
+  [[nodiscard]] const Code& code() const;
+  [[nodiscard]] const Plan& plan() const;
+  [[nodiscard]] const std::vector<std::uint32_t>& frame() const { return frame_; }
+  /// What `Op::texel` reads for a channel.
+  [[nodiscard]] const std::uint32_t* texels(std::uint32_t channel) const;
+
  private:
   std::shared_ptr<const Compiled> compiled_;
   std::vector<std::uint32_t> frame_;
-};
-
-/// What is wanted of a source.
-struct Entry {
-  enum class Kind {
-    image,     ///< From a place in pixels to the linear colour that a browser would show.
-    distance,  ///< From a point to a distance.
-    material,  ///< From a point to the second part of the same function's result.
-    color,     ///< From a point to a colour.
-    pattern    ///< From a point and a normal to a colour and an alpha.
-  };
-
-  Kind kind = Kind::image;
-  std::string function = "mainImage";
-  /// For a colour: the distance function, which runs first and may leave it in a global.
-  std::string after{};
 };
 
 /// Compiles for the kernels with this many lanes, unless the scene's cache holds the result. Throws

@@ -32,7 +32,7 @@ Uniforms uniforms_for(const Scene& scene, const GlslSource& source) {
   return words;
 }
 
-Terms shadertoy_input(const std::string& name, const Channels& channels, Graph& graph) {
+Terms Inputs::value_of(const std::string& name, Graph& graph) const {
   const auto uniform = [&](Uniform which) { return Term{&graph, graph.make(Op::uniform, {}, which)}; };
   const auto number = [&](float value) { return Term{&graph, graph.number(value)}; };
   if (name == "iResolution") return {uniform(width), uniform(height), number(1)};

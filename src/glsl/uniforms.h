@@ -13,7 +13,12 @@ using Uniforms = std::vector<std::uint32_t>;
 
 Uniforms uniforms_for(const Scene& scene, const GlslSource& source);
 
-/// What the global of this name holds, or nothing if it is not an input.
-Terms shadertoy_input(const std::string& name, const Channels& channels, Graph& graph);
+/// What a source's globals can read.
+struct Inputs {
+  Channels channels;
+
+  /// What the global of this name holds, or nothing if it is not an input.
+  [[nodiscard]] Terms value_of(const std::string& name, Graph& graph) const;
+};
 
 }  // namespace octaray::glsl
