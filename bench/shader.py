@@ -21,10 +21,7 @@ float torus(vec3 p, float ring, float tube) { return length(vec2(length(p.xz) - 
 float capsule(vec3 p, float reach, float r) { return length(vec3(p.x, p.y - clamp(p.y, -reach, reach), p.z)) - r; }
 """
 
-TRACING = """
-layout(location = 0) uniform int sample_number;
-out vec4 color;
-
+MARCH = """
 bool march(inout vec3 p, vec3 direction) {
   float t = 0.0;
   for (int i = 0; i < MAX_STEPS; ++i) {
@@ -36,6 +33,12 @@ bool march(inout vec3 p, vec3 direction) {
   p += t * direction;
   return true;
 }
+"""
+
+TRACING = """
+layout(location = 0) uniform int sample_number;
+out vec4 color;
+
 vec3 normal_at(vec3 p) {
   vec3 sum = vec3(0);
   // A start that the compiler cannot know keeps it from making four copies of map.
@@ -116,7 +119,7 @@ def distance(shape: Json) -> str:
     return f"length{p} - float({shape['radius']})"
 
 
-def fragment_shader(work: Workload) -> str:
+def definitions(work: Workload) -> list[str]:
     constants = {
         "SMOOTH": max(work.smooth, 1e-9),
         "EPSILON": EPSILON,
@@ -129,9 +132,13 @@ def fragment_shader(work: Workload) -> str:
         "CAMERA": literal("vec3", work.camera),
         "SIZE": literal("vec2", work.size),
     }
+    return [f"#define {name} {value}" for name, value in constants.items()]
+
+
+def fragment_shader(work: Workload) -> str:
     join = "blend" if work.smooth > 0 else "min"
     first, *rest = (distance(shape) for shape in work.shapes)
-    lines = ["#version 450", *(f"#define {name} {value}" for name, value in constants.items()), SHAPES]
+    lines = ["#version 450", *definitions(work), SHAPES]
     lines += [shape.get("code", "") for shape in work.shapes]
     lines += ["float map(vec3 p) {", f"  float d = {first};", *(f"  d = {join}(d, {other});" for other in rest)]
-    return "\n".join([*lines, "  return d;", "}", TRACING, PATH if work.integrator == "path" else NORMALS])
+    return "\n".join([*lines, "  return d;", "}", MARCH, TRACING, PATH if work.integrator == "path" else NORMALS])

@@ -37,7 +37,7 @@ list(FILTER sources EXCLUDE REGEX ^vdb/)
 add_library(octaray_grids OBJECT ${grid_sources})
 add_library(octaray_hot OBJECT ${sources})
 add_library(octaray_cold OBJECT ${cold_sources})
-octaray_compile_in_groups(octaray_hot ^import/[a-z]+/ "^(image|import|output|video)/" "^meshing/" cpp)
+octaray_compile_in_groups(octaray_hot ^import/[a-z]+/ "^(image|import|output|video)/" "^meshing/" ^geometry/sdf/glsl/ cpp)
 octaray_compile_in_groups(octaray_cold ^glsl/ "^(import|meshing)/" ^video/ "^(output/|scene/(reference|schema|writer))" cpp)
 # OpenVDB's headers take long to compile, and its converter longer to optimise.
 octaray_compile_in_groups(octaray_grids cpp)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -22,6 +23,7 @@ struct Job {
   Vector camera{};
   Vector look_at{};
   float fov = 0;
+  mutable double cpu_seconds = 0;  ///< Of all threads, in the last run.
 
   explicit Job(char** words) : input(words[1]), output(words[2]) {
     std::cin >> width >> height >> samples >> bounces >> threads >> repeat >> camera.x >> camera.y >>
@@ -44,7 +46,9 @@ struct Job {
     double best = 1e30;
     for (int run = 0; run < repeat; ++run) {
       const auto start = std::chrono::steady_clock::now();
+      const std::clock_t ticks = std::clock();
       work();
+      cpu_seconds = static_cast<double>(std::clock() - ticks) / CLOCKS_PER_SEC;
       best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     }
     return best;
@@ -58,7 +62,7 @@ struct Job {
                  row * std::ptrdiff_t{sizeof(float)});
     }
     std::cout << R"({"prepare_seconds": )" << build_seconds << R"(, "render_seconds": )" << render_seconds
-              << "}\n";
+              << R"(, "cpu_seconds": )" << cpu_seconds << "}\n";
   }
 };
 

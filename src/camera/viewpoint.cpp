@@ -25,20 +25,27 @@ Bounds<double> with_a_size(const Bounds<double>& bounds) {
   return !bounds.empty() && bounds.size() != Vector{} ? bounds : Bounds<double>::centered(splat(1.0));
 }
 
+std::optional<Stance> view_taken(const Camera& camera, const Subject& subject) {
+  const bool is_aimed = camera.position || camera.look_at || camera.facing || camera.up || camera.has_pose();
+  return !is_aimed && subject.view && (subject.view->is_preferred || subject.empty()) ? subject.view
+                                                                                      : std::nullopt;
+}
+
 }  // namespace
 
-Viewpoint::Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds)
-    : Viewpoint(scene, with_a_size(subject_bounds), pose_of(scene)) {}
+Viewpoint::Viewpoint(const Scene& scene, const Subject& shown)
+    : Viewpoint(scene, with_a_size(shown), pose_of(scene), view_taken(scene.camera, shown)) {}
 
 Viewpoint::Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds,
-                     const std::optional<Model::Camera>& pose)
+                     const std::optional<Model::Camera>& pose, const std::optional<Stance>& offered)
     : projection(scene.camera.type),
       size(scene.image.size),
       shift{scene.camera.shift.x * size.x, scene.camera.shift.y * size.x},
-      lens(scene.camera, size, pose ? pose->fov : std::nullopt),
+      lens(scene.camera, size,
+           pose ? pose->fov : offered.and_then([](const Stance& view) { return view.fov; })),
       lens_radius(lens.diameter / 2) {
   const Camera& camera = scene.camera;
-  pose ? take_pose(*pose, camera, subject_bounds) : aim(scene, subject_bounds);
+  pose ? take_pose(*pose, camera, subject_bounds) : aim(scene, subject_bounds, offered);
   scale = subject_distance;
   focus_distance = camera.focus_distance.value_or(subject_distance);
   pixel_size = 2 * lens.half_height / size.y;
@@ -66,10 +73,15 @@ void Viewpoint::take_pose(const Model::Camera& pose, const Camera& camera,
                          camera.focus_distance.value_or(infinity));
 }
 
-void Viewpoint::aim(const Scene& scene, const Bounds<double>& subject_bounds) {
+void Viewpoint::aim(const Scene& scene, const Bounds<double>& subject_bounds,
+                    const std::optional<Stance>& offered) {
   const Camera& camera = scene.camera;
   turn_to(camera.direction(), *camera.upward());
-  if (camera.position) {
+  if (offered) {
+    turn_to(offered->direction, offered->up);
+    position = offered->position;
+    subject = position + forward * offered->distance;
+  } else if (camera.position) {
     position = *camera.position;
     subject = position + camera.direction();
   } else {

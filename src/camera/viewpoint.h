@@ -2,6 +2,7 @@
 
 #include "camera/lens.h"
 #include "geometry/march_limits.h"
+#include "geometry/subject.h"
 #include "math/bounds.h"
 #include "octaray/scene.h"
 
@@ -10,8 +11,8 @@ namespace octaray {
 /// The camera with every default filled in. The eye is the origin of the space that rays are traced in. That
 /// is where the camera stands, unless it is so far from what it sees that floats would be coarse there.
 struct Viewpoint {
-  /// At the scene's frame and subframe. A camera that has no place of its own frames `subject_bounds`.
-  Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds);
+  /// At the scene's frame and subframe. A camera that has no place of its own shows `shown`.
+  Viewpoint(const Scene& scene, const Subject& shown);
 
   [[nodiscard]] MarchLimits march_limits(const Scene& scene) const;
   [[nodiscard]] Vector camera_position() const { return position - forward * setback; }
@@ -43,13 +44,13 @@ struct Viewpoint {
   double focus_distance = 0;
 
  private:
-  /// `pose` is there if a matrix or a file gives one.
+  /// `pose` is there if a matrix or a file gives one, and `offered` if the camera takes the subject's view.
   Viewpoint(const Scene& scene, const Bounds<double>& subject_bounds,
-            const std::optional<Model::Camera>& pose);
+            const std::optional<Model::Camera>& pose, const std::optional<Stance>& offered);
 
   void turn_to(const Vector& direction, const Vector& upward);
   /// Each sets the position, the axes, the subject and its distance.
-  void aim(const Scene& scene, const Bounds<double>& subject_bounds);
+  void aim(const Scene& scene, const Bounds<double>& subject_bounds, const std::optional<Stance>& offered);
   void take_pose(const Model::Camera& pose, const Camera& camera, const Bounds<double>& subject_bounds);
 };
 

@@ -4,6 +4,7 @@
 #include "cli/interrupt.h"
 #include "cli/watch.h"
 #include "cli/write_files.h"
+#include "session/inspect.h"
 
 namespace octaray::cli {
 namespace {
@@ -11,8 +12,11 @@ namespace {
 void check_scene(const Arguments& arguments) {
   const Scene scene = load_scene(arguments.scene, arguments.overrides);
   print_notices(scene);
-  check(scene);
-  if (!arguments.quiet) fmt::print(stderr, "{}: OK\n", arguments.scene.string());
+  const auto [findings, warnings] = inspect(scene);
+  for (const std::string& warning : warnings) fmt::print(stderr, "{}\n", warning);
+  if (arguments.quiet) return;
+  for (const std::string& finding : findings) fmt::print(stderr, "{}\n", finding);
+  fmt::print(stderr, "{}: OK\n", arguments.scene.string());
 }
 
 void render_scene(const Arguments& arguments) {

@@ -18,6 +18,18 @@ constexpr double samples_per_patch = 8;
 constexpr double fewest_patches = 1 << 16;
 constexpr double greatest_patch_count = 1 << 19;
 
+bool has_distant_light(const Scene& scene) {
+  const auto is_distant = []<class Form>(const Form& /*form*/) {
+    return !std::derived_from<Form, light::Point> && !std::same_as<Form, light::Area>;
+  };
+  const bool gets_default =
+      scene.lights.empty() &&
+      std::ranges::none_of(scene.materials, [&](const auto& named) { return glows(scene, named.first); });
+  return gets_default || scene.background.value_or(Color{}) != Color{} ||
+         std::ranges::any_of(scene.lights,
+                             [&](const Light& light) { return std::visit(is_distant, light.form); });
+}
+
 }  // namespace
 
 MarchLimits::MarchLimits(const Scene& scene, const Footprint& usual_tolerance, float distance_to_subject)
@@ -29,6 +41,7 @@ MarchLimits::MarchLimits(const Scene& scene, const Footprint& usual_tolerance, f
       scene_scale(distance_to_subject),
       prune(scene.march.prune),
       has_scattered_rays(IntegratorTraits(scene).scatters_rays),
+      lets_sky_in(!scene.march.max_distance && has_distant_light(scene)),
       cuts_solids(scene.camera.section || scene.march.min_distance > 0),
       has_glass(std::ranges::any_of(scene.materials, [&](const auto& named) {
         const Fill fill = fill_of(scene, named.first);

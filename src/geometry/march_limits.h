@@ -58,6 +58,9 @@ struct MarchLimits {
   float scene_scale;  ///< About the distance from the eye to the subject.
   bool prune;
   bool has_scattered_rays;
+  /// Whether scattered rays give up early in GLSL that fills space, which a sun or a sky could not light
+  /// otherwise.
+  bool lets_sky_in;
   bool cuts_solids;  ///< Whether the camera may see the inside of any.
   /// For each field: as many as the picture's rays will pay for.
   std::uint32_t most_patches = 0;

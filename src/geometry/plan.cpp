@@ -34,7 +34,9 @@ void ObjectSet::add(std::span<const PlacedObject> moving_alike, const PlanContex
     std::unique_ptr<GeometryPlan> plan = plan_kind(moving_alike, context);
     if (plan->surfaces.empty()) continue;
     surfaces.insert(surfaces.end(), plan->surfaces.begin(), plan->surfaces.end());
-    subject.include(plan->subject);
+    subject.join(plan->subject);
+    light_reach = min(light_reach, plan->light_reach);
+    remarks.join(plan->remarks);
     fills_space = fills_space || plan->fills_space;
     parts_.push_back({std::move(plan), moving_alike.front().trajectory});
   }

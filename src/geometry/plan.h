@@ -6,7 +6,9 @@
 
 #include "geometry/aggregate.h"
 #include "geometry/placed_object.h"
+#include "geometry/remarks.h"
 #include "geometry/sightline.h"
+#include "geometry/subject.h"
 #include "parallel/build_cache.h"
 #include "scene/scene_digest.h"
 
@@ -31,8 +33,10 @@ class GeometryPlan {
   [[nodiscard]] virtual std::vector<Member> build(const Vantage& vantage) const = 0;
 
   std::vector<Surface> surfaces;
-  Bounds<double> subject;    ///< Of all that has an end, for a default camera to frame.
-  bool fills_space = false;  ///< Whether it is endless all round, and so may hide the sky.
+  Subject subject;
+  bool fills_space = false;       ///< Whether it is endless all round, and so may hide the sky.
+  float light_reach = unlimited;  ///< See `MarchLimits::lets_sky_in`.
+  Remarks remarks;
 };
 
 struct PlanContext;
@@ -77,8 +81,10 @@ class ObjectSet {
   [[nodiscard]] std::shared_ptr<const Geometry> build(const Vantage& vantage) const;
 
   std::vector<Surface> surfaces;
-  Bounds<double> subject;
+  Subject subject;
   bool fills_space = false;
+  float light_reach = unlimited;
+  Remarks remarks;
 
  private:
   struct Part {

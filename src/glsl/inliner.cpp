@@ -67,6 +67,11 @@ Terms Inliner::call(SpirvId function, std::vector<Terms>& arguments) {
   return storage_.load(returned);
 }
 
+Terms Inliner::argument(SpirvId parameter) {
+  const bool is_pointer = module_.type(module_.definition(parameter).type).kind == spv::OpTypePointer;
+  return is_pointer ? storage_.load(expressions_.pointers[parameter]) : expressions_.values[parameter];
+}
+
 Terms Inliner::inline_call(SpirvId function, int line) {
   if (on_call) on_call(function);
   const std::size_t callers_variables = flow_.variables.size();

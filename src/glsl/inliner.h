@@ -25,6 +25,8 @@ class Inliner {
 
   /// Told of each function before it is inlined.
   std::function<void(SpirvId function)> on_call;
+  /// At such a call, what one of its parameters is given.
+  Terms argument(SpirvId parameter);
 
  private:
   struct Frame {

@@ -27,6 +27,7 @@ std::size_t registers_for(const Plan& plan, Entry::Kind kind, Isa isa) {
   const bool is_baseline = isa == native_baseline && kind != Entry::Kind::image;
   constexpr int costliest_for_two = 40'000;
   constexpr int costliest_for_four = 8'000;
+  if (kind >= Entry::Kind::parts) return 0;
   if (kind > Entry::Kind::distance || is_baseline || plan.cost() > costliest_for_two) return 1;
   return plan.cost() > costliest_for_four ? 2 : 4;
 }
@@ -54,11 +55,17 @@ struct Parsed {
 };
 
 struct Compiled {
-  Compiled(std::shared_ptr<const Parsed> from, const Entry& entry, Isa isa)
+  Compiled(const std::shared_ptr<const Parsed>& from, const Entry& entry, Isa own_isa)
+      : Compiled(
+            from,
+            (entry.kind == Entry::Kind::image ? image_code : point_code)(entry, {from->module, from->inputs}),
+            entry, own_isa) {}
+
+  Compiled(std::shared_ptr<const Parsed> from, Code own_code, const Entry& entry, Isa own_isa)
       : parsed(std::move(from)),
-        code((entry.kind == Entry::Kind::image ? image_code : point_code)(entry,
-                                                                          {parsed->module, parsed->inputs})),
+        code(std::move(own_code)),
         plan(code),
+        isa(own_isa),
         lanes(static_cast<std::size_t>(lanes_of(isa))),
         most_operations(entry.kind == Entry::Kind::image ? limits::pixel_operations
                                                          : limits::distance_operations) {
@@ -71,7 +78,8 @@ struct Compiled {
     }
   }
 
-  [[nodiscard]] std::vector<std::uint32_t> frame_values(const Uniforms& uniforms) const {
+  [[nodiscard]] std::vector<std::uint32_t> frame_values(const Uniforms& uniforms,
+                                                        const std::vector<std::uint32_t>& settings) const {
     std::vector<std::uint32_t> values(plan.frame_size());
     const auto value_of = [&](Id id) {
       return code.graph.constant(id) ? *code.graph.constant(id) : values[plan.use(id).offset];
@@ -79,7 +87,9 @@ struct Compiled {
     for (const Id id : plan.frame_nodes()) {
       const auto& [op, is_flag, immediate, operands, rate, earliest] = code.graph[id];
       std::uint32_t* const to = &values[plan.use(id).offset];
-      if (op == Op::uniform) {
+      if (op == Op::uniform && immediate >= first_setting) {
+        *to = immediate - first_setting < settings.size() ? settings[immediate - first_setting] : 0;
+      } else if (op == Op::uniform) {
         *to = uniforms[immediate];
       } else if (op == Op::table) {
         std::ranges::transform(operands, to, value_of);
@@ -97,6 +107,7 @@ struct Compiled {
   std::shared_ptr<const Parsed> parsed;
   Code code;
   Plan plan;
+  Isa isa;
   std::size_t lanes;
   std::int64_t most_operations;
   std::vector<std::pair<std::size_t, MachineCode>> versions;  ///< By their registers, most first.
@@ -106,6 +117,12 @@ const Code& Routine::code() const { return compiled_->code; }
 const Plan& Routine::plan() const { return compiled_->plan; }
 const std::uint32_t* Routine::texels(std::uint32_t channel) const {
   return compiled_->parsed->inputs.channels[channel]->pixels().words();
+}
+
+Routine Routine::with_code(Code other) const {
+  const auto compiled = std::make_shared<Compiled>(compiled_->parsed, std::move(other),
+                                                   Entry{Entry::Kind::distance}, compiled_->isa);
+  return {compiled, compiled->frame_values({}, {})};
 }
 
 void Routine::run(const float* inputs, float* outputs, int packets, const std::atomic<bool>* cancel) const {
@@ -169,10 +186,11 @@ class Cache {
 
 std::shared_ptr<Cache> new_cache() { return std::make_shared<Cache>(); }
 
-Routine compile(const Scene& scene, const GlslSource& source, const Entry& entry, int lanes) {
+Routine compile(const Scene& scene, const GlslSource& source, const Entry& entry, int lanes,
+                const std::vector<std::uint32_t>& settings) {
   const std::vector<Isa> isas{native_baseline, Isa::avx2, Isa::avx512};
   const auto compiled = scene.glsl_cache->get(source, entry, *std::ranges::find(isas, lanes, lanes_of));
-  return {compiled, compiled->frame_values(uniforms_for(scene, source))};
+  return {compiled, compiled->frame_values(uniforms_for(scene, source), settings)};
 }
 
 double compile_seconds(const Scene& scene) { return scene.glsl_cache->seconds(); }

@@ -31,6 +31,8 @@ class Routine {
   [[nodiscard]] const std::vector<std::uint32_t>& frame() const { return frame_; }
   /// What `Op::texel` reads for a channel.
   [[nodiscard]] const std::uint32_t* texels(std::uint32_t channel) const;
+  /// Other code for a distance, which reads the same channels and no uniforms.
+  [[nodiscard]] Routine with_code(Code other) const;
 
  private:
   std::shared_ptr<const Compiled> compiled_;
@@ -39,7 +41,8 @@ class Routine {
 
 /// Compiles for the kernels with this many lanes, unless the scene's cache holds the result. Throws
 /// `SceneError`.
-Routine compile(const Scene& scene, const GlslSource& source, const Entry& entry, int lanes);
+Routine compile(const Scene& scene, const GlslSource& source, const Entry& entry, int lanes,
+                const std::vector<std::uint32_t>& settings = {});
 
 /// How long the scene's cache has spent compiling so far.
 double compile_seconds(const Scene& scene);

@@ -68,7 +68,7 @@ Scene at_subframe(const Scene& scene, double subframe) {
   return moved;
 }
 
-std::optional<Trajectory> camera_trajectory(const Scene& scene, const Bounds<double>& subject) {
+std::optional<Trajectory> camera_trajectory(const Scene& scene, const Subject& subject) {
   const double shutter = scene.camera.shutter;
   if (shutter == 0) return std::nullopt;
   Scene moving = scene;

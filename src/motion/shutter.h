@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geometry/placed_object.h"
+#include "geometry/subject.h"
 #include "motion/trajectory.h"
 #include "octaray/scene.h"
 
@@ -14,7 +15,7 @@ namespace octaray {
 Scene at_subframe(const Scene& scene, double subframe);
 
 /// Nothing if the camera stands still. One with no position frames `subject`.
-std::optional<Trajectory> camera_trajectory(const Scene& scene, const Bounds<double>& subject);
+std::optional<Trajectory> camera_trajectory(const Scene& scene, const Subject& subject);
 
 /// What changes while the shutter is open. Whatever moves as a whole has a trajectory, which each ray follows
 /// to its own time. All other change is seen in instants: copies of the scene, each for a part of the

@@ -56,6 +56,7 @@ RenderStats write_frame(Renderer& renderer, const std::vector<std::filesystem::p
   for (const auto& file : files) refuse_to_replace(inputs, {Checkpoint::path_for(file)});
   // A dry run may be for a machine with another instruction set.
   PreparedScene& prepared = renderer.prepare({options.threads, options.dry_run ? std::nullopt : options.isa});
+  if (options.on_notice) std::ranges::for_each(prepared.objects.remarks.warnings, options.on_notice);
   const Recipe recipe =
       Recipe::of(prepared, Digest().add(scene_digest, digest_of_motion(prepared)).value(), options);
   if (options.shard) {

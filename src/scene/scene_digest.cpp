@@ -87,6 +87,8 @@ class SceneDigests::Visitor : public KeyVisitor {
   void add(const SourceText& code) {
     add(code.text);
     digest.add(owner_.scene_.image.size);
+    // A shape's shortcuts follow from these.
+    digest.add(owner_.scene_.image.samples, owner_.scene_.integrator.type, owner_.scene_.march.prune);
     add_time_if_read(code.text);
   }
 

@@ -4,14 +4,17 @@
 
 #include "output/write_frame.h"
 #include "scene/validate.h"
+#include "session/inspect.h"
 #include "session/memory_sink.h"
 
 namespace octaray {
 
-void check(const Scene& scene) {
+Remarks inspect(const Scene& scene) {
   validate(scene);
-  Renderer(scene).prepare({});
+  return Renderer(scene).prepare({}).objects.remarks;
 }
+
+void check(const Scene& scene) { inspect(scene); }
 
 RenderStats render(const Scene& scene, TileSink& sink, const RenderOptions& options) {
   validate(scene);

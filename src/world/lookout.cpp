@@ -125,7 +125,7 @@ double Lookout::open_share() const {
     const double radius = sqrt(1 - square(height));
     lines.push_back({cast<float>(view.camera_position() - view.position),
                      cast<float>(Vector{radius * std::cos(angle), height, radius * std::sin(angle)}),
-                     unlimited});
+                     limits.lets_sky_in ? prepared_.objects.light_reach : unlimited});
   }
   look(layers::opaque, lines);
   return 1 - static_cast<double>(std::ranges::count_if(lines, has_hit)) / sky_lines;

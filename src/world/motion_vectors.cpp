@@ -14,7 +14,7 @@ constexpr double farthest_place = 1e5;
 
 }  // namespace
 
-MotionVectors::Camera::Camera(const Scene& scene, const Bounds<double>& subject, const Vector& eye)
+MotionVectors::Camera::Camera(const Scene& scene, const Subject& subject, const Vector& eye)
     : view(scene, subject), to_film(inverse(translation(-eye) * film_to_scene(view))) {}
 
 Vec2<double> MotionVectors::Camera::place_of(const Vec3<float>& place, bool is_sky) const {

@@ -26,7 +26,7 @@ class MotionVectors {
 
  private:
   struct Camera {
-    Camera(const Scene& scene, const Bounds<double>& subject, const Vector& eye);
+    Camera(const Scene& scene, const Subject& subject, const Vector& eye);
     [[nodiscard]] Vec2<double> place_of(const Vec3<float>& place, bool is_sky) const;
 
     Viewpoint view;

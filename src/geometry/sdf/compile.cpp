@@ -73,6 +73,10 @@ class Compiler {
     field_.spread = Spread::of(pieces_.size(), [this](std::size_t piece) { return pieces_[piece]; });
     field_.spread.bounds = extent.bounds;
     field_.whole.summarize(field_.nodes);
+    if (!extent.bounds.finite()) return;
+    // Other shapes have cut any endless GLSL to size.
+    field_.subject = {{}, field_.subject.view};
+    field_.light_reach = unlimited;
   }
 
   /// The context's surface, with the material and the name replaced by those that are not empty.
@@ -210,10 +214,49 @@ class Compiler {
     return add_primitive(lower(form), std::is_same_v<Form, shape::Sphere>, above);
   }
 
+  void remark_on(const GlslShape& shape, const shape::Glsl& form, const Context& context) {
+    const auto placed = [&](const std::string& text) {
+      return SceneError(context.shape->location, text).what() + std::string();
+    };
+    if (!shape.least_value || context.is_morphed || *shape.least_value * context.scale() < context.reach) {
+      field_.remarks.findings.insert(placed(shape.findings));
+      return;
+    }
+    const std::string cause = fmt::format("no surface was found: '{}' is never below {:.3g}{}", form.function,
+                                          *shape.least_value, form.bounds.empty() ? "" : " in its bounds");
+    if (context.depth == 1 && compilation_.scene.objects.size() == 1 && !shape.is_animated)
+      context.fail(cause);
+    field_.remarks.warnings.insert(placed(cause));
+  }
+
+  void take_outlook(const GlslShape& shape, const Context& context) {
+    field_.light_reach = min(field_.light_reach, shape.light_reach < unlimited
+                                                     ? shape.light_reach * static_cast<float>(context.scale())
+                                                     : unlimited);
+    field_.plateau = min(field_.plateau,
+                         shape.plateau < vast ? shape.plateau * static_cast<float>(context.scale()) : vast);
+    if (context.is_warped()) return;
+    Subject subject = shape.subject;
+    if (!subject.empty()) subject = {transformed(context.to_frame, subject)};
+    if (auto& view = subject.view) {
+      const Vector ahead = context.to_frame.vector(view->direction * view->distance);
+      *view = {context.to_frame.point(view->position),
+               normalize(ahead),
+               context.to_frame.vector(view->up),
+               length(ahead),
+               view->fov,
+               view->is_preferred};
+    }
+    field_.subject.join(subject);
+  }
+
   Extent add_form(const shape::Glsl& form, Context context) {
-    const GlslShape& shape =
-        compilation_.glsl.try_emplace(&form, compilation_.scene, form, compilation_.context.kernels.lanes)
-            .first->second;
+    const GlslShape& shape = compilation_.glsl
+                                 .try_emplace(&form, compilation_.scene, form, context.shape->location,
+                                              compilation_.context.kernels.lanes)
+                                 .first->second;
+    remark_on(shape, form, context);
+    take_outlook(shape, context);
     const auto surface_for = [&](const std::string& material) {
       return refine(context, material, {}, !form.color.empty());
     };
@@ -226,10 +269,12 @@ class Compiler {
       field_.surfaces[surface].has_body |= !context.trims;
     }
     context.surface = own;
-    const Extent extent = add_primitive({.kernel = GlslField{shape.functions, Fence(shape.bounds), materials},
-                                         .bounds = shape.bounds,
-                                         .lipschitz = shape.lipschitz},
-                                        false, context);
+    const float reach = context.is_morphed ? vast : static_cast<float>(context.reach / context.scale());
+    const Extent extent =
+        add_primitive({.kernel = GlslField{shape.functions, Fence(shape.bounds), reach, materials},
+                       .bounds = shape.bounds,
+                       .lipschitz = shape.lipschitz},
+                      false, context);
     field_.nodes.back().varies_surface = !form.color.empty() || !materials->empty();
     return extent;
   }

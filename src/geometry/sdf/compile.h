@@ -10,6 +10,7 @@
 #include "geometry/sdf/field_kernels.h"
 #include "geometry/sdf/field_surfaces.h"
 #include "geometry/sdf/freeform/freeform_shapes.h"
+#include "geometry/sdf/glsl/glsl_shape.h"
 #include "geometry/sdf/substances.h"
 #include "octaray/scene.h"
 
@@ -33,6 +34,8 @@ struct CompiledField : FieldCode {
   Transform texture_frame{};  ///< To the scene, from the space of its `TexturePoint`s.
   Spread spread{};
   double volume = 0;
+  Subject subject{};  ///< Of GLSL that cannot be framed by its bounds.
+  Remarks remarks{};
   std::vector<std::shared_ptr<const void>> cached{};  ///< Held so that the cache keeps them.
   Fill fill = Fill::opaque;
   /// If it is not opaque: for each surface, the one whose material is behind it.

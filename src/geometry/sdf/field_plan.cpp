@@ -67,9 +67,14 @@ class FieldPlan final : public GeometryPlan {
                          placed.deforms});
       add_surfaces(placed, fields_.back());
       subject.include(compiled.bounds.finite() ? compiled.bounds : compiled.core);
+      subject.join(compiled.subject);
+      light_reach = min(light_reach, compiled.light_reach);
+      remarks.join(compiled.remarks);
       const bool is_endless_all_round =
           largest(compiled.bounds.low) == -infinity && smallest(compiled.bounds.high) == infinity;
-      fills_space = fills_space || (is_endless_all_round && !compiled.whole.convex);
+      // The bounds of GLSL may be endless only for want of a proof.
+      const bool is_looked_at = compiled.subject.view || !compiled.subject.empty();
+      fills_space = fills_space || (is_endless_all_round && !compiled.whole.convex && !is_looked_at);
     }
     if (const auto& halo = std::get<object::Sdf>(placed.object->form).halo)
       surfaces[first_surface].halo = halo_of(*halo, std::span(fields_).last(all->size()));

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "geometry/limits.h"
+#include "geometry/sdf/glsl/reading.h"
+#include "geometry/sdf/glsl/shortcuts.h"
 #include "geometry/sdf/primitives.h"
 #include "glsl/routine.h"
 #include "math/bounds.h"
@@ -46,6 +48,8 @@ struct GlslField {
     glsl::Routine distance;
     std::optional<glsl::Routine> material{};
     std::optional<glsl::Routine> color{};
+    Reading reading{};
+    std::optional<Shortcuts> shortcuts{};
   };
   struct Material {
     float number;
@@ -54,17 +58,8 @@ struct GlslField {
 
   std::shared_ptr<const Functions> functions;
   Fence fence;
+  float reach;  ///< The joins and offsets above need exact values within this of 0.
   std::shared_ptr<const std::vector<Material>> materials;
-};
-
-/// A shape's functions, and what its author stated or sampling found.
-struct GlslShape {
-  /// `lanes` is the width of the kernels. Throws `SceneError`.
-  GlslShape(const Scene& scene, const shape::Glsl& shape, int lanes);
-
-  std::shared_ptr<const GlslField::Functions> functions;
-  Bounds<double> bounds;
-  double lipschitz;
 };
 
 }  // namespace octaray::sdf

@@ -132,7 +132,10 @@ struct FieldCode {
   Bounds<double> core{};    ///< Holds all of its parts that end.
   double slack = 1;         ///< Outside `bounds`, the distance to them is at most this times the field.
   double core_slack = 1;    ///< The same for each part in the core.
-  std::size_t depth = 0;    ///< Of the stacks that running it needs.
+  /// If it is endless: how far scattered rays go, and a value that it may keep to where it is empty.
+  float light_reach = unlimited;
+  float plateau = vast;
+  std::size_t depth = 0;  ///< Of the stacks that running it needs.
 };
 
 }  // namespace octaray::sdf

@@ -76,6 +76,8 @@ UnitedField::UnitedField(std::span<const FieldObject> objects, const Vector& anc
     core.include(Bounds<double>{field->core.low - anchor, field->core.high - anchor});
     slack = max(slack, field->slack);
     core_slack = max(core_slack, field->core_slack);
+    light_reach = min(light_reach, field->light_reach);
+    plateau = min(plateau, field->plateau);
     depth = std::max(depth, field->depth + 1);
   }
   whole.summarize(nodes);

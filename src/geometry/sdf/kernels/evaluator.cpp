@@ -14,6 +14,10 @@ struct Machine {
   template <class K>
   OCTARAY_INLINE_ALL void execute(const K& kernel, const Node& node) {
     const int count = packets;
+    if constexpr (std::is_same_v<K, GlslField> && std::is_same_v<F, Float>) {
+      if (is_for_steps && kernel.functions->shortcuts)
+        return take_shortcuts(kernel, *kernel.functions->shortcuts, node);
+    }
     if constexpr (role_of<K> == Role::primitive) {
       primitive_distances(kernel, node, points->data(), (free_values++)->data(), count);
     } else if constexpr (role_of<K> == Role::combiner) {
@@ -39,6 +43,18 @@ struct Machine {
       for (int i = 0; i < count; ++i)
         values[i] = adjusted(kernel, values[i], node.to_local.point((*points)[i])) * node.gain;
     }
+  }
+
+  void take_shortcuts(const GlslField& field, const Shortcuts& shortcuts, const Node& node) {
+    std::array<Float3, batch_packets> local;
+    std::array<Float, batch_packets> reaches;
+    for (int i = 0; i < packets; ++i) {
+      local[i] = node.to_local.point((*points)[i]);
+      reaches[i] = field.reach + seam_rooms[i] * (2 / (node.scene_units * abs(node.gain)));
+    }
+    auto& values = *free_values++;
+    glsl_steps<batch_packets>(field, shortcuts, local.data(), reaches.data(), values.data(), packets);
+    for (int i = 0; i < packets; ++i) values[i] = values[i] * node.gain;
   }
 
   void join_seamlessly(const Join& join, const Node& node, F* first, const F* second) const {

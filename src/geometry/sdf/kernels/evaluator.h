@@ -18,7 +18,8 @@ class Evaluator {
 
   /// Where the caller puts the points.
   [[nodiscard]] Vec3<F>* points() { return points_.front().data(); }
-  /// For a program with seams, it puts here the least magnitude that the field has on them.
+  /// For a program with seams, it puts here the least magnitude that the field has on them. Steps through
+  /// GLSL need it too, and are not exact in a lane in which it is far below 0.
   [[nodiscard]] Float* seam_rooms() { return seam_rooms_.data(); }
 
   /// The result lasts until the next run.

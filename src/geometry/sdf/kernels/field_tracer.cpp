@@ -102,6 +102,8 @@ void FieldTracer::intersect(const Query& query) {
 }
 
 void FieldTracer::trace(const Query& query) {
+  const bool seeks_light = query.is_scattered && view_.limits.lets_sky_in;
+  view_.max_distance = min(stepper_.view().max_distance, seeks_light ? tree_.field().light_reach : unlimited);
   if (query.is_scattered && !std::exchange(has_asked_for_proxy_, true)) {
     if (const auto proxy = tree_.proxy(view_.patches)) proxy_.emplace(tree_, proxy, view_);
   }

@@ -37,6 +37,9 @@ struct FieldView {
     const double core_reach = field.core.empty() ? 0 : length(field.core.reach()) + length(eye);
     longest_ray = max_distance =
         static_cast<float>(min(endless_reach * limits.scene_scale + 2 * core_reach, double{unlimited}));
+    // Rays would land on a plateau where the tolerance has grown to its height.
+    const float before_plateau = (field.plateau / 2 - limits.tolerance.base) / limits.tolerance.rate;
+    longest_ray = max_distance = min(max_distance, max(before_plateau, distinct_reach * limits.scene_scale));
   }
 
   /// Along the longest axis, which is cheaper than the distance and near enough.

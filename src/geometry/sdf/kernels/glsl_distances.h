@@ -4,18 +4,55 @@
 
 #include "geometry/sdf/glsl_field.h"
 #include "simd/dual.h"
+#include "simd/queue.h"
 
 namespace octaray::sdf {
 
 /// Runs a routine that takes points, on packets that are as wide as it was compiled for.
-template <class Result>
-void run_on(const glsl::Routine& routine, const Float3* points, Result* results, int packets) {
-  routine.run(reinterpret_cast<const float*>(points), reinterpret_cast<float*>(results), packets);
+template <class Input, class Result>
+void run_on(const glsl::Routine& routine, const Input* inputs, Result* results, int packets) {
+  routine.run(reinterpret_cast<const float*>(inputs), reinterpret_cast<float*>(results), packets);
 }
 
-/// In the field's own space, for at most `most` packets.
+struct NearestCube {
+  Word index;
+  Float3 center;
+};
+
+template <class T>
+NearestCube nearest_cube(const CubeGrid<T>& grid, const Float3& p) {
+  const Float3 unheld =
+      each((p - grid.corner) * (1 / grid.side), [](Float x) { return select(x > 0.0F, floor(x), 0.0F); });
+  const Float3 place = min(unheld, cast<Float>(cast<float>(grid.counts - splat(1U))));
+  return {grid.index_of(each(place, [](Float x) { return to_word(x); })), grid.center_of(place)};
+}
+
+/// As the function gives them, but for NaN.
 template <int most>
-void glsl_distances(const GlslField& field, const Float3* points, Float* distances, int packets) {
+void glsl_values(const GlslField::Functions& functions, const Float3* points, Float* values, int packets) {
+  if (functions.shortcuts && functions.shortcuts->pruned) {
+    struct Call {
+      Float3 point;
+      Word needs;
+    };
+    const CubeGrid<std::uint32_t>& needs = functions.shortcuts->needs;
+    std::array<Call, most> calls;
+    for (int i = 0; i < packets; ++i) {
+      const auto [index, center] = nearest_cube(needs, points[i]);
+      const Mask is_in_grid = largest(abs(points[i] - center)) < needs.side * (room_for_rounding / 2);
+      calls[i] = {points[i], select(is_in_grid, gather(needs.cubes.data(), index), Word(~0U))};
+    }
+    run_on(*functions.shortcuts->pruned, calls.data(), values, packets);
+  } else {
+    run_on(functions.distance, points, values, packets);
+  }
+  for (int i = 0; i < packets; ++i) values[i] = functions.reading.as_number(values[i]);
+}
+
+/// As the reading and the fence make them, except that what is 0 inside stays so.
+template <int most>
+void fenced_values(const GlslField& field, const Float3* points, Float* distances, int packets) {
+  const Reading& reading = field.functions->reading;
   std::array<Float3, most> near;
   std::array<int, most> near_packets;
   int count = 0;
@@ -26,32 +63,90 @@ void glsl_distances(const GlslField& field, const Float3* points, Float* distanc
     count += any(distances[i] < field.fence.ceiling(points[i], distances[i])) ? 1 : 0;
   }
   std::array<Float, most> values;
-  run_on(field.functions->distance, near.data(), values.data(), count);
+  glsl_values<most>(*field.functions, near.data(), values.data(), count);
   for (int i = 0; i < count; ++i) {
-    // NaN is most often met at the very middle of a shape.
-    distances[near_packets[i]] = field.fence.limited(select(equal(values[i], values[i]), values[i], 0.0F),
-                                                     near[i], distances[near_packets[i]]);
+    if (reading.longest_step > 0) [[unlikely]] {
+      const float span = reading.span();
+      const std::array<Float3, 3> places{near[i] + Vec3<float>{span, 0, 0}, near[i] + Vec3<float>{0, span, 0},
+                                         near[i] + Vec3<float>{0, 0, span}};
+      std::array<Float, 3> beside;
+      glsl_values<3>(*field.functions, places.data(), beside.data(), 3);
+      values[i] = reading.over_slope(values[i], Float3{beside[0], beside[1], beside[2]});
+    }
+    distances[near_packets[i]] = field.fence.limited(values[i], near[i], distances[near_packets[i]]);
   }
 }
 
-/// The gradient comes from differences over a tetrahedron, as in the shaders that such functions are from.
+/// In the field's own space, for at most `most` packets.
+template <int most>
+void glsl_distances(const GlslField& field, const Float3* points, Float* distances, int packets) {
+  fenced_values<most>(field, points, distances, packets);
+  const Reading& reading = field.functions->reading;
+  for (int i = 0; i < packets && reading.for_zero < 0; ++i)
+    distances[i] = max(reading.with_inside(distances[i]), field.fence.distance(points[i]));
+}
+
+/// The same for a field with shortcuts, where a value beyond its `reach` need only be no further from 0 than
+/// the true one. The few points that are nearer are packed together.
+template <int most>
+void glsl_steps(const GlslField& field, const Shortcuts& shortcuts, const Float3* points,
+                const Float* reaches, Float* distances, int packets) {
+  std::array<Float3, most + 1> near;
+  std::array<Mask, most> is_near;
+  int size = 0;
+  for (int i = 0; i < packets; ++i) {
+    const auto [index, center] = nearest_cube(shortcuts.values, points[i]);
+    const Float value = gather(shortcuts.values.cubes.data(), index);
+    const Float least = max(abs(value) - length(points[i] - center) * shortcuts.lipschitz, 0.0F);
+    distances[i] = field.fence.limited(times_sign(least, value), points[i], field.fence.distance(points[i]));
+    is_near[i] = abs(distances[i]) < reaches[i] + shortcuts.least_value;
+    append_lanes(points[i], is_near[i], size % lanes, near[size / lanes], &near[size / lanes + 1]);
+    size += count(is_near[i]);
+  }
+  if (size == 0) return;
+  const int last = (size - 1) / lanes;
+  near[last] = select(first_lanes(size - last * lanes), near[last], cast<Float>(lane(near[last], 0)));
+  std::array<Float, most> values;
+  glsl_distances<most>(field, near.data(), values.data(), last + 1);
+  for (int i = 0, next = 0; i < packets; ++i) {
+    for_each_lane(is_near[i], [&](int to) {
+      set_lane(distances[i], to, lane(values[next / lanes], next % lanes));
+      ++next;
+    });
+  }
+}
+
+struct SlopedValue {
+  Float value;
+  Float3 slope;
+};
+
+/// From differences over a tetrahedron, as in the shaders that such functions are from.
+inline SlopedValue glsl_slope(const GlslField& field, const Float3& middle, Float step) {
+  static constexpr std::array<Vec3<float>, 4> corners{{{1, -1, -1}, {-1, -1, 1}, {-1, 1, -1}, {1, 1, 1}}};
+  std::array<Float3, corners.size() + 1> places{};
+  places.back() = middle;
+  for (std::size_t k = 0; k < corners.size(); ++k) places[k] = middle + corners[k] * step;
+  std::array<Float, places.size()> values;
+  fenced_values<places.size()>(field, places.data(), values.data(), places.size());
+  Float3 slope = splat<Float>(0.0F);
+  for (std::size_t k = 0; k < corners.size(); ++k) slope = slope + corners[k] * (values[k] * 0.25F / step);
+  return {values.back(), slope};
+}
+
 template <int most>
 void glsl_distances(const GlslField& field, const Vec3<Dual>* points, Dual* distances, int packets) {
-  static constexpr std::array<Vec3<float>, 4> corners{{{1, -1, -1}, {-1, -1, 1}, {-1, 1, -1}, {1, 1, 1}}};
   for (int i = 0; i < packets; ++i) {
     const auto& [x, y, z] = points[i];
     const Float3 middle{x.value, y.value, z.value};
     // It spans the unit that the gradient is measured in, but enough floats for the differences to be smooth.
     constexpr float least_relative_step = 5e-5F;
     const Float step = max(length(x.gradient), least_relative_step * largest(abs(middle)));
-    std::array<Float3, corners.size() + 1> places{};
-    places.back() = middle;
-    for (std::size_t k = 0; k < corners.size(); ++k) places[k] = middle + corners[k] * step;
-    std::array<Float, places.size()> values;
-    glsl_distances<places.size()>(field, places.data(), values.data(), places.size());
-    Float3 slope = splat<Float>(0.0F);
-    for (std::size_t k = 0; k < corners.size(); ++k) slope = slope + corners[k] * (values[k] * 0.25F / step);
-    distances[i] = {values.back(), x.gradient * slope.x + y.gradient * slope.y + z.gradient * slope.z};
+    auto [value, slope] = glsl_slope(field, middle, step);
+    // The corners that are inside tell nothing, so a second tetrahedron stands clear of the surface.
+    if (field.functions->reading.for_zero < 0)
+      slope = glsl_slope(field, middle + slope * (2.0F * step / max(length(slope), tiny)), step).slope;
+    distances[i] = {value, x.gradient * slope.x + y.gradient * slope.y + z.gradient * slope.z};
   }
 }
 

@@ -107,8 +107,9 @@ int Stepper::step(std::span<const Node> nodes, const Program& program, std::span
     points[issued] = packet.stepped.position();
     issued += any(packet.stepping) ? 1 : 0;
   }
-  for (int i = 0; i < issued && program.has_seams; ++i)
-    distances_.seam_rooms()[i] = view_.seam_room(points[i]);
+  for (int i = 0; i < issued && (program.has_seams || program.has_glsl); ++i)
+    distances_.seam_rooms()[i] =
+        select(live[i]->stepping, view_.seam_room(points[i]), -view_.limits.scene_scale);
   const Float* values = distances_.run(nodes, program, issued);
   int stepping = 0;
   for (int i = 0; i < issued; ++i) stepping += advance(*live[i], points[i], values[i], program);

@@ -59,7 +59,8 @@ struct Mean {
 
 void mix_glsl(const GlslField& field, const Float3& point, std::uint32_t own_surface, Float share,
               Palette& palette, Mean<Float3>& tint) {
-  const auto& [distance, material, color] = *field.functions;
+  const auto& material = field.functions->material;
+  const auto& color = field.functions->color;
   if (color) {
     Float3 value;
     run_on(*color, &point, &value, 1);
