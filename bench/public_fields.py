@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import statistics
 import subprocess
 from dataclasses import replace
@@ -43,6 +44,10 @@ bool march(inout vec3 p, vec3 direction) {
 
 
 def field_workload(code: str) -> Workload:
+    # The collection's viewer declares these for its fields.
+    for name, value in (("pi", "3.14159265"), ("g3d_SceneTime", "0.0")):
+        if not re.search(rf"^[^/\n]*(float|define)\s+{name}\b", code, re.MULTILINE):
+            code = f"const float {name} = {value};\n{code}"
     shape = {"type": "glsl", "code": code, "function": "sdf", "bounds": [[-1, -1, -1], [1, 1, 1]]}
     return Workload(camera=(1.4, 0.9, 1.9), shapes=[shape], integrator="path", size=(640, 360), samples=16, bounces=4)
 

@@ -29,8 +29,8 @@ struct Glsl : GlslSource {
         Range{1, 1e3});
     key("bounds", self.bounds, "Opposite corners of a box to cut it to. Left out, they are estimated.");
     key("camera", self.camera,
-        "Whether a scene that does not aim its camera takes the one in `mainImage`. Left out, it does if the "
-        "shape is endless or surrounds that camera.");
+        "Whether a scene that does not aim its camera takes the one in `mainImage`. Left out, it does unless "
+        "there is more to frame.");
     for (const auto& entry : self.materials) key.refers_to_material("materials", entry.second);
     key.require(self.bounds.empty() || self.bounds.size() == 2, "bounds", "must list two corners");
   }

@@ -61,7 +61,8 @@ struct Compiled {
             (entry.kind == Entry::Kind::image ? image_code : point_code)(entry, {from->module, from->inputs}),
             entry, own_isa) {}
 
-  Compiled(std::shared_ptr<const Parsed> from, Code own_code, const Entry& entry, Isa own_isa)
+  Compiled(std::shared_ptr<const Parsed> from, Code own_code, const Entry& entry, Isa own_isa,
+           std::size_t most_registers = std::numeric_limits<std::size_t>::max())
       : parsed(std::move(from)),
         code(std::move(own_code)),
         plan(code),
@@ -70,7 +71,8 @@ struct Compiled {
         most_operations(entry.kind == Entry::Kind::image ? limits::pixel_operations
                                                          : limits::distance_operations) {
     // An image comes in whole blocks, and points in any number of packets.
-    for (std::size_t registers = registers_for(plan, entry.kind, isa); registers > 0; registers /= 2) {
+    for (std::size_t registers = std::min(registers_for(plan, entry.kind, isa), most_registers);
+         registers > 0; registers /= 2) {
       Assembler assembler(isa, registers, native_parameters);
       emit(code, plan, parsed->inputs.channels, most_operations, assembler);
       versions.emplace_back(registers, MachineCode(assembler));
@@ -120,8 +122,10 @@ const std::uint32_t* Routine::texels(std::uint32_t channel) const {
 }
 
 Routine Routine::with_code(Code other) const {
-  const auto compiled = std::make_shared<Compiled>(compiled_->parsed, std::move(other),
-                                                   Entry{Entry::Kind::distance}, compiled_->isa);
+  // Its lanes need different parts, and all wait for each.
+  constexpr std::size_t most_registers = 2;
+  const auto compiled = std::make_shared<Compiled>(
+      compiled_->parsed, std::move(other), Entry{Entry::Kind::distance}, compiled_->isa, most_registers);
   return {compiled, compiled->frame_values({}, {})};
 }
 

@@ -87,8 +87,9 @@ class SceneDigests::Visitor : public KeyVisitor {
   void add(const SourceText& code) {
     add(code.text);
     digest.add(owner_.scene_.image.size);
-    // A shape's shortcuts follow from these.
-    digest.add(owner_.scene_.image.samples, owner_.scene_.integrator.type, owner_.scene_.march.prune);
+    // A shape's shortcuts and the reach of its shadows follow from these.
+    digest.add(owner_.scene_.image.samples, owner_.scene_.integrator.type, owner_.scene_.march.prune,
+               owner_.scene_.lights.empty() && !owner_.scene_.background);
     add_time_if_read(code.text);
   }
 

@@ -109,10 +109,13 @@ TEST(GlslFields, GetsTheGlobalsThatMainImageSets) {
 
 /// With only the function named.
 std::string bare_scene(const std::string& code, const std::string& shape_keys = "") {
-  return fmt::format("image: {{size: [48, 32], samples: 4}}\nobjects: [{{type: sdf, shape: {}}}]\n", glsl_shape(code, shape_keys));
+  return fmt::format("image: {{size: [48, 32], samples: 4}}\nobjects: [{{type: sdf, shape: {}}}]\n",
+                     glsl_shape(code, shape_keys));
 }
 
-std::string returning(const std::string& distance) { return fmt::format("float map(vec3 p) {{ return {}; }}", distance); }
+std::string returning(const std::string& distance) {
+  return fmt::format("float map(vec3 p) {{ return {}; }}", distance);
+}
 
 sdf::GlslShape surveyed(const std::string& code, const std::vector<Override>& overrides = {}) {
   Scene scene = parse_scene(bare_scene(code), {}, overrides);
@@ -120,11 +123,13 @@ sdf::GlslShape surveyed(const std::string& code, const std::vector<Override>& ov
   return {scene, std::get<shape::Glsl>(shape.form), shape.location, fewest_lanes};
 }
 
-double unlike(const std::string& shape, const std::string& built_in, const std::vector<Override>& overrides = {}) {
+double unlike(const std::string& shape, const std::string& built_in,
+              const std::vector<Override>& overrides = {}) {
   return share_differing(draw(scene_with(shape), overrides), draw(scene_with(built_in), overrides), 0.05);
 }
 
-/// A shader that marches `step`, a formula in `p`, from (3, 2, 5) towards the origin, with a focal length of 2.
+/// A shader that marches `step`, a formula in `p`, from (3, 2, 5) towards the origin, with a focal length
+/// of 2.
 std::string marching(const std::string& step, const std::string& before = "") {
   return fmt::format(
       "\nvoid mainImage(out vec4 c, vec2 pixel) {{ {}\n"
@@ -141,17 +146,20 @@ TEST(GlslFields, TakesOtherArgumentsAndResults) {
   for (const std::string& code :
        {"float map(vec3 p, float r) { return length(p) - r; }" + marching("map(p, 0.75)"),
         "float map(float r, vec3 p) { return length(p) - r; }" + marching("map(r, p)", slow_radius),
-        "float size; float map(vec3 p) { return length(p) - size; }" + marching("map(p)", slow_radius + "size = r;"),
+        "float size; float map(vec3 p) { return length(p) - size; }" +
+            marching("map(p)", slow_radius + "size = r;"),
         "vec4 map(vec3 p) { return vec4(0.5 + 0.5 * sin(p), length(p) - 0.75); }" + marching("map(p).w"),
         std::string("float map(vec3 p, out vec3 paint) { paint = p; return length(p) - 0.75; }"),
         std::string("void map(vec3 p, out float d) { d = length(p) - 0.75; }"),
-        std::string("struct Hit { vec3 paint; float id; float d; };\nHit map(vec3 p) { return Hit(p, 2., length(p) - 0.75); }")}) {
+        std::string("struct Hit { vec3 paint; float id; float d; };\nHit map(vec3 p) { return Hit(p, 2., "
+                    "length(p) - 0.75); }")}) {
     EXPECT_LT(unlike(glsl_shape(code), ball), 0.002) << code;
   }
 }
 
 TEST(GlslFields, PicksMaterialsByAStructsWholeNumber) {
-  const std::string code = "struct Hit { int id; float d; }; Hit map(vec3 p) { return Hit(p.x < 0. ? 1 : 2, length(p) - 1.); }";
+  const std::string code =
+      "struct Hit { int id; float d; }; Hit map(vec3 p) { return Hit(p.x < 0. ? 1 : 2, length(p) - 1.); }";
   const Picture picture = draw(scene_with(glsl_shape(code, "materials: {1: red, 2: green}"), "flat"));
   EXPECT_EQ(color_at(picture, 40, 32), (Vector{1, 0, 0}));
   EXPECT_EQ(color_at(picture, 56, 32), (Vector{0, 1, 0}));
@@ -163,10 +171,14 @@ TEST(GlslFields, IsSeenFromTheShadersOwnCamera) {
   const std::string focusing = "float s = 0.; for (int i = 0; i < 20; ++i) s += map(vec3(0, 9. - s, 0));";
   const std::string on_floor = returning("min(length(p) - 1., p.y + 1.)");
   const std::string ball = returning("length(p) - 1.") + marching("map(p)");
-  for (const std::string& scene : {bare_scene(on_floor + marching("map(p)")), bare_scene(on_floor + marching("map(p)", focusing)), bare_scene(ball, "camera: true")})
+  for (const std::string& scene : {bare_scene(on_floor + marching("map(p)")),
+                                   bare_scene(on_floor + marching("map(p)", focusing)), bare_scene(ball)})
     EXPECT_LT(share_differing(draw(scene, normals), draw(scene + stated, normals), 0.02), 0.003) << scene;
-  EXPECT_EQ(share_differing(draw(bare_scene(ball), normals), draw(bare_scene(returning("length(p) - 1.")), normals), 0.02), 0);
-  EXPECT_THAT(error_from([&] { draw(bare_scene(on_floor, "camera: true")); }), HasSubstr("no camera was found"));
+  EXPECT_EQ(share_differing(draw(bare_scene(ball, "camera: false"), normals),
+                            draw(bare_scene(returning("length(p) - 1.")), normals), 0.02),
+            0);
+  EXPECT_THAT(error_from([&] { draw(bare_scene(on_floor, "camera: true")); }),
+              HasSubstr("no camera was found"));
 }
 
 TEST(GlslFields, SaysWhatIsWrongWithAFunction) {
@@ -177,20 +189,23 @@ TEST(GlslFields, SaysWhatIsWrongWithAFunction) {
     EXPECT_THAT(error_from([&] { check(parse_scene(bare_scene(returning(distance)))); }), HasSubstr(message));
   }
   // It may yet grow, and an offset gives it a surface.
-  EXPECT_THAT(inspect(parse_scene(bare_scene(returning("length(p) + 1. - iTime")))).warnings, testing::ElementsAre(HasSubstr("no surface was found")));
+  EXPECT_THAT(inspect(parse_scene(bare_scene(returning("length(p) + 1. - iTime")))).warnings,
+              testing::ElementsAre(HasSubstr("no surface was found")));
   const std::string rounded = "{type: round, radius: 2, of: " + glsl_shape(returning("length(p) + 1.")) + "}";
   EXPECT_LT(unlike(rounded, "{type: sphere}"), 0.002);
 }
 
 TEST(GlslFields, TellsTheBoundsAndSlopeThatItFound) {
   const Remarks remarks = inspect(parse_scene(bare_scene(returning("3. * (length(p) - 1.)"))));
-  EXPECT_THAT(remarks.findings, testing::ElementsAre(testing::ContainsRegex(R"('map' has bounds \[\[-1\.[12].*slope \(lipschitz\) of (3|2\.9))")));
+  EXPECT_THAT(remarks.findings, testing::ElementsAre(testing::ContainsRegex(
+                                    R"('map' has bounds \[\[-1\.[12].*slope \(lipschitz\) of (3|2\.9))")));
 }
 
 TEST(GlslFields, BoundsHoldPartsThatNoProbeWouldFind) {
   const std::string speck = "length(p - vec3(20, 150, -70)) - 0.05";
   for (const char* rest : {"length(p) - 1.", "p.y", "1."}) {
-    const Bounds<double> bounds = surveyed(returning(fmt::format("min(0.2, min({}, {}))", rest, speck))).bounds;
+    const Bounds<double> bounds =
+        surveyed(returning(fmt::format("min(0.2, min({}, {}))", rest, speck))).bounds;
     EXPECT_TRUE(bounds.contains({20.05, 150.05, -70.05})) << rest;
     EXPECT_LT(bounds.high.y, 200) << rest;
   }
@@ -198,28 +213,40 @@ TEST(GlslFields, BoundsHoldPartsThatNoProbeWouldFind) {
 
 TEST(GlslFields, HasNoGhostWhereTheFunctionLevelsOff) {
   const std::vector<Override> level{{"camera.position", "[0, 0, 4]"}, {"image.size", "[96, 63]"}};
-  EXPECT_LT(unlike(glsl_shape(returning("max(abs(p.y) - .3, min(length(p.xz) - 1., .3))")), "{type: cylinder, height: 0.6, radius: 1}", level), 0.003);
+  EXPECT_LT(unlike(glsl_shape(returning("max(abs(p.y) - .3, min(length(p.xz) - 1., .3))")),
+                   "{type: cylinder, height: 0.6, radius: 1}", level),
+            0.003);
   const std::string tall = "{type: cylinder, height: 100, radius: 1}";
   EXPECT_LT(unlike(glsl_shape(returning("min(length(p.xz) - 1., .3)")), tall, level), 0.003);
 }
 
 TEST_P(GlslShapes, ShowsTheSurfaceOfAFunctionThatIsNoDistance) {
-  for (const char* function : {"1. - 1. / dot(p, p)", "0.5 - exp2(-dot(p, p))", "200. * (length(p) - 1.)", "0.001 * (length(p) - 1.)",
-                               "pow(dot(p, p), 8.) - 1.", "sqrt(1.1 - dot(p, p)) * 0. + sqrt(dot(p, p)) - 1.", "max(length(p) - 1., 0.)"}) {
-    EXPECT_LT(share_differing(draw(scene_with(glsl_shape(returning(function)))), draw(scene_with("{type: sphere}")), 0.05), 0.003) << function;
+  for (const char* function :
+       {"1. - 1. / dot(p, p)", "0.5 - exp2(-dot(p, p))", "200. * (length(p) - 1.)",
+        "0.001 * (length(p) - 1.)", "pow(dot(p, p), 8.) - 1.",
+        "sqrt(1.1 - dot(p, p)) * 0. + sqrt(dot(p, p)) - 1.", "max(length(p) - 1., 0.)"}) {
+    EXPECT_LT(share_differing(draw(scene_with(glsl_shape(returning(function)))),
+                              draw(scene_with("{type: sphere}")), 0.05),
+              0.003)
+        << function;
   }
   // Between two metaballs the surface is where 0.6 / (0.36 + y y) is 1.
-  const sdf::GlslShape blobs = surveyed(returning("1. - .3 / dot(p - vec3(.6, 0, 0), p - vec3(.6, 0, 0)) - .3 / dot(p + vec3(.6, 0, 0), p + vec3(.6, 0, 0))"));
+  const sdf::GlslShape blobs =
+      surveyed(returning("1. - .3 / dot(p - vec3(.6, 0, 0), p - vec3(.6, 0, 0)) - .3 / dot(p + vec3(.6, 0, "
+                         "0), p + vec3(.6, 0, 0))"));
   EXPECT_TRUE(blobs.bounds.contains({1.15, std::sqrt(0.24), 0}));
   EXPECT_LT(largest(blobs.bounds.size()), 3);
 }
 
 TEST_P(GlslShapes, IsGlassEvenIfItIsZeroInside) {
   const auto seen_through = [](const std::string& shape) {
-    return draw(fmt::format(
-        "image: {{size: [32, 32], samples: 16}}\ncamera: {{position: [1.5, 2, 3]}}\nintegrator: {{max_bounces: 8}}\n"
-        "materials: {{glass: {{type: principled, transmission_weight: 1, specular_roughness: 0}}}}\nbackground: 1\n"
-        "objects: [{{type: sdf, material: glass, shape: {}}}]", shape));
+    return draw(
+        fmt::format("image: {{size: [32, 32], samples: 16}}\ncamera: {{position: [1.5, 2, 3]}}\nintegrator: "
+                    "{{max_bounces: 8}}\n"
+                    "materials: {{glass: {{type: principled, transmission_weight: 1, specular_roughness: "
+                    "0}}}}\nbackground: 1\n"
+                    "objects: [{{type: sdf, material: glass, shape: {}}}]",
+                    shape));
   };
   const Picture own = seen_through(glsl_shape(returning("length(max(abs(p) - .8, 0.))")));
   EXPECT_NEAR(mean(mean_color(own)) / mean(mean_color(seen_through("{type: box, size: 1.6}"))), 1, 0.01);
@@ -235,9 +262,13 @@ TEST(GlslFields, LightGetsIntoAFieldThatFillsSpace) {
 }
 
 TEST(GlslFields, GetsTheDefaultLightOfTheSameBuiltInShapes) {
-  const std::string column = glsl_shape("float map(vec3 p) { float d = 1e9; d = min(d, length(p.xz) - .5); return min(d, p.y + 1.); }");
-  const std::string built_in = "{type: union, of: [{type: cylinder, radius: 0.5, height: 200}, {type: plane, point: [0, -1, 0]}]}";
-  EXPECT_NEAR(mean(mean_color(draw(scene_with(column, "path")))) / mean(mean_color(draw(scene_with(built_in, "path")))), 1, 0.02);
+  const std::string column = glsl_shape(
+      "float map(vec3 p) { float d = 1e9; d = min(d, length(p.xz) - .5); return min(d, p.y + 1.); }");
+  const std::string built_in =
+      "{type: union, of: [{type: cylinder, radius: 0.5, height: 200}, {type: plane, point: [0, -1, 0]}]}";
+  EXPECT_NEAR(mean(mean_color(draw(scene_with(column, "path")))) /
+                  mean(mean_color(draw(scene_with(built_in, "path")))),
+              1, 0.02);
 }
 
 TEST(GlslFields, FramesWhatStandsOnAnEndlessFloor) {
@@ -275,10 +306,12 @@ TEST(GlslFields, APrunedFunctionHasTheValuesOfTheWhole) {
   Random random(1);
   int pruned_cubes = 0;
   for (std::uint32_t index = 0; const std::uint32_t needs : shortcuts.needs.cubes) {
-    const Point p = shortcuts.needs.center_of(cast<float>(shortcuts.needs.place_of(index++)) + cast<float>(random.in_cube(0.5)));
+    const Point p = shortcuts.needs.center_of(cast<float>(shortcuts.needs.place_of(index++)) +
+                                              cast<float>(random.in_cube(0.5)));
     const std::array<Point, 1> points{p};
     std::array<std::array<float, fewest_lanes>, 4> inputs{};
-    for (std::size_t i = 0; const float input : {p.x, p.y, p.z, std::bit_cast<float>(needs)}) inputs[i++].fill(input);
+    for (std::size_t i = 0; const float input : {p.x, p.y, p.z, std::bit_cast<float>(needs)})
+      inputs[i++].fill(input);
     std::array<float, fewest_lanes> values{};
     shortcuts.pruned.value_or(whole.function).run(inputs[0].data(), values.data(), 1);
     EXPECT_NEAR(values[0], whole.values(points)[0], 1e-5);
@@ -287,31 +320,40 @@ TEST(GlslFields, APrunedFunctionHasTheValuesOfTheWhole) {
   EXPECT_GT(pruned_cubes, 20);
 }
 
-TEST_P(GlslShapes, ShortcutsLeaveThePictureAsItIs) {
-  const std::string scene = scene_with("{type: union, smooth: 0.2, of: [{type: sphere}, " + glsl_shape(chain_of_links) + "]}");
+TEST(GlslFields, ShortcutsLeaveThePictureAsItIs) {
+  const std::string scene =
+      scene_with("{type: union, smooth: 0.2, of: [{type: sphere}, " + glsl_shape(chain_of_links) + "]}");
   // Only a large picture pays for them all.
   RenderOptions options;
-  options.isa = GetParam();
-  options.crop = Rect{1000, 700, 128, 64};
+  options.crop = Rect{2500, 1900, 512, 64};
   const auto part = [&](const char* prunes) {
-    return render_to_memory(parse_scene(scene, {}, {{"image.size", "[2048, 1280]"}, {"march.prune", prunes}}), options);
+    return render_to_memory(parse_scene(scene, {}, {{"image.size", "[5120, 3328]"}, {"march.prune", prunes}}),
+                            options);
   };
   EXPECT_LT(share_differing(part("true"), part("false"), 0.05), 0.003);
 }
 
 TEST(GlslRanges, HoldEveryValueInABox) {
   Random random(2);
-  for (const char* function : {"sin(3. * p.x) * cos(p.y) / (p.z + 3.)", "mod(p.x, .7) + fract(p.y) - (p.z - 2. * round(p.z / 2.))", "atan(p.y, p.x) + acos(sin(p.z))",
-                               "mix(p.x, p.y, p.z) + pow(abs(p.x), 2.5)", "p.x < p.y && p.z > 0. ? exp(p.x) : float(int(p.y * 3.) & 3)", "float[](1., -4., 2., 7., 3.)[int(abs(p.x))] * p.y / p.z"}) {
+  for (const char* function :
+       {"sin(3. * p.x) * cos(p.y) / (p.z + 3.)", "mod(p.x, .7) + fract(p.y) - (p.z - 2. * round(p.z / 2.))",
+        "atan(p.y, p.x) + acos(sin(p.z))", "mix(p.x, p.y, p.z) + pow(abs(p.x), 2.5)",
+        "p.x < p.y && p.z > 0. ? exp(p.x) : float(int(p.y * 3.) & 3)",
+        "float[](1., -4., 2., 7., 3.)[int(abs(p.x))] * p.y / p.z"}) {
     const std::string code = fmt::format("float f(vec3 p) {{ return {}; }}", function);
-    const sdf::Gauge gauge{glsl::compile({}, {.code = {code}}, {glsl::Entry::Kind::distance, "f"}, fewest_lanes), fewest_lanes};
+    const sdf::Gauge gauge{
+        glsl::compile({}, {.code = {code}}, {glsl::Entry::Kind::distance, "f"}, fewest_lanes), fewest_lanes};
     const glsl::Formula formula = glsl::formula_of(gauge.function).value_or(glsl::Formula(1));
     sdf::Ranges ranges(formula);
     for (int turn = 0; turn < 200; ++turn) {
-      const auto box = cast<float>(Bounds<double>::around(random.in_cube(2), abs(random.in_cube(turn % 2 == 0 ? 0.1 : 1))));
-      const float value = gauge.values(std::array{box.center() + box.size() * cast<float>(random.in_cube(0.5))})[0];
+      const auto box = cast<float>(
+          Bounds<double>::around(random.in_cube(2), abs(random.in_cube(turn % 2 == 0 ? 0.1 : 1))));
+      const float value =
+          gauge.values(std::array{box.center() + box.size() * cast<float>(random.in_cube(0.5))})[0];
       const sdf::Ranges::Row& range = ranges.record({&box, 1});
-      EXPECT_THAT(value, testing::AllOf(testing::Ge(range.low[0] - 1e-4F), testing::Le(range.high[0] + 1e-4F))) << function;
+      EXPECT_THAT(value,
+                  testing::AllOf(testing::Ge(range.low[0] - 1e-4F), testing::Le(range.high[0] + 1e-4F)))
+          << function;
     }
   }
 }

@@ -229,7 +229,7 @@ class Compiler {
     field_.remarks.warnings.insert(placed(cause));
   }
 
-  void take_outlook(const GlslShape& shape, const Context& context) {
+  void take_outlook(const GlslShape& shape, const shape::Glsl& form, const Context& context) {
     field_.light_reach = min(field_.light_reach, shape.light_reach < unlimited
                                                      ? shape.light_reach * static_cast<float>(context.scale())
                                                      : unlimited);
@@ -247,6 +247,7 @@ class Compiler {
                view->fov,
                view->is_preferred};
     }
+    if (subject.view && context.depth > 1 && !form.camera.value_or(false)) subject.view->is_preferred = false;
     field_.subject.join(subject);
   }
 
@@ -256,7 +257,7 @@ class Compiler {
                                               compilation_.context.kernels.lanes)
                                  .first->second;
     remark_on(shape, form, context);
-    take_outlook(shape, context);
+    take_outlook(shape, form, context);
     const auto surface_for = [&](const std::string& material) {
       return refine(context, material, {}, !form.color.empty());
     };

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <functional>
 
 #include "geometry/sdf/glsl/find_bounds.h"
+#include "geometry/sdf/glsl/find_slope.h"
 #include "geometry/sdf/glsl/outlook.h"
 #include "geometry/sdf/glsl/own_use.h"
 #include "geometry/sdf/glsl/prune_function.h"
@@ -19,16 +20,10 @@ namespace {
 
 using ProbeEnd = SurfaceProbe::End;
 
-/// No marcher takes shorter steps than this gives, and beside a pole of the function no step is safe.
-constexpr double greatest_lipschitz = 10;
-/// At a seam between repeated cells there is no bound, so this share of the worst probes is left out.
-constexpr double share_at_seams = 0.005;
 /// A function that is divided by its slope overstates where it curves away.
 constexpr double lipschitz_over_slope = 2;
 /// Stands for the size of an endless shape.
 constexpr double usual_scene_size = 8;
-
-double tune(const char* name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }  // TUNE
 
 void refuse_unusable(const Survey& survey, const shape::Glsl& shape, const Location& location,
                      bool has_camera) {
@@ -68,8 +63,8 @@ Reading reading_of(const Survey& survey, const Bounds<double>& bounds, bool stat
   if (survey.share(ProbeEnd::on_nan, box) > least_nan_share) reading.for_nan = blind_step * size;
   if (survey.share(ProbeEnd::on_zero, box) > least_zero_share) reading.for_zero = -blind_step * size;
   const float slope = survey.usual_slope();
-  if (!states_lipschitz && (slope < gentlest_slope || slope > greatest_lipschitz ||
-                            survey.overstatement(Fence(bounds), share_of_outliers) > greatest_lipschitz))
+  if (!states_lipschitz && (slope < gentlest_slope || slope > greatest_slope ||
+                            survey.overstatement(Fence(bounds), share_of_outliers) > greatest_slope))
     reading.longest_step = longest_step * size;
   return reading;
 }
@@ -79,14 +74,15 @@ std::optional<Shortcuts> shortcuts_for(const Scene& scene, const Gauge& gauge,
                                        const std::optional<glsl::Formula>& formula,
                                        const Bounds<double>& bounds) {
   /// A cheaper function takes no longer than looking it up.
-  const double least_cost = tune("SH_COST", 100);
+  constexpr double least_cost = 1200;
   /// Rays that scatter take this many times the steps.
   constexpr double scattering_work = 4;
-  const double work_per_cube = tune("SH_WPC", 8);
+  constexpr double work_per_cube = 8;
   constexpr double fewest_cubes = 1 << 13;
-  const double most_cubes = tune("SH_MOST", 1 << 21);
-  const double fewest_cubes_to_prune = tune("SH_PRUNE", 1 << 18);
-  const float least_step_in_sides = static_cast<float>(tune("SH_STEP", 0.3));
+  constexpr double most_cubes = 1 << 20;
+  /// Pruning compiles the function again.
+  constexpr double least_work_to_prune = 1 << 24;
+  constexpr float least_step_in_sides = 0.4F;
   const double work = 1.0 * scene.image.size.x * scene.image.size.y * scene.image.samples *
                       (IntegratorTraits(scene).scatters_rays ? scattering_work : 1);
   const double cubes = min(work / work_per_cube, most_cubes);
@@ -97,7 +93,7 @@ std::optional<Shortcuts> shortcuts_for(const Scene& scene, const Gauge& gauge,
     return std::nullopt;
   Shortcuts shortcuts{value_grid(gauge, cast<float>(bounds), cubes), gauge.lipschitz};
   shortcuts.least_value = least_step_in_sides * shortcuts.values.side * gauge.lipschitz;
-  if (formula && cubes >= fewest_cubes_to_prune) prune_function(gauge.function, *formula, shortcuts);
+  if (formula && work >= least_work_to_prune) prune_function(gauge.function, *formula, shortcuts);
   return shortcuts;
 }
 
@@ -113,7 +109,7 @@ std::string findings_of(const GlslShape& own, const shape::Glsl& shape, const st
   if (reading.for_zero < 0) text += "; it is 0 inside";
   if (reading.for_nan > 0) text += "; where it is NaN, space is empty";
   if (own.light_reach < unlimited)
-    text += fmt::format("; it fills space, so its shadows reach {:.3g}", own.light_reach);
+    text += fmt::format("; it hides the sky, so its shadows reach {:.3g}", own.light_reach);
   if (camera) {
     text += fmt::format("; its own camera is {{position: {}, look_at: {}, up: {}, fov: {:.3g}}}",
                         as_list(camera->position),
@@ -125,10 +121,8 @@ std::string findings_of(const GlslShape& own, const shape::Glsl& shape, const st
 
 Subject subject_of(const Scene& scene, const shape::Glsl& shape, const Bounds<double>& bounds,
                    std::optional<Stance> camera, const std::function<Subject()>& of_endless) {
-  const bool surrounds =
-      camera && bounds.finite() && length(camera->position - bounds.center()) < length(bounds.size()) / 2;
-  if (camera && shape.camera.value_or(surrounds || !bounds.finite())) {
-    camera->is_preferred = shape.camera.value_or(surrounds && scene.objects.size() == 1);
+  if (camera && shape.camera.value_or(true)) {
+    camera->is_preferred = shape.camera.value_or(scene.objects.size() == 1);
     return {{}, camera};
   }
   return bounds.finite() ? Subject() : of_endless();
@@ -171,10 +165,11 @@ GlslShape::GlslShape(const Scene& scene, const shape::Glsl& shape, const Locatio
   if (bounds.empty()) bounds = Bounds<double>::endless();
 
   gauge.reading = compiled.reading = reading_of(survey, bounds, shape.lipschitz.has_value());
-  lipschitz = shape.lipschitz.value_or(
-      gauge.reading.longest_step > 0
-          ? lipschitz_over_slope
-          : min(survey.overstatement(Fence(bounds), share_at_seams), greatest_lipschitz));
+  if (shape.lipschitz) {
+    lipschitz = *shape.lipschitz;
+  } else {
+    lipschitz = gauge.reading.longest_step > 0 ? lipschitz_over_slope : find_slope(gauge, survey, bounds);
+  }
   gauge.lipschitz = static_cast<float>(lipschitz);
 
   const std::optional<Stance> camera = use.camera ? settled_view(gauge, *use.camera) : std::nullopt;
@@ -185,7 +180,8 @@ GlslShape::GlslShape(const Scene& scene, const shape::Glsl& shape, const Locatio
       subject_of(scene, shape, bounds, camera, [&] { return subject_of_endless(gauge, survey, bounds); });
   if (!bounds.finite()) {
     plateau = gauge.reading.longest_step > 0 ? gauge.reading.longest_step : survey.plateau();
-    if (subject.view && bounds.high.y == infinity) light_reach = sdf::light_reach(gauge, *subject.view);
+    if (subject.view)
+      light_reach = sdf::light_reach(gauge, *subject.view, scene.lights.empty() && !scene.background);
   }
   compiled.shortcuts =
       shortcuts_for(scene, {compiled.distance, lanes, gauge.reading, gauge.lipschitz}, formula, bounds);

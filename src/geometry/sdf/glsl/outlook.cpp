@@ -93,6 +93,29 @@ Bounds<float> standing_above(const Survey& survey, float level) {
   return standing;
 }
 
+/// How far rays usually go upwards from the open places in a cube, or `unlimited` if many see the sky.
+float gap_overhead(const Gauge& gauge, const Place& middle, float spread) {
+  constexpr std::size_t samples = 256;
+  constexpr std::size_t fewest_open = 8;
+  constexpr double least_hit_share = 0.7;
+  std::mt19937 random(1);
+  std::vector<Place> origins(samples);
+  for (Place& origin : origins) origin = middle + in_cube(random) * spread;
+  const std::vector<float> room = gauge.distances(origins);
+  std::vector<Place> open;
+  std::vector<Place> upwards;
+  for (std::size_t i = 0; i < samples; ++i) {
+    if (!(room[i] > 0)) continue;
+    open.push_back(origins[i]);
+    upwards.push_back(normalize(in_cube(random) + Place{0, 1, 0}));
+  }
+  const std::vector<float> hits = sorted_hits(gauge.cast(open, upwards));
+  const bool is_covered =
+      open.size() >= fewest_open &&
+      static_cast<double>(hits.size()) >= least_hit_share * static_cast<double>(open.size());
+  return is_covered ? hits[hits.size() / 2] : unlimited;
+}
+
 }  // namespace
 
 std::optional<Stance> settled_view(const Gauge& gauge, Stance own) {
@@ -115,6 +138,14 @@ std::optional<Stance> settled_view(const Gauge& gauge, Stance own) {
   }
   own.position = own.position + own.direction * ahead;
   own.distance = Sight(gauge, own).usual_distance();
+  // What is seen stays as large in the picture.
+  constexpr double widest_half_height = 1;
+  const double half_height = std::tan(radians(own.fov.value_or(Camera::usual_fov) / 2));
+  if (is_hidden && own.distance > 0)
+    own.fov = 2 *
+              std::atan(clamp(half_height * (1 + ahead / own.distance), 0.0,
+                              max(half_height, widest_half_height))) /
+              radians(1.0);
   return own.distance > 0 ? std::optional(own) : std::nullopt;
 }
 
@@ -143,33 +174,18 @@ Subject subject_of_endless(const Gauge& gauge, Survey& survey, const Bounds<doub
   return {cast<double>(standing)};
 }
 
-float light_reach(const Gauge& gauge, const Stance& view) {
-  constexpr std::size_t samples = 512;
-  constexpr std::size_t fewest_open = 16;
+float light_reach(const Gauge& gauge, const Stance& view, bool has_default_light) {
   /// High above all that a scene with a sky would hold.
   constexpr float height = 300;
   constexpr float spread = 100;
-  constexpr double least_hit_share = 0.7;
-  /// Then a little over half of the light is lost on its way.
-  constexpr float reach_in_medians = 1.2F;
-  std::mt19937 random(1);
-  std::vector<Place> origins(samples);
-  for (Place& origin : origins)
-    origin = cast<float>(view.position) + Place{0, height, 0} + in_cube(random) * spread;
-  const std::vector<float> room = gauge.distances(origins);
-  std::vector<Place> open;
-  std::vector<Place> upwards;
-  for (std::size_t i = 0; i < samples; ++i) {
-    if (!(room[i] > 0)) continue;
-    open.push_back(origins[i]);
-    upwards.push_back(normalize(in_cube(random) + Place{0, 1, 0}));
-  }
-  const std::vector<float> hits = sorted_hits(gauge.cast(open, upwards));
-  if (open.size() < fewest_open ||
-      static_cast<double>(hits.size()) < least_hit_share * static_cast<double>(open.size()))
-    return unlimited;
-  const float usual = hits[hits.size() / 2];
-  return usual < spread ? max(reach_in_medians * usual, static_cast<float>(view.distance) / 2) : unlimited;
+  /// Then most of the light gets through.
+  constexpr float reach_in_gaps = 0.5F;
+  constexpr float reach_in_views = 0.3F;
+  const float for_view = reach_in_views * static_cast<float>(view.distance);
+  const float high_gap = gap_overhead(gauge, cast<float>(view.position) + Place{0, height, 0}, spread);
+  if (high_gap < spread) return max(reach_in_gaps * high_gap, for_view);
+  return has_default_light && gap_overhead(gauge, cast<float>(view.position), 0) < unlimited ? for_view
+                                                                                             : unlimited;
 }
 
 }  // namespace octaray::sdf

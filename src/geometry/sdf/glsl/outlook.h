@@ -15,7 +15,8 @@ std::optional<Stance> settled_view(const Gauge& gauge, Stance own);
 Subject subject_of_endless(const Gauge& gauge, Survey& survey, const Bounds<double>& bounds);
 
 /// No light from the sky could get into a field that fills all of space. It does if the rays that look for it
-/// go only this far. It is `unlimited` for any other field.
-float light_reach(const Gauge& gauge, const Stance& view);
+/// go only this far. The default light gets into a room or a tunnel in the same way. Otherwise it is
+/// `unlimited`.
+float light_reach(const Gauge& gauge, const Stance& view, bool has_default_light);
 
 }  // namespace octaray::sdf

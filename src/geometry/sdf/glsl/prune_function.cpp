@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdio>
-#include <cstdlib>
 
 #include "geometry/sdf/glsl/ranges.h"
 #include "glsl/guarded_code.h"
@@ -19,7 +17,7 @@ constexpr std::size_t most_guards = 32;
 /// Of testing a guard's bit and merging its value, in additions.
 constexpr double guard_cost = 8;
 /// Pruning must leave no more than this share of the work.
-constexpr double worthwhile_work = 0.7;
+constexpr double worthwhile_work = 0.55;
 constexpr std::size_t trial_cubes = 8 * Ranges::most_boxes;
 constexpr std::size_t cubes_for_a_task = 32 * Ranges::most_boxes;
 /// A stand-in is this many times the size of the grid.
@@ -186,9 +184,6 @@ void prune_function(const glsl::Routine& whole, const glsl::Formula& formula, Sh
 
   const float stand_in = stand_in_sizes * max(needs.side * largest(cast<float>(needs.counts)), 1.0F);
   const auto [guards, work] = choose_guards(formula, usage_of(formula, boxes), stand_in);
-  if (getenv("SHD"))
-    fprintf(stderr, "clauses %zu cost %zu guards %zu work %g near %zu\n", formula.size(), whole.plan().cost(),
-            guards.size(), work, near.size());  // TUNE
   if (work > worthwhile_work * static_cast<double>(whole.plan().cost())) return;
   parallel_chunks(near.size(), cubes_for_a_task, [&](std::size_t begin, std::size_t end) {
     Ranges ranges(formula);
@@ -198,11 +193,6 @@ void prune_function(const glsl::Routine& whole, const glsl::Formula& formula, Sh
       for (std::size_t i = 0; i < count; ++i) needs.cubes[near[first + i]] = words[i];
     }
   });
-  if (getenv("SHD")) {
-    double n = 0;
-    for (auto i : near) n += std::popcount(needs.cubes[i]);
-    fprintf(stderr, "live %g\n", n / double(near.size()));
-  }  // TUNE
   shortcuts.pruned = whole.with_code(glsl::guarded_code(formula, guards));
 }
 

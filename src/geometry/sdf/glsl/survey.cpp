@@ -30,6 +30,26 @@ constexpr std::size_t most_downhill_steps = 1000;
 constexpr std::size_t probe_patience = 40;
 constexpr float least_descent = 0.97F;
 
+/// Where the function stops being positive between two points.
+Vec3<float> crossing_between(const glsl::Routine& function, Vec3<float> outside, Vec3<float> inside) {
+  constexpr int rounds = 6;
+  for (int round = 0; round < rounds; ++round) {
+    const Vec3<float> stride = (inside - outside) / (fewest_lanes + 1.0F);
+    std::array<std::array<float, fewest_lanes>, 3> points{};
+    for (std::size_t i = 0; i < fewest_lanes; ++i) {
+      const Vec3<float> p = outside + stride * static_cast<float>(i + 1);
+      std::tie(points[0][i], points[1][i], points[2][i]) = std::tie(p.x, p.y, p.z);
+    }
+    std::array<float, fewest_lanes> values{};
+    function.run(points[0].data(), values.data(), 1);
+    outside = outside + stride * static_cast<float>(
+                                     std::ranges::find_if(values, [](float value) { return value <= 0; }) -
+                                     values.begin());
+    inside = outside + stride;
+  }
+  return inside;
+}
+
 }  // namespace
 
 Vec3<float> in_cube(std::mt19937& random) {
@@ -60,8 +80,7 @@ bool SurfaceProbe::step(const glsl::Routine& function) {
   last = {place, value, slope};
   if (value <= precision() * min(slope, 1.0F) || value <= 0) {
     end = value == 0 && slope == 0 ? End::on_zero : End::landed;
-    if (value <= 0 && !path.empty())
-      place = mix(path.back().place, place, path.back().value / (path.back().value - value));
+    if (value <= 0 && !path.empty()) place = crossing_between(function, path.back().place, place);
     if (value > 0 && has_slope) place = place - rise * (value / square(slope));
     return false;
   }
@@ -113,9 +132,10 @@ void Survey::send_from(std::span<const Point> places) {
 }
 
 Bounds<float> Survey::found() const {
+  const float level = plateau();
   Bounds<float> box;
   for (const SurfaceProbe& probe : probes_) {
-    if (probe.heading ? probe.has_landed() : probe.is_at_surface())
+    if (probe.has_landed() || (!probe.heading && probe.is_at_surface() && probe.last.value < level / 2))
       box.include(probe.has_landed() ? probe.place : probe.last.place);
   }
   return box;
@@ -141,13 +161,6 @@ float Survey::least_value() const {
   return least;
 }
 
-float Survey::greatest_value() const {
-  float greatest = -vast;
-  for (const SurfaceProbe& probe : probes_)
-    greatest = std::fmax(greatest, (probe.path.empty() ? probe.last : probe.path.front()).value);
-  return greatest;
-}
-
 float Survey::plateau() const {
   constexpr std::size_t fewest_probes = 16;
   std::vector<float> levels;
@@ -169,10 +182,10 @@ float Survey::usual_slope() const {
 }
 
 double Survey::overstatement(const Fence& fence, double share_left_out) const {
-  std::vector<float> worst{1};
+  std::vector<float> worst{0};
   for (const SurfaceProbe& probe : probes_) {
     if (!probe.has_landed() || fence.distance(probe.place) > 0) continue;
-    float ratio = 1;
+    float ratio = 0;
     for (const auto& [place, value, slope] : probe.path) {
       const float way = length(place - probe.place);
       if (way > 10 * probe.precision())

@@ -59,7 +59,6 @@ class Survey {
   /// Of the probes that started in a box, the share that ended so.
   [[nodiscard]] double share(SurfaceProbe::End end, const Bounds<float>& box) const;
   [[nodiscard]] float least_value() const;
-  [[nodiscard]] float greatest_value() const;
   /// The least value that the function keeps to over much of space, as `min(d, 0.5)` does, or `vast`.
   [[nodiscard]] float plateau() const;
   /// The median at the surface, or 1 with none.

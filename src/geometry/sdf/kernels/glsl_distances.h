@@ -1,10 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "geometry/sdf/glsl_field.h"
 #include "simd/dual.h"
-#include "simd/queue.h"
 
 namespace octaray::sdf {
 
@@ -27,6 +28,17 @@ NearestCube nearest_cube(const CubeGrid<T>& grid, const Float3& p) {
   return {grid.index_of(each(place, [](Float x) { return to_word(x); })), grid.center_of(place)};
 }
 
+template <class T, class Packet>
+void read_cubes(const CubeGrid<T>& grid, const Word* indices, Packet* contents, int packets) {
+  const T* const cubes = grid.cubes.data();
+#pragma GCC unroll 8
+  for (int i = 0; i < packets * lanes; ++i) {
+    std::uint32_t index = 0;
+    std::memcpy(&index, reinterpret_cast<const std::uint32_t*>(indices) + i, sizeof index);
+    std::memcpy(reinterpret_cast<T*>(contents) + i, cubes + index, sizeof(T));
+  }
+}
+
 /// As the function gives them, but for NaN.
 template <int most>
 void glsl_values(const GlslField::Functions& functions, const Float3* points, Float* values, int packets) {
@@ -37,11 +49,15 @@ void glsl_values(const GlslField::Functions& functions, const Float3* points, Fl
     };
     const CubeGrid<std::uint32_t>& needs = functions.shortcuts->needs;
     std::array<Call, most> calls;
+    std::array<Word, most> indices;
     for (int i = 0; i < packets; ++i) {
       const auto [index, center] = nearest_cube(needs, points[i]);
       const Mask is_in_grid = largest(abs(points[i] - center)) < needs.side * (room_for_rounding / 2);
-      calls[i] = {points[i], select(is_in_grid, gather(needs.cubes.data(), index), Word(~0U))};
+      indices[i] = index;
+      calls[i] = {points[i], select(is_in_grid, Word(0U), Word(~0U))};
     }
+    read_cubes(needs, indices.data(), indices.data(), packets);
+    for (int i = 0; i < packets; ++i) calls[i].needs = calls[i].needs | indices[i];
     run_on(*functions.shortcuts->pruned, calls.data(), values, packets);
   } else {
     run_on(functions.distance, points, values, packets);
@@ -91,29 +107,38 @@ void glsl_distances(const GlslField& field, const Float3* points, Float* distanc
 template <int most>
 void glsl_steps(const GlslField& field, const Shortcuts& shortcuts, const Float3* points,
                 const Float* reaches, Float* distances, int packets) {
-  std::array<Float3, most + 1> near;
-  std::array<Mask, most> is_near;
-  int size = 0;
+  // Each loop does one thing for all packets, so that none waits for its own loads and stores.
+  std::array<Word, most> indices;
+  std::array<Float, most> values;
   for (int i = 0; i < packets; ++i) {
     const auto [index, center] = nearest_cube(shortcuts.values, points[i]);
-    const Float value = gather(shortcuts.values.cubes.data(), index);
-    const Float least = max(abs(value) - length(points[i] - center) * shortcuts.lipschitz, 0.0F);
-    distances[i] = field.fence.limited(times_sign(least, value), points[i], field.fence.distance(points[i]));
-    is_near[i] = abs(distances[i]) < reaches[i] + shortcuts.least_value;
-    append_lanes(points[i], is_near[i], size % lanes, near[size / lanes], &near[size / lanes + 1]);
-    size += count(is_near[i]);
+    indices[i] = index;
+    distances[i] = length(points[i] - center) * shortcuts.lipschitz;
   }
-  if (size == 0) return;
-  const int last = (size - 1) / lanes;
-  near[last] = select(first_lanes(size - last * lanes), near[last], cast<Float>(lane(near[last], 0)));
-  std::array<Float, most> values;
-  glsl_distances<most>(field, near.data(), values.data(), last + 1);
-  for (int i = 0, next = 0; i < packets; ++i) {
-    for_each_lane(is_near[i], [&](int to) {
-      set_lane(distances[i], to, lane(values[next / lanes], next % lanes));
-      ++next;
-    });
+  read_cubes(shortcuts.values, indices.data(), values.data(), packets);
+  std::array<Word, most + 1> near_lanes;
+  int size = 0;
+  for (int i = 0; i < packets; ++i) {
+    const Float least = times_sign(max(abs(values[i]) - distances[i], 0.0F), values[i]);
+    distances[i] = field.fence.limited(least, points[i], field.fence.distance(points[i]));
+    const Mask is_near = abs(distances[i]) < reaches[i] + shortcuts.least_value;
+    const Word numbers = set_lanes_first(is_near) + static_cast<std::uint32_t>(i * lanes);
+    std::memcpy(reinterpret_cast<std::uint32_t*>(near_lanes.data()) + size, &numbers, sizeof numbers);
+    size += count(is_near);
   }
+  const int near_packets = (size + lanes - 1) / lanes;
+  const auto* const numbers = reinterpret_cast<const std::uint32_t*>(near_lanes.data());
+  std::array<Float3, most> near;
+  const auto x_of = [](std::uint32_t number) { return number + number / lanes * (2 * lanes); };
+  for (int i = 0; i < near_packets * lanes; ++i) {
+    const float* const from = reinterpret_cast<const float*>(points) + x_of(numbers[std::min(i, size - 1)]);
+    float* const to = reinterpret_cast<float*>(near.data()) + x_of(static_cast<std::uint32_t>(i));
+    for (int axis = 0; axis < 3 * lanes; axis += lanes) std::memcpy(to + axis, from + axis, sizeof(float));
+  }
+  glsl_distances<most>(field, near.data(), values.data(), near_packets);
+  for (int i = 0; i < size; ++i)
+    std::memcpy(reinterpret_cast<float*>(distances) + numbers[i],
+                reinterpret_cast<const float*>(values.data()) + i, sizeof(float));
 }
 
 struct SlopedValue {

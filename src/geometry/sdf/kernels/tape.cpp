@@ -59,7 +59,8 @@ OCTARAY_INLINE_ALL Interval Tape::range_of(const K& kernel, const Node& node, st
     const Float3& local = notes_.emplace_back(Note{position, node.to_local.point(center)}).value;
     // Its bound was only sampled, and a region that is wrongly found empty shows far more than a long step. A
     // high one hints at seams, where there is none. Only the distance to its fence is exact.
-    const float doubted_slope = 2 * node.local_slope * square(node.local_slope);
+    const float slope = max(node.local_slope, 1.0F);
+    const float doubted_slope = 2 * slope * square(slope);
     const Float over_fence = abs(value - kernel.fence.distance(local) * node.gain);
     return estimated(value, min(radius * doubted_slope, radius + over_fence), node);
   } else if constexpr (role_of<K> == Role::primitive) {
