@@ -16,7 +16,7 @@ from final_frames import TARGETS, compare_shots
 from mesh_figures import measure_meshes
 from motion_costs import ROWS as MOTION_ROWS, measure_motion
 from renderers import Bench, NotInstalled, Run
-from shadertoy import compare_folder
+from shadertoy import Trial, compare_folder
 from workloads import Floats, Workload, blend, cloud, mandelbulb, marbles, two_spheres
 
 
@@ -107,7 +107,8 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="picks the scenes")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for every renderer")
     parser.add_argument("--repeat", type=int, default=15, help="take the best of this many runs")
-    parser.add_argument("--shaders", type=Path, help="in place of the rows, every .glsl file here", metavar="FOLDER")
+    parser.add_argument("--shaders", type=Path, help="in place of the rows, each shader here", metavar="FOLDER")
+    parser.add_argument("--media", type=Path, default=".", help="the textures of those shaders", metavar="FOLDER")
     parser.add_argument("--time", type=float, default=0, help="iTime for those shaders")
     parser.add_argument("--isa", default="avx2", help="octaray's instruction set; the targets are for 8 lanes")
     parser.add_argument("--shots", action="store_true", help="in place of the rows, final frames beside Cycles")
@@ -130,7 +131,7 @@ def main() -> int:
             return 0 if measure_meshes(bench, arguments.seed) else 1
         if arguments.shaders:
             brief = replace(bench, repeat=min(bench.repeat, 2), patience=20)
-            return 0 if compare_folder(brief, arguments.shaders, (640, 360), arguments.time) else 1
+            return 0 if compare_folder(brief, arguments.shaders, Trial(arguments.media, arguments.time)) else 1
         print("| Workload | Peer | Peer, ms | octaray, ms | Ratio | Target | Check |\n" + "|---" * 7 + "|")
         results = [measure(bench, known[name]) for name in arguments.names or known]
     return 0 if all(results) else 1

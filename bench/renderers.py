@@ -79,8 +79,8 @@ class Bench:
         picture = np.fromfile(output, dtype=np.float32).reshape(work.size[1], work.size[0], 4)
         return Run(peer, json.loads(printed), picture[:, :, :3])
 
-    def each_llvmpipe(self, work: Workload, source: str, repeat: int) -> list[Run]:
-        """The system's Mesa and that among the peers: either can be four times as fast as the other."""
+    def each_mesa(self) -> dict[str, dict[str, str]]:
+        """The environments for the system's Mesa and that among the peers: either can be four times as fast as the other."""
         # Like a browser, it is told to zero the variables that are given no value.
         system = {"LP_NUM_THREADS": str(self.threads), "LIBGL_ALWAYS_SOFTWARE": "1", "glsl_zero_init": "true"}
         system["MESA_DEBUG"] = "silent"
@@ -89,9 +89,12 @@ class Bench:
         if vendor.exists():
             found = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(vendor), "LD_LIBRARY_PATH": str(self.peers / "lib")}
             choices["conda-forge"] = system | found
+        return choices
+
+    def each_llvmpipe(self, work: Workload, source: str, repeat: int) -> list[Run]:
         return [
             replace(self._drive("llvmpipe", work, source.encode(), repeat, settings), name=f"llvmpipe ({name})")
-            for name, settings in choices.items()
+            for name, settings in self.each_mesa().items()
         ]
 
     def llvmpipe(self, work: Workload) -> Run:

@@ -101,6 +101,7 @@ struct ImageSettings {
   int bit_depth = 8;
   bool dither = true;
   bool animate_seed = true;
+  bool unclamped = false;
 
   [[nodiscard]] bool has(Pass pass) const {
     const bool is_light = pass >= Pass::diffuse && pass <= Pass::background;
@@ -119,12 +120,15 @@ struct ImageSettings {
     key("animate_seed", self.animate_seed, "Whether each frame has a noise pattern of its own.");
     key("filter", self.filter, "They are 1, 2 and 3 pixels wide. The Gaussian has a sigma of 0.42.");
     key("denoise", self.denoise, "Whether Open Image Denoise cleans the picture.");
-    key("transparent", self.transparent, "Whether the background has an alpha of 0.");
+    key("transparent", self.transparent,
+        "Whether the background has an alpha of 0, or a shader keeps its own.");
+    key("unclamped", self.unclamped, "Whether a shader keeps values above 1, which a browser would cut off.");
     key("passes", self.passes, "Extra EXR layers.");
     key("ao_distance", self.ao_distance,
         "Reach of the `ao` pass. Left out, a quarter of the way to `look_at`.", positive);
     key("frame", self.frame, "The frame of an animation to render.");
-    key("fps", self.fps, "Frames per second, for keyframes that are given in seconds.", Range{0.001, 1e6});
+    key("fps", self.fps, "Frames per second, of a clip and for keyframes that are given in seconds.",
+        Range{0.001, 1e6});
     key("time", self.time, "GLSL's `iTime` at frame 1, in seconds.");
     key("color_space", self.color_space, "Primaries of an EXR.");
     key("exr_type", self.exr_type, "Type of an EXR's colour channels.");

@@ -132,8 +132,8 @@ struct Scene {
     key("shader", self.shader, "In place of objects, a Shadertoy `mainImage`.");
     key.require(!self.shader || !self.plate, "plate", "cannot be combined with 'shader'");
     key.require(!self.shader || self.objects.empty(), "objects", "cannot be combined with 'shader'");
-    key.require(!self.shader || (self.image.passes.empty() && !self.image.denoise && !self.image.transparent),
-                "shader", "gives only an opaque colour, so it has no passes, denoising or transparency");
+    key.require(!self.shader || (self.image.passes.empty() && !self.image.denoise), "shader",
+                "gives only a colour, so it has no passes or denoising");
   }
 };
 

@@ -237,7 +237,7 @@ class Parser {
     command.callback([this, kind] { arguments_.command = kind; });
     command
         .add_option("SCENE", scene_,
-                    "A YAML or JSON file, a Shadertoy shader in a .glsl file, or a file of meshes")
+                    "A YAML or JSON file, a Shadertoy shader as JSON or in a .glsl file, or a file of meshes")
         ->type_name("")
         ->required();
     command
@@ -261,6 +261,11 @@ class Parser {
             "GLSL's iTime at frame 1")
         ->type_name("SECONDS")
         ->take_last();
+    add_text(
+        command, "--media", "FOLDER", "The textures that Shadertoy's JSON names",
+        [this](const std::string& folder) {
+          arguments_.overrides.push_back({"shader.media", yaml_string(std::filesystem::absolute(folder))});
+        });
     add_text(command, "--common", "FILE", "A shader's Common tab",
              [this](const std::string& file) { common_ = file; });
     for (std::size_t i = 0; i < channels_.size(); ++i) {
@@ -284,7 +289,7 @@ class Parser {
         list += file.empty() ? "{}, " : "{file: " + as_value(file) + "}, ";
       files.push_back({"shader.channels", "[" + list + "]"});
     }
-    if (!files.empty() && !is_shader_file(scene_))
+    if (!files.empty() && !is_shader_file(scene_) && !scene_.ends_with(".json"))
       throw CLI::ValidationError("--common and --channel are for a .glsl file; a scene has keys for them");
     arguments_.overrides.insert(arguments_.overrides.begin(), files.begin(), files.end());
   }

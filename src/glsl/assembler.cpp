@@ -183,6 +183,40 @@ Wide Assembler::gather(LLVMValueRef base, const Wide& offsets) {
   });
 }
 
+std::array<Wide, 4> Assembler::gather_four(LLVMValueRef base, const Wide& offsets) {
+  const auto mingle = [&](LLVMValueRef a, LLVMValueRef b, unsigned count, auto source) {
+    std::vector<LLVMValueRef> sources(count);
+    for (unsigned i = 0; i < count; ++i) sources[i] = integer(source(i));
+    return LLVMBuildShuffleVector(builder, a, b, LLVMConstVector(sources.data(), count), "");
+  };
+  std::array<Wide, 4> columns;
+  columns.fill({this});
+  for (LLVMValueRef part : offsets.parts) {
+    // Each group of four lanes is a matrix to transpose.
+    std::array<LLVMValueRef, 4> rows{};
+    for (unsigned row = 0; row < 4; ++row) {
+      std::vector<LLVMValueRef> pieces(lanes / 4);
+      for (unsigned group = 0; group < pieces.size(); ++group)
+        pieces[group] =
+            load(LLVMVectorType(LLVMGetElementType(floats), 4), base, lane(part, 4 * group + row));
+      for (unsigned width = 8; width <= lanes; width *= 2) {
+        for (std::size_t i = 0; i < lanes / width; ++i)
+          pieces[i] = mingle(pieces[2 * i], pieces[2 * i + 1], width, std::identity());
+      }
+      rows[row] = pieces.front();
+    }
+    for (unsigned column = 0; column < 4; ++column) {
+      const auto interleaved = [&](unsigned i) {
+        return (i & ~3U) + (column & 2U) + (i & 2U) / 2 + (i & 1U) * lanes;
+      };
+      columns[column].parts.push_back(mingle(
+          mingle(rows[0], rows[1], lanes, interleaved), mingle(rows[2], rows[3], lanes, interleaved), lanes,
+          [&](unsigned i) { return (i & ~3U) + (column & 1U) * 2 + (i & 1U) + (i & 2U) / 2 * lanes; }));
+    }
+  }
+  return columns;
+}
+
 void Assembler::scatter(const Wide& values, LLVMValueRef base, const Wide& offsets) const {
   for (std::size_t i = 0; i < registers; ++i) {
     for (unsigned number = 0; number < lanes; ++number)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm-c/Core.h>
+#include <array>
 
 #include <bit>
 #include <cstdint>
@@ -77,6 +78,8 @@ class Assembler {
   void store(LLVMValueRef value, LLVMValueRef base, LLVMValueRef offset) const;
   Wide load_into_all_lanes(LLVMValueRef base, LLVMValueRef offset);
   Wide gather(LLVMValueRef base, const Wide& offsets);
+  /// The four floats from each offset on.
+  std::array<Wide, 4> gather_four(LLVMValueRef base, const Wide& offsets);
   void scatter(const Wide& values, LLVMValueRef base, const Wide& offsets) const;
   [[nodiscard]] LLVMValueRef lane(LLVMValueRef numbers, unsigned number) const;
 

@@ -1,8 +1,9 @@
 #include "glsl/channel.h"
 
 #include "glsl/builtins.h"
+#include "image/cube_faces.h"
 #include "image/image_sampler.h"
-#include "import/image_source.h"
+#include "math/digest.h"
 
 namespace octaray::glsl {
 namespace {
@@ -44,72 +45,139 @@ Terms as_terms(const Rgba<Term>& color) { return {color.begin(), color.end()}; }
 // NOLINTNEXTLINE(misc-use-anonymous-namespace)
 static Bits to_word(Term x) { return {apply(Op::to_signed, x)}; }
 
-const Mipmap& Channel::pixels() const {
-  if (!pixels_) pixels_ = pixels_of(*settings_.bitmap);
-  return *pixels_;
-}
+namespace {
 
-auto Channel::sampler_at(Term whole_level) const {
-  const Mipmap::Level full{pixels().size().x, pixels().size().y, 0};
-  const auto levels = settings_.filter == ChannelFilter::mipmap ? pixels().levels() : std::span(&full, 1);
-  const Term index = to_word(clamped(whole_level, 0.0F, static_cast<float>(levels.size() - 1))).term;
-  const auto pick = [&](auto value_of) {
-    Terms entries;
-    for (const Mipmap::Level& level : levels) entries.push_back(index.lift(value_of(level)));
-    return Term{index.graph, index.graph->pick(index.id, ids_of(entries))};
-  };
-  const WrapMode wrap = settings_.wrap == ChannelWrap::repeat ? WrapMode::repeat : WrapMode::clamp;
-  return Sampler{.format = pixels().format(),
-                 .words = number_,
-                 .size = {pick([](const Mipmap::Level& level) { return static_cast<float>(level.width); }),
-                          pick([](const Mipmap::Level& level) { return static_cast<float>(level.height); })},
-                 .first_texel = {pick([](const Mipmap::Level& level) { return level.first_texel; })},
-                 .opaque = index.lift(1.0F),
-                 .wrap = {wrap, wrap},
-                 .is_flipped = settings_.flip};
-}
+using TexelShape = TexelLayout::Shape;
 
-Rgba<Term> Channel::sample_level(Term u, Term v, Term whole_level, const Terms& offset) const {
-  const Sampler sampler = sampler_at(whole_level);
-  Term x = u * sampler.size.x;
-  Term y = v * sampler.size.y;
-  if (!offset.empty()) {
-    x = x + apply(Op::from_signed, offset[0]);
-    y = y + apply(Op::from_signed, offset[1]);
+Vec3<Term> as_vector(const Terms& terms) { return {terms[0], terms[1], terms[2]}; }
+
+/// One level of a channel, which may be another in each lane.
+class ChannelLevel {
+ public:
+  ChannelLevel(const Channel& channel, Term whole_level)
+      : channel_(channel),
+        wrap_(channel.wrap == ChannelWrap::repeat && channel.layout.shape != TexelShape::cube
+                  ? WrapMode::repeat
+                  : WrapMode::clamp),
+        index_(channel.filter == ChannelFilter::mipmap
+                   ? to_word(clamped(whole_level, 0.0F, static_cast<float>(channel.layout.levels.size() - 1)))
+                         .term
+                   : whole_level.lift(0U)),
+        size_(each(channel.layout.levels[0].size, [&](int side) {
+          return max(to_float(Bits{apply(Op::shift_right, static_cast<std::uint32_t>(side), index_)}), 1.0F);
+        })) {}
+
+  /// `place` is from 0 to 1 across it, but for a cube map's third number, which is the face.
+  [[nodiscard]] Rgba<Term> sample(const Terms& place, const Terms& offset) const {
+    const auto in_texels = [&](std::size_t axis) {
+      const Term along = place[axis] * component(size_, static_cast<int>(axis)) +
+                         static_cast<float>(channel_.layout.border());
+      return offset.empty() ? along : along + apply(Op::from_signed, offset[axis]);
+    };
+    const bool is_nearest = channel_.filter == ChannelFilter::nearest;
+    const auto in_layer = [&](Term layer) {
+      return is_nearest ? sampler(layer).texel(floor(in_texels(0)), floor(in_texels(1)))
+                        : sampler(layer).bilerp(in_texels(0), in_texels(1));
+    };
+    if (channel_.layout.shape != TexelShape::volume)
+      return in_layer(place.size() > 2 ? place[2] : index_.lift(0.0F));
+    if (is_nearest) return in_layer(Sampler::wrapped(floor(in_texels(2)), size_.z, wrap_));
+    const auto [before, after, share] = Sampler::neighbours(in_texels(2), size_.z, wrap_);
+    return Sampler::lerp(in_layer(before), in_layer(after), share);
   }
-  return settings_.filter == ChannelFilter::nearest ? sampler.texel(floor(x), floor(y))
-                                                    : sampler.bilerp(x, y);
+
+  [[nodiscard]] Terms fetch(const Terms& place) const {
+    Term inside{index_.graph, index_.graph->flag(true)};
+    Terms at(3, index_.lift(0.0F));
+    for (std::size_t axis = 0; axis < place.size(); ++axis) {
+      inside = inside &
+               apply(Op::unsigned_less, place[axis], to_word(component(size_, static_cast<int>(axis))).term);
+      at[axis] = apply(Op::from_signed, place[axis]);
+    }
+    Sampler clamping = sampler(Sampler::wrapped(at[2], size_.z, WrapMode::clamp));
+    clamping.wrap = {WrapMode::clamp, WrapMode::clamp};
+    return each_component({as_terms(clamping.texel(at[0], at[1]))},
+                          [&](Term part, Term, Term) { return select(inside, part, 0.0F); });
+  }
+
+ private:
+  [[nodiscard]] Sampler sampler(Term layer) const {
+    Terms firsts;
+    for (const TexelLayout::Level& level : channel_.layout.levels)
+      firsts.push_back(index_.lift(level.first_texel));
+    const auto border = static_cast<float>(2 * channel_.layout.border());
+    const Vec2 stored{size_.x + border, size_.y + border};
+    return {.format = channel_.layout.format,
+            .words = channel_.number,
+            .size = stored,
+            .first_texel = Bits{{index_.graph, index_.graph->pick(index_.id, ids_of(firsts))}} +
+                           to_word(stored.x * stored.y) * to_word(layer),
+            .opaque = index_.lift(1.0F),
+            .wrap = {wrap_, wrap_},
+            .is_flipped = channel_.is_flipped};
+  }
+
+  const Channel& channel_;
+  WrapMode wrap_;
+  Term index_;
+  Vec3<Term> size_;
+};
+
+}  // namespace
+
+std::uint64_t Channel::digest() const {
+  return Digest()
+      .add(layout.shape, layout.format, layout.levels[0].size, filter, wrap, is_flipped, is_bound)
+      .value();
 }
 
-Term Channel::level_for(const Terms& across, const Terms& down) const {
-  const auto squared_texels = [&](const Terms& change) {
-    const Terms texels{change[0] * size().x, change[1] * size().y};
-    return dot(texels, texels);
+Vec3<float> Channel::resolution() const {
+  const auto [width, height, depth] = cast<float>(layout.levels[0].size);
+  return is_bound ? Vec3{width, height, layout.shape == TexelShape::volume ? depth : 1} : Vec3<float>{};
+}
+
+Term Channel::level_for(const Terms& place, const Terms& across, const Terms& down) const {
+  const auto squared_texels = [&](Terms change) {
+    if (layout.shape == TexelShape::cube) {
+      const CubeFace face(as_vector(place));
+      const Vec3<Term> p = face.in_frame(as_vector(place));
+      const Vec3<Term> d = face.in_frame(as_vector(change));
+      const Term half = 0.5F / (p.z * p.z);
+      change = {(d.x * p.z - p.x * d.z) * half, (d.y * p.z - p.y * d.z) * half};
+    }
+    for (int axis = 0; Term& part : change) part = part * component(resolution(), axis++);
+    return dot(change, change);
   };
   return 0.5F * log2(max(squared_texels(across), squared_texels(down)));
 }
 
-Terms Channel::sample(Term u, Term v, Term level, const Terms& offset) const {
-  if (settings_.filter != ChannelFilter::mipmap) return as_terms(sample_level(u, v, u.lift(0.0F), offset));
-  const Term held = clamped(level, 0.0F, 32.0F);
-  return as_terms(Sampler::lerp(sample_level(u, v, floor(held), offset),
-                                sample_level(u, v, floor(held) + 1.0F, offset), held - floor(held)));
+Terms Channel::sample(const Terms& place, Term level, const Terms& offset, const Lazily& lazily) const {
+  Terms within = place;
+  if (layout.shape == TexelShape::cube) {
+    const CubeFace face(as_vector(place));
+    const auto [s, t, out] = face.in_frame(as_vector(place));
+    const Term half = 0.5F / out;
+    within = {s * half + 0.5F, t * half + 0.5F, face.number()};
+  }
+  const Term held = filter == ChannelFilter::mipmap ? clamped(level, 0.0F, 32.0F) : level.lift(0.0F);
+  const Rgba<Term> finer = ChannelLevel(*this, floor(held)).sample(within, offset);
+  return lazily(held > floor(held), as_terms(finer), [&] {
+    return as_terms(Sampler::lerp(finer, ChannelLevel(*this, floor(held) + 1.0F).sample(within, offset),
+                                  held - floor(held)));
+  });
 }
 
-Terms Channel::fetch(Term x, Term y, Term level) const {
-  const Sampler sampler = sampler_at(apply(Op::from_signed, level));
-  const Term inside = apply(Op::unsigned_less, x, to_word(sampler.size.x).term) &
-                      apply(Op::unsigned_less, y, to_word(sampler.size.y).term);
-  return each_component({as_terms(sampler.texel(apply(Op::from_signed, x), apply(Op::from_signed, y)))},
-                        [&](Term part, Term, Term) { return select(inside, part, 0.0F); });
+Terms Channel::fetch(const Terms& place, Term level) const {
+  return ChannelLevel(*this, apply(Op::from_signed, level)).fetch(place);
 }
 
 Terms Channel::size_at(Term level) const {
-  const auto side = [&](float full) {
-    const auto texels = static_cast<std::uint32_t>(full);
-    return signed_clamp(apply(Op::shift_right, texels, level), level.lift(1U), level.lift(texels));
-  };
-  return {side(size().x), side(size().y)};
+  Terms sides(layout.shape == TexelShape::volume ? 3 : 2);
+  for (int axis = 0; Term& side : sides) {
+    const auto texels = static_cast<std::uint32_t>(component(layout.levels[0].size, axis++));
+    side = signed_clamp(apply(Op::shift_right, texels, level), level.lift(1U), level.lift(texels));
+  }
+  return sides;
 }
 
 }  // namespace octaray::glsl

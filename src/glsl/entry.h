@@ -22,6 +22,16 @@ struct Entry {
   /// For a colour: the distance function, which runs first and may leave it in a global.
   std::string after{};
 
+  /// For an image.
+  enum class Target {
+    screen,  ///< Red, green and blue, and with `has_alpha`, the alpha that they have been multiplied by.
+    buffer,  ///< The four numbers as they are, and then 0 if the pixel is discarded.
+    cube     ///< The same, from a place and a direction.
+  };
+  Target target = Target::screen;
+  bool has_alpha = false;
+  bool is_clamped = true;
+
   auto operator<=>(const Entry&) const = default;
 };
 

@@ -160,13 +160,7 @@ Terms Expressions::read_channel(const Instruction& instruction) {
   if (op == spv::OpImage) return sampler;
   const std::optional<std::uint32_t> number = graph_.constant(sampler[0].id);
   if (!number) return refused(type, line, "only iChannel0 to iChannel3 can be read");
-  if (*number >= channels_.size() || !channels_[*number]) {
-    return refused(type, line,
-                   fmt::format("iChannel{} is read but has no image: name one in 'channels'{}. Buffer "
-                               "passes, cube maps, sound and video are not supported",
-                               *number, has_neighbours ? fmt::format(" or with --channel{}", *number) : ""));
-  }
-  const Channel& channel = *channels_[*number];
+  const Channel& channel = channels_[*number & 3U];
   const bool projects = op == spv::OpImageSampleProjImplicitLod || op == spv::OpImageSampleProjExplicitLod;
   const bool samples = op == spv::OpImageSampleImplicitLod || op == spv::OpImageSampleExplicitLod || projects;
   if (op == spv::OpImageQuerySizeLod) return channel.size_at(values[operands[1]][0]);
@@ -179,16 +173,19 @@ Terms Expressions::read_channel(const Instruction& instruction) {
   if (op == spv::OpImageFetch) {
     for (std::size_t i = 0; i < extra.offset.size(); ++i)
       place[i] = apply(Op::int_add, place[i], extra.offset[i]);
-    return channel.fetch(place[0], place[1], extra.level.empty() ? zero : extra.level[0]);
+    return channel.fetch(place, extra.level.empty() ? zero : extra.level[0]);
   }
-  if (projects) place = {place[0] / place[2], place[1] / place[2]};
+  const Terms divisor{projects ? place[channel.dimensions()] : zero.lift(1.0F)};
+  place.resize(channel.dimensions());
+  place = each_component({place, divisor}, [](Term part, Term by, Term) { return part / by; });
   if (extra.across.empty() && has_neighbours) {
-    extra.across = {apply(Op::across, place[0]), apply(Op::across, place[1])};
-    extra.down = {apply(Op::down, place[0]), apply(Op::down, place[1])};
+    extra.across = each_component({place}, [](Term part, Term, Term) { return apply(Op::across, part); });
+    extra.down = each_component({place}, [](Term part, Term, Term) { return apply(Op::down, part); });
   }
-  Term level = extra.across.empty() ? zero : channel.level_for(extra.across, extra.down);
+  Term level = extra.across.empty() ? zero : channel.level_for(place, extra.across, extra.down);
   if (!extra.level.empty()) level = extra.level[0];
-  return channel.sample(place[0], place[1], extra.bias.empty() ? level : level + extra.bias[0], extra.offset);
+  return channel.sample(place, extra.bias.empty() ? level : level + extra.bias[0], extra.offset,
+                        std::bind_front(&Storage::lazily, &storage_));
 }
 
 }  // namespace octaray::glsl

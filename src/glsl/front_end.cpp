@@ -34,7 +34,7 @@ Refusal first_error(std::string log) {
   if (cause.starts_with("'texture2D")) {
     cause += "; Shadertoy now calls it 'texture'";
   } else if (cause.starts_with("'tex") && cause.contains("no matching")) {
-    cause += "; channels are flat images, and cube maps and volumes are not supported";
+    cause += "; a cube map or a volume needs its channel's 'type'";
   }
   return {line, cause};
 }
@@ -100,7 +100,7 @@ WordLines preprocess(const Source& source) {
 }
 
 std::vector<std::uint32_t> to_spirv(const Source& source, const WordLines& words) {
-  const std::string text = with_webgl_initial_values(words.text());
+  const std::string text = with_webgl_initial_values(with_webgl_declarations(words.text()));
   Unit unit(text);
   if (!unit.parse(GetDefaultResources(), version, false, messages))
     words.fail(source, first_error(unit.getInfoLog()));

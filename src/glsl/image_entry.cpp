@@ -7,30 +7,50 @@
 namespace octaray::glsl {
 namespace {
 
-SpirvId image_function(const Module& module) {
-  if (const SpirvId id = function_called(module, image_signature)) return id;
-  for (const auto& [function, feature] :
-       {std::pair{"mainSound(", "sound"}, {"mainCubemap(", "a cube map pass"}}) {
-    if (!functions_with(module, function).empty())
-      throw Refusal{0, fmt::format("{} is not supported", feature)};
+SpirvId image_function(const Module& module, bool is_cube) {
+  if (is_cube) {
+    if (const SpirvId id = function_called(module, "mainCubemap(vf4;vf2;vf3;vf3;")) return id;
+    throw Refusal{0,
+                  "there is no 'void mainCubemap(out vec4 fragColor, in vec2 fragCoord, in vec3 rayOri, in "
+                  "vec3 rayDir)'"};
   }
+  for (const char* signature : {"macroImage_(vf4;vf2;", image_signature}) {
+    if (const SpirvId id = function_called(module, signature)) return id;
+  }
+  if (!functions_with(module, "mainSound(").empty()) throw Refusal{0, "sound is not supported"};
   throw Refusal{0, "there is no 'void mainImage(out vec4 fragColor, in vec2 fragCoord)'"};
 }
 
 /// A browser clamps what it shows, and the screen decodes it.
-Term as_shown(Term value) {
-  const Term encoded = clamped(value, 0.0F, 1.0F);
+Term as_shown(Term value, bool is_clamped) {
+  // Decoded, it is about the most that a half holds.
+  constexpr float brightest = 100;
+  const Term encoded = clamped(value, 0.0F, is_clamped ? 1 : brightest);
   return select(encoded > 0.04045F, power((encoded + 0.055F) / 1.055F, value.lift(2.4F)), encoded / 12.92F);
 }
 
 }  // namespace
 
-Code image_code(const Entry& /*entry*/, Builder builder) {
-  std::vector<Terms> arguments{{}, builder.call_inputs(2)};
+Code image_code(const Entry& entry, Builder builder) {
+  const bool is_cube = entry.target == Entry::Target::cube;
+  const Terms inputs = builder.call_inputs(is_cube ? 5 : 2);
+  const Term one = inputs[0].lift(1.0F);
+  std::vector<Terms> arguments{{}, {inputs[0], inputs[1]}, {}, {inputs.begin() + 2, inputs.end()}};
   const auto inliner = builder.start(arguments[1]);
-  inliner->call(image_function(builder.module), arguments);
-  return builder.finish(*inliner,
-                        {as_shown(arguments[0][0]), as_shown(arguments[0][1]), as_shown(arguments[0][2])});
+  // A `discard` clears it along with every other variable.
+  std::vector<Id>& variables = inliner->flow().variables;
+  const std::size_t is_kept = variables.size();
+  variables.push_back(one.id);
+  inliner->call(image_function(builder.module, is_cube), arguments);
+  Terms color = arguments[0];
+  if (entry.target != Entry::Target::screen) {
+    color.push_back({one.graph, variables[is_kept]});
+    return builder.finish(*inliner, color);
+  }
+  color[3] = entry.has_alpha ? clamped(color[3], 0.0F, 1.0F) : one;
+  for (std::size_t i = 0; i < 3; ++i) color[i] = as_shown(color[i], entry.is_clamped) * color[3];
+  color.resize(entry.has_alpha ? 4 : 3);
+  return builder.finish(*inliner, color);
 }
 
 }  // namespace octaray::glsl

@@ -19,6 +19,25 @@ bool ends_straight_code(spv::Op op) {
   return (op >= spv::OpLoopMerge && op <= spv::OpUnreachable) || op == spv::OpTerminateInvocation;
 }
 
+/// The scene gives floats, and one may stand for all.
+Terms as_uniform(const Module& module, SpirvId type, const std::string& name, Terms value) {
+  const std::uint32_t size = module.type(type).size;
+  while (!module.type(type).parts.empty() && module.type(type).kind != spv::OpTypeStruct)
+    type = module.type(type).parts[0];
+  const spv::Op kind = module.type(type).kind;
+  if (name.starts_with("iChannel")) return value;
+  if (kind == spv::OpTypeStruct || (value.size() != 1 && value.size() != size))
+    throw Refusal{0, fmt::format("the uniform '{}' takes {}, but 'uniforms' gives {}", name,
+                                 kind == spv::OpTypeStruct ? "a struct" : fmt::format("{} numbers", size),
+                                 value.size())};
+  value.resize(size, value.front());
+  for (Term& number : value) {
+    if (kind == spv::OpTypeInt) number = apply(Op::to_signed, apply(Op::round, number));
+    if (kind == spv::OpTypeBool) number = abs(number) > 0.0F;
+  }
+  return value;
+}
+
 }  // namespace
 
 Inliner::Inliner(const Module& module, Graph& graph, const Channels& channels,
@@ -38,8 +57,11 @@ Inliner::Inliner(const Module& module, Graph& graph, const Channels& channels,
     const Pointer& place = expressions_.pointers[global.result] =
         storage_.allocate(type, module.is_written_by_index(global.result), 0);
     const std::string name = module.names().contains(global.result) ? module.names().at(global.result) : "";
-    Terms value = global.operands.size() > 1 ? expressions_.values[global.operands[1]] : initial(name);
-    if (value.empty() && global.operands[0] != spv::StorageClassPrivate) {
+    Terms value = initial(name);
+    if (global.operands[0] == spv::StorageClassUniformConstant && !value.empty())
+      value = as_uniform(module, type, name, value);
+    if (value.empty() && global.operands.size() > 1) value = expressions_.values[global.operands[1]];
+    if (value.empty() && global.operands[0] == spv::StorageClassInput) {
       value = expressions_.refused(
           type, 0, fmt::format("'{}' is not one of Shadertoy's inputs, so it has no value", name));
     }

@@ -6,6 +6,9 @@
 
 namespace octaray::glsl {
 
+/// After the values of a frame come the addresses of the four channels' texels.
+inline constexpr std::uint32_t words_per_address = 2;
+
 /// A function with all its calls inlined.
 struct Code {
   Graph graph{};

@@ -35,6 +35,10 @@ inline std::size_t start_of_line(std::string_view text, int line) {
 /// with no arguments even if the macro has one, such a call is given the empty macro `NOTHING_`.
 std::string with_macros_checked(const Source& source);
 
+/// Renames what the text declares with a name that only desktop GLSL has taken. And it drops `const` from the
+/// variables whose values glslang cannot work out, though a browser can. The text is preprocessed.
+std::string with_webgl_declarations(const std::string& text);
+
 /// Gives a zero to each local number, vector or matrix that is declared without a value. WebGL does, each
 /// time the declaration is reached, and SPIR-V does not say where that was. An `out` parameter becomes
 /// `inout`, as shaders count on it to keep what they do not write. The text is preprocessed.

@@ -1,6 +1,8 @@
 #include "glsl/routine.h"
 
 #include <fmt/format.h>
+#include <cstring>
+#include <ranges>
 
 #include <mutex>
 
@@ -11,6 +13,7 @@
 #include "glsl/machine_code.h"
 #include "glsl/source.h"
 #include "glsl/uniforms.h"
+#include "math/digest.h"
 #include "parallel/stopwatch.h"
 
 namespace octaray::glsl {
@@ -33,23 +36,19 @@ std::size_t registers_for(const Plan& plan, Entry::Kind kind, Isa isa) {
 
 }  // namespace
 
-/// A source that has been parsed, with its images.
+/// A source that has been parsed, for channels of certain layouts.
 struct Parsed {
-  Parsed(Source joined, const GlslSource& pieces)
+  Parsed(Source joined, Inputs own_inputs)
       : source(std::move(joined)),
         words(preprocess(source)),
         module(to_spirv(source, words)),
-        settings(pieces.channels) {
-    for (std::uint32_t i = 0; i < settings.size(); ++i)
-      inputs.channels.push_back(settings[i].bitmap ? std::optional(Channel(settings[i], i)) : std::nullopt);
-  }
+        inputs(std::move(own_inputs)) {}
 
   [[noreturn]] void fail(const Refusal& refusal) const { words.fail(source, refusal); }
 
   Source source;
   WordLines words;
   Module module;
-  std::vector<ShaderChannel> settings;
   Inputs inputs;
 };
 
@@ -71,8 +70,7 @@ struct Compiled {
     }
   }
 
-  [[nodiscard]] std::vector<std::uint32_t> frame_values(const Uniforms& uniforms) const {
-    std::vector<std::uint32_t> values(plan.frame_size());
+  void work_out_frame(const Uniforms& uniforms, std::span<std::uint32_t> values) const {
     const auto value_of = [&](Id id) {
       return code.graph.constant(id) ? *code.graph.constant(id) : values[plan.use(id).offset];
     };
@@ -91,7 +89,6 @@ struct Compiled {
         *to = evaluate(op, words);
       }
     }
-    return values;
   }
 
   std::shared_ptr<const Parsed> parsed;
@@ -105,7 +102,31 @@ struct Compiled {
 const Code& Routine::code() const { return compiled_->code; }
 const Plan& Routine::plan() const { return compiled_->plan; }
 const std::uint32_t* Routine::texels(std::uint32_t channel) const {
-  return compiled_->parsed->inputs.channels[channel]->pixels().words();
+  const std::uint32_t* words = nullptr;
+  std::memcpy(static_cast<void*>(&words), &frame_[plan().frame_size() + words_per_address * channel],
+              sizeof words);
+  return words;
+}
+
+Routine::Routine(std::shared_ptr<const Compiled> compiled)
+    : compiled_(std::move(compiled)),
+      frame_(plan().frame_size() + words_per_address * std::tuple_size_v<decltype(owners_)>) {}
+
+void Routine::set_frame(const Scene& scene, const GlslSource& source) {
+  compiled_->work_out_frame(uniforms_for(scene, source), frame_);
+}
+
+void Routine::bind(std::uint32_t channel, const std::uint32_t* words, std::shared_ptr<const void> owner) {
+  std::memcpy(&frame_[plan().frame_size() + words_per_address * channel], static_cast<const void*>(&words),
+              sizeof words);
+  owners_[channel] = std::move(owner);
+}
+
+bool Routine::reads(std::uint32_t channel) const {
+  return std::ranges::any_of(std::views::iota(Id{0}, code().graph.size()), [&](Id id) {
+    return code().graph[id].op == Op::texel && code().graph[id].immediate == channel &&
+           plan().use(id).count > 0;
+  });
 }
 
 void Routine::run(const float* inputs, float* outputs, int packets, const std::atomic<bool>* cancel) const {
@@ -133,14 +154,15 @@ void Routine::run(const float* inputs, float* outputs, int packets, const std::a
 
 class Cache {
  public:
-  std::shared_ptr<const Compiled> get(const GlslSource& pieces, const Entry& entry, Isa isa) {
+  std::shared_ptr<const Compiled> get(const Source& source, const Inputs& inputs, const Entry& entry,
+                                      Isa isa) {
     const std::scoped_lock lock(mutex_);
     const Stopwatch clock;
-    const Source source(pieces);
-    // An image sequence would fill the cache, so a text keeps only the last images that it was given.
-    Slot& slot = slots_[source.text()];
-    if (!slot.parsed || slot.parsed->settings != pieces.channels)
-      slot = {std::make_shared<Parsed>(source, pieces)};
+    Digest layouts;
+    for (const Channel& channel : inputs.channels) layouts.add(channel.digest());
+    for (const auto& [name, count] : inputs.stated) layouts.add(digest(name), count);
+    Slot& slot = slots_[{source.text(), layouts.value()}];
+    if (!slot.parsed) slot = {std::make_shared<Parsed>(source, inputs)};
     try {
       std::shared_ptr<const Compiled>& compiled = slot.entries[{entry, isa}];
       if (!compiled) compiled = std::make_shared<Compiled>(slot.parsed, entry, isa);
@@ -163,7 +185,7 @@ class Cache {
   };
 
   std::mutex mutex_;
-  std::map<std::string, Slot> slots_;
+  std::map<std::pair<std::string, std::uint64_t>, Slot> slots_;
   double seconds_ = 0;
 };
 
@@ -171,8 +193,23 @@ std::shared_ptr<Cache> new_cache() { return std::make_shared<Cache>(); }
 
 Routine compile(const Scene& scene, const GlslSource& source, const Entry& entry, int lanes) {
   const std::vector<Isa> isas{native_baseline, Isa::avx2, Isa::avx512};
-  const auto compiled = scene.glsl_cache->get(source, entry, *std::ranges::find(isas, lanes, lanes_of));
-  return {compiled, compiled->frame_values(uniforms_for(scene, source))};
+  std::vector<BoundChannel> bound;
+  Inputs inputs;
+  for (std::uint32_t number = 0; number < 4; ++number) {
+    const ShaderChannel settings =
+        number < source.channels.size() ? source.channels[number] : ShaderChannel{};
+    const bool is_read = mentions(source, fmt::format("iChannel{}", number)) ||
+                         mentions(source, fmt::format("iCh{}", number)) || mentions(source, "##");
+    bound.push_back(BoundChannel::of(settings, number, is_read, scene.image.size));
+    if (settings.buffer && entry.kind != Entry::Kind::image) bound.back() = bound.back().blank();
+    inputs.channels.push_back(bound.back().channel);
+  }
+  for (const auto& [name, numbers] : source.uniforms) inputs.stated[name] = numbers.size();
+  Routine routine(scene.glsl_cache->get(Source(source, inputs.channels), inputs, entry,
+                                        *std::ranges::find(isas, lanes, lanes_of)));
+  routine.set_frame(scene, source);
+  for (const BoundChannel& one : bound) routine.bind(one.channel.number, one.words, one.owner);
+  return routine;
 }
 
 double compile_seconds(const Scene& scene) { return scene.glsl_cache->seconds(); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -18,8 +19,14 @@ class Plan;
 /// A compiled function with the inputs of one frame. Any number of threads may run it.
 class Routine {
  public:
-  Routine(std::shared_ptr<const Compiled> compiled, std::vector<std::uint32_t> frame)
-      : compiled_(std::move(compiled)), frame_(std::move(frame)) {}
+  explicit Routine(std::shared_ptr<const Compiled> compiled);
+
+  /// Takes the time and the uniforms from the scene and the source that it was compiled from, at any frame.
+  void set_frame(const Scene& scene, const GlslSource& source);
+  /// `owner` keeps the words, unless the caller does.
+  void bind(std::uint32_t channel, const std::uint32_t* words, std::shared_ptr<const void> owner = {});
+  /// Whether the code that is left reads this channel's texels.
+  [[nodiscard]] bool reads(std::uint32_t channel) const;
 
   /// Each packet has its inputs, and its outputs, in a row. Throws `SceneError` if a loop does not end, and
   /// `Cancelled`.
@@ -35,10 +42,11 @@ class Routine {
  private:
   std::shared_ptr<const Compiled> compiled_;
   std::vector<std::uint32_t> frame_;
+  std::array<std::shared_ptr<const void>, 4> owners_;
 };
 
-/// Compiles for the kernels with this many lanes, unless the scene's cache holds the result. Throws
-/// `SceneError`.
+/// Compiles for the kernels with this many lanes, unless the scene's cache holds the result. A whole shader's
+/// channels that read buffers must then be bound; other entries read those as black. Throws `SceneError`.
 Routine compile(const Scene& scene, const GlslSource& source, const Entry& entry, int lanes);
 
 /// How long the scene's cache has spent compiling so far.

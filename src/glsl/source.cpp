@@ -24,8 +24,26 @@ vec3 iResolution, iChannelResolution[4];
 float iTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];
 int iFrame;
 vec4 iMouse, iDate;
-uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
+struct ChannelState_ { vec3 size; float time; int loaded; } iCh0, iCh1, iCh2, iCh3;
+vec4 shadertoy_out_color;
+void st_assert(bool condition) {}
+void st_assert(bool condition, int color) {}
+#define gL_ES 1
+#define gL_FRAGMENT_PRECISION_HIGH 1
+#define _wVERSION_w 300
 )";
+
+/// glslang lets no one define WebGL's macros, and no struct hold a sampler. Each replacement is as long as
+/// the original.
+std::string with_webgl_names(std::string text) {
+  for (const auto& [name, own] : {std::pair{"GL_ES", "gL_ES"},
+                                  {"GL_FRAGMENT_PRECISION_HIGH", "gL_FRAGMENT_PRECISION_HIGH"},
+                                  {"__VERSION__", "_wVERSION_w"}})
+    text = replace_all(text, name, own);
+  for (int number = 0; number < 4; ++number)
+    text = replace_all(text, fmt::format("iCh{}.sampler", number), fmt::format("iChannel{}   ", number));
+  return text;
+}
 
 /// Columns count characters, not the further bytes that UTF-8 gives some.
 Location advanced(Location place, std::string_view text) {
@@ -58,16 +76,24 @@ std::string_view spelling_before(std::string_view spelling, std::string_view tex
 
 }  // namespace
 
-Source::Source(const GlslSource& pieces) : text_(declarations) {
+bool mentions(const GlslSource& pieces, std::string_view text) {
+  return std::ranges::any_of(
+      std::array{pieces.common_text.get(), pieces.file_text.get(), &pieces.code},
+      [&](const SourceText* piece) { return piece != nullptr && piece->text.contains(text); });
+}
+
+Source::Source(const GlslSource& pieces, const Channels& channels) : text_(declarations) {
+  for (const Channel& channel : channels) {
+    constexpr std::array samplers{"sampler2D", "samplerCube", "sampler3D"};
+    text_ += fmt::format("uniform {} iChannel{};\n", samplers[static_cast<std::size_t>(channel.layout.shape)],
+                         channel.number);
+  }
   if (pieces.common_text) add(*pieces.common_text);
   if (pieces.file_text) add(*pieces.file_text);
   if (!pieces.code.text.empty()) add(pieces.code);
-  // Code golfers make it a macro.
-  if (text_.contains("#define mainImage(")) {
-    text_ +=
-        "#ifdef mainImage\nvoid golfed_(out vec4 o_, vec2 u_) { mainImage(o_, u_); }\n#undef mainImage\n"
-        "void mainImage(out vec4 o_, vec2 u_) { golfed_(o_, u_); }\n#endif\n";
-  }
+  // Code golfers make it a macro, and so do those who wrap its call.
+  if (text_.contains("define mainImage("))
+    text_ += "#ifdef mainImage\nvoid macroImage_(out vec4 o_, vec2 u_) { mainImage(o_, u_); }\n#endif\n";
   // Globals get their first values in here.
   text_ += "#undef main\nvoid main() {}\n";
 }
@@ -79,7 +105,7 @@ void Source::add(const SourceText& piece) {
     throw SceneError(location, fmt::format("GLSL may be at most {} KiB long", limits::glsl_bytes >> 10));
   if (piece.text.contains('\0'))
     throw SceneError(location, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-  const std::string text = as_plain_text(piece.text);
+  const std::string text = with_webgl_names(as_plain_text(piece.text));
   pieces_.push_back({text_.size(), text_.size() + std::min(text.find_last_not_of(" \t\n"), text.size()),
                      location, piece.spelling});
   // The empty line ends a comment that a backslash continues.

@@ -1,17 +1,22 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "glsl/channel.h"
 #include "octaray/glsl.h"
 
 namespace octaray::glsl {
+
+/// Whether any of its pieces holds this text.
+bool mentions(const GlslSource& pieces, std::string_view text);
 
 /// The user's pieces of GLSL, joined after Shadertoy's declarations.
 class Source {
  public:
   /// Throws `SceneError` if they are too long.
-  explicit Source(const GlslSource& pieces);
+  Source(const GlslSource& pieces, const Channels& channels);
 
   [[nodiscard]] const std::string& text() const { return text_; }
   /// Throws a `SceneError` at the user's own file, line and column, from a position in the text.

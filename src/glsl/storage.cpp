@@ -106,4 +106,16 @@ void Storage::store(const Pointer& to, const Terms& value) {
   }
 }
 
+Terms Storage::lazily(Term flag, const Terms& otherwise, const std::function<Terms()>& compute) {
+  if (const auto known = graph_.constant(flag.id)) return *known != 0 ? compute() : otherwise;
+  const std::size_t first = flow_.variables.size();
+  flow_.variables.append_range(ids_of(otherwise));
+  const auto own = [&] { return std::span(flow_.variables).subspan(first); };
+  flow_.branch(flag.id, [&] { std::ranges::copy(ids_of(compute()), own().begin()); }, [] {});
+  Terms result = otherwise;
+  for (std::size_t i = 0; i < result.size(); ++i) result[i].id = own()[i];
+  flow_.variables.resize(first);
+  return result;
+}
+
 }  // namespace octaray::glsl

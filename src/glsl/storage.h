@@ -28,6 +28,8 @@ class Storage {
   Terms load(const Pointer& from);
   void store(const Pointer& to, const Terms& value);
 
+  /// See `Lazily`.
+  Terms lazily(Term flag, const Terms& otherwise, const std::function<Terms()>& compute);
   /// In numbers.
   [[nodiscard]] std::uint32_t memory_size() const { return memory_size_; }
   /// How many candidates have been read or written so far.

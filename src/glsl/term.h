@@ -15,6 +15,10 @@ struct Term {
   [[nodiscard]] Term lift(float value) const { return {graph, graph->number(value)}; }
   [[nodiscard]] Term lift(std::uint32_t bits) const { return {graph, graph->word(bits)}; }
   [[nodiscard]] static Term lift(Term term) { return term; }
+  /// Of a flag.
+  [[nodiscard]] Term pick(auto yes, auto no) const {
+    return {graph, graph->make(Op::select, {id, lift(yes).id, lift(no).id})};
+  }
   [[nodiscard]] bool changes_per_call() const { return (*graph)[id].rate == Rate::per_call; }
 };
 

@@ -1,6 +1,7 @@
 #include "glsl/uniforms.h"
 
 #include <bit>
+#include <ranges>
 
 namespace octaray::glsl {
 namespace {
@@ -14,7 +15,8 @@ enum Uniform : std::uint32_t {
   mouse_y,
   click_x,
   click_y,
-  frame_number
+  frame_number,
+  first_stated
 };
 
 }  // namespace
@@ -29,6 +31,8 @@ Uniforms uniforms_for(const Scene& scene, const GlslSource& source) {
     words.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(value)));
   }
   words.push_back(static_cast<std::uint32_t>(image.frame) - 1);
+  for (const double value : source.uniforms | std::views::values | std::views::join)
+    words.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(value)));
   return words;
 }
 
@@ -45,12 +49,22 @@ Terms Inputs::value_of(const std::string& name, Graph& graph) const {
   if (name == "iDate") return {number(2000), number(0), number(1), uniform(time)};
   if (name == "iSampleRate") return {number(44100)};
   Terms sizes;
-  for (std::uint32_t i = 0; i < 4; ++i) {
-    if (name == "iChannel" + std::to_string(i)) return {{&graph, graph.word(i)}};
-    const Vec2<float> size = i < channels.size() && channels[i] ? channels[i]->size() : Vec2{0.0F, 0.0F};
-    sizes.insert(sizes.end(), {number(size.x), number(size.y), number(size.x > 0 ? 1 : 0)});
+  for (const Channel& channel : channels) {
+    const auto [x, y, z] = channel.resolution();
+    const Terms size{number(x), number(y), number(z)};
+    if (name == "iChannel" + std::to_string(channel.number)) return {{&graph, graph.word(channel.number)}};
+    if (name == "iCh" + std::to_string(channel.number))
+      return {size[0], size[1], size[2], number(0), {&graph, graph.word(channel.is_bound ? 1 : 0)}};
+    sizes.append_range(size);
   }
-  return name == "iChannelResolution" ? sizes : Terms{};
+  if (name == "iChannelResolution") return sizes;
+  Terms own;
+  for (std::uint32_t next = first_stated; const auto& [stated_name, count] : stated) {
+    for (std::size_t i = 0; i < count; ++i, ++next) {
+      if (stated_name == name) own.push_back(uniform(static_cast<Uniform>(next)));
+    }
+  }
+  return own;
 }
 
 }  // namespace octaray::glsl

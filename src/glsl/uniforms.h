@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ Uniforms uniforms_for(const Scene& scene, const GlslSource& source);
 /// What a source's globals can read.
 struct Inputs {
   Channels channels;
+  std::map<std::string, std::size_t>
+      stated;  ///< The scene's `uniforms`, each with how many numbers it gives.
 
   /// What the global of this name holds, or nothing if it is not an input.
   [[nodiscard]] Terms value_of(const std::string& name, Graph& graph) const;

@@ -41,9 +41,7 @@ void Values::compute_node(Id id) {
                              : look_up(asm_.parameter(frame), node.operands[1], first);
     if (!plan_.use(id).varies) held_[id].parts.resize(1);
   } else if (node.op == Op::texel) {
-    const auto texels = reinterpret_cast<std::intptr_t>(channels_[node.immediate]->pixels().words());
-    held_[id] = look_up(LLVMConstIntToPtr(asm_.integer(texels, 64), LLVMTypeOf(asm_.parameter(frame))),
-                        node.operands[0], 0);
+    held_[id] = texel(id);
   } else {
     held_[id] = arithmetic(node, plan_.use(id));
   }
@@ -73,6 +71,22 @@ Wide Values::arithmetic(const Node& node, const Plan::Use& use) {
                         signed_as(1 - i, operands[1 - i]));
   }
   return compute(node.op, operands);
+}
+
+/// The four floats of a texel are loaded as one, which takes a third of the time of gathering each.
+Wide Values::texel(Id id) {
+  const Node& node = code_.graph[id];
+  LLVMValueRef texels = asm_.load(LLVMTypeOf(asm_.parameter(frame)), asm_.parameter(frame),
+                                  asm_.integer(plan_.frame_size() + words_per_address * node.immediate));
+  const Node& index = code_.graph[node.operands[0]];
+  const TexelFormat format = channels_[node.immediate].layout.format;
+  if (format.channels * format.bits() != 128 || !plan_.use(node.operands[0]).varies)
+    return look_up(texels, node.operands[0], 0);
+  const bool is_later = index.op == Op::int_add;
+  const Id first_word = is_later ? index.operands[0] : node.operands[0];
+  std::array<Wide, 4>& loaded = whole_texels_[{first_word, node.immediate, plan_.use(id).place}];
+  if (loaded[0].parts.empty()) loaded = asm_.gather_four(texels, (*this)[first_word]);
+  return loaded[is_later ? *code_.graph.constant(index.operands[1]) : 0];
 }
 
 Wide Values::look_up(LLVMValueRef base, Id index, std::uint32_t first) {

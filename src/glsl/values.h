@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <map>
+#include <tuple>
+
 #include "glsl/assembler.h"
 #include "glsl/channel.h"
 #include "glsl/plan.h"
@@ -25,6 +29,7 @@ class Values {
 
  private:
   Wide arithmetic(const Node& node, const Plan::Use& use);
+  Wide texel(Id id);
   Wide look_up(LLVMValueRef base, Id index, std::uint32_t first);
   /// Of one register of an element, or of each lane, in memory.
   LLVMValueRef register_offset(LLVMValueRef element, std::size_t part);
@@ -36,6 +41,8 @@ class Values {
   const Channels& channels_;
   Assembler& asm_;
   std::vector<Wide> held_;
+  /// By their first word, their channel, and the statement that they are loaded before.
+  std::map<std::tuple<Id, std::uint32_t, std::uint32_t>, std::array<Wide, 4>> whole_texels_;
 };
 
 }  // namespace octaray::glsl

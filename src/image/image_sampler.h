@@ -47,7 +47,6 @@ struct ImageSampler {
     return {part(0), part(1), part(2), part(3)};
   }
 
- private:
   struct Neighbours {
     F before;
     F after;
@@ -68,6 +67,7 @@ struct ImageSampler {
     return {before, after, from_centre - whole};
   }
 
+ private:
   [[nodiscard]] W row_start(F row) const {
     return to_word(is_flipped ? size.y - 1.0F - row : row) * to_word(size.x) + first_texel;
   }

@@ -11,26 +11,6 @@ namespace {
 
 constexpr std::size_t rows_per_task = 16;
 
-void for_each_row(int rows, const std::function<void(int)>& visit) {
-  parallel_chunks(static_cast<std::size_t>(rows), rows_per_task, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) visit(static_cast<int>(row));
-  });
-}
-
-/// The two texels of a larger level that the centre of a smaller one's lies between.
-struct Parents {
-  int before;
-  int after;
-  float share_of_after;
-
-  Parents(int child, int children, int parents) {
-    const double place = (child + 0.5) * parents / children - 0.5;
-    before = static_cast<int>(place);
-    after = std::min(before + 1, parents - 1);
-    share_of_after = static_cast<float>(place - before);
-  }
-};
-
 /// The curve of sRGB for a type of whole numbers, both ways. The way back goes by the root of the light.
 template <class Value>
 struct SrgbTables {
@@ -104,6 +84,12 @@ std::shared_ptr<Mipmap> Mipmap::generate(Vec2<int> size, bool has_alpha,
     for (int x = 0; x < size.x; ++x) to = std::copy_n(texel_at(x, y).begin(), channels, to);
   });
   return image;
+}
+
+void for_each_row(int rows, const std::function<void(int)>& visit) {
+  parallel_chunks(static_cast<std::size_t>(rows), rows_per_task, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) visit(static_cast<int>(row));
+  });
 }
 
 /// Each texel is the bilinear value at its centre, as in OpenGL: the mean of four, where the size is even.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -34,6 +35,20 @@ struct TexelFormat {
   [[nodiscard]] int bits() const { return std::array{8, 16, 16, 32}[static_cast<std::size_t>(depth)]; }
   /// The whole number that stands for 1.
   [[nodiscard]] std::uint32_t top() const { return depth == Depth::uint8 ? 0xffU : 0xffffU; }
+};
+
+/// The two texels of a larger level that the centre of a smaller one's lies between.
+struct Parents {
+  int before;
+  int after;
+  float share_of_after;
+
+  Parents(int child, int children, int parents) {
+    const double place = (child + 0.5) * parents / children - 0.5;
+    before = static_cast<int>(place);
+    after = std::min(before + 1, parents - 1);
+    share_of_after = static_cast<float>(place - before);
+  }
 };
 
 /// An image at the depth of its file, top row first, with room for ever smaller copies.
@@ -89,5 +104,8 @@ class Mipmap {
   std::array<Lazy<std::shared_ptr<const Mipmap>>, 2> halved_;
   Lazy<bool> is_opaque_;
 };
+
+/// In parallel.
+void for_each_row(int rows, const std::function<void(int)>& visit);
 
 }  // namespace octaray

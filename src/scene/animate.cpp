@@ -63,6 +63,15 @@ class Animator : public KeyVisitor {
     }
   }
 
+  static void set(const YamlNode& plain, Numbers& numbers) {
+    for (std::size_t i = 0; i < numbers.size(); ++i)
+      read_scalar(i < plain.entries.size() ? *plain.entries[i].value : plain, numbers[i]);
+  }
+
+  void descend(const YamlNode& node, Numbers& numbers) {
+    descend(node, static_cast<std::vector<double>&>(numbers));
+  }
+
   template <class T>
   void descend(const YamlNode& node, std::vector<T>& items) {
     if (node.kind != YamlNode::Kind::list && !items.empty()) return visit(node, items.front());

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "camera/camera_track.h"
+#include "image/texels.h"
 #include "import/image_source.h"
 #include "math/digest.h"
 #include "parallel/build_cache.h"
@@ -14,6 +15,7 @@ namespace {
 
 std::uint64_t contents_digest(const Bitmap& bitmap) { return digest_of(bitmap); }
 std::uint64_t contents_digest(const VoxelGrid& grid) { return grid.digest(); }
+std::uint64_t contents_digest(const Texels& texels) { return texels.digest(); }
 std::uint64_t contents_digest(const LevelSet& grid) { return grid.digest(); }
 std::uint64_t contents_digest(const CameraTrack& track) { return track.digest(); }
 std::uint64_t contents_digest(const SourceText& source) { return digest(source.text); }
@@ -78,6 +80,7 @@ std::shared_ptr<const AssetDigests> AssetDigests::of(const std::shared_ptr<const
 template std::shared_ptr<const AssetDigests> AssetDigests::of(const std::shared_ptr<const Bitmap>&);
 template std::shared_ptr<const AssetDigests> AssetDigests::of(const std::shared_ptr<const VoxelGrid>&);
 template std::shared_ptr<const AssetDigests> AssetDigests::of(const std::shared_ptr<const LevelSet>&);
+template std::shared_ptr<const AssetDigests> AssetDigests::of(const std::shared_ptr<const Texels>&);
 template std::shared_ptr<const AssetDigests> AssetDigests::of(const std::shared_ptr<const SourceText>&);
 template std::shared_ptr<const AssetDigests> AssetDigests::of(const std::shared_ptr<const Drawing>&);
 template std::shared_ptr<const AssetDigests> AssetDigests::of(

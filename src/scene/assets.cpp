@@ -10,6 +10,8 @@
 #include "import/image_source.h"
 #include "import/model/model_file.h"
 #include "import/ply.h"
+#include "import/shadertoy/stand_ins.h"
+#include "import/shadertoy/texel_files.h"
 #include "octaray/error.h"
 #include "scene/document.h"
 #include "scene/value_writer.h"
@@ -23,12 +25,17 @@ std::filesystem::path file_at(const std::filesystem::path& folder, const std::st
   return name.contains("##") ? with_frame_number(folder / name, frame) : folder / name;
 }
 
+std::string reading_of(const TexelUse& use) {
+  return fmt::format("{} {} {} {}", name_of(use.type), use.flips && use.type == ChannelType::cube_map,
+                     use.decodes, use.keeps_grey_in_red);
+}
+
 }  // namespace
 
 void Assets::begin_frame() {
   earlier_ = std::exchange(current_, {});
   named_.clear();
-  named_by_models_.clear();
+  named_by_files_.clear();
   notices_.clear();
 }
 
@@ -39,7 +46,7 @@ std::filesystem::path Assets::locate(const std::string& name, int frame) {
 }
 
 std::vector<std::filesystem::path> Assets::named_files(std::optional<int> frame) const {
-  std::vector<std::filesystem::path> files(named_by_models_.begin(), named_by_models_.end());
+  std::vector<std::filesystem::path> files(named_by_files_.begin(), named_by_files_.end());
   for (const auto& [name, own_frame] : named_)
     files.push_back(file_at(folder_, name, frame.value_or(own_frame)));
   return files;
@@ -93,7 +100,7 @@ std::shared_ptr<const Model> Assets::model(const std::filesystem::path& file, co
     add_notices(reading.notices, file, named_at);
     return std::move(reading.model);
   });
-  named_by_models_.insert_range(model->files);
+  named_by_files_.insert_range(model->files);
   return model;
 }
 
@@ -102,7 +109,7 @@ std::shared_ptr<const CameraTrack> Assets::camera(const std::filesystem::path& f
   const std::string how =
       fmt::format("camera {:?} {}", use.name, use.rotation_order ? name_of(*use.rotation_order) : "");
   const auto track = held<CameraTrack>(file, how, [&] { return read_camera_file(file, use); });
-  named_by_models_.insert_range(track->files);
+  named_by_files_.insert_range(track->files);
   return track;
 }
 
@@ -116,6 +123,24 @@ std::shared_ptr<const Drawing> Assets::lettering(const std::filesystem::path& fo
   how.write(lettering);
   return held<Drawing>(font_file, font_file.string() + how.text,
                        [&] { return typeset(lettering, font_file); });
+}
+
+std::shared_ptr<const Texels> Assets::texels(const std::filesystem::path& file, const TexelUse& use,
+                                             const Location& named_at) {
+  named_by_files_.insert_range(files_of(file, use.type));
+  return held<Texels>(file, "texels " + reading_of(use), [&] { return read_texels(file, use, named_at); });
+}
+
+std::shared_ptr<const Texels> Assets::stand_in(const std::string& stock_file, const TexelUse& use,
+                                               const std::string& notice) {
+  return held<Texels>({}, fmt::format("stand-in {} {}", reading_of(use), stock_file), [&] {
+    if (!std::ranges::contains(notices_, notice)) notices_.push_back(notice);
+    return stand_in_for(stock_file, use);
+  });
+}
+
+std::shared_ptr<const Toy> Assets::toy(const std::filesystem::path& file, const SourceText& json) {
+  return held<Toy>(file, "toy", [&] { return read_toy(json); });
 }
 
 void Assets::add_notices(const std::vector<std::string>& notices, const std::filesystem::path& file,

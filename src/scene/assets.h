@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "import/input_file.h"
+#include "import/shadertoy/toy.h"
 #include "octaray/scene.h"
 
 namespace octaray {
@@ -40,6 +41,12 @@ class Assets {
   std::shared_ptr<const Drawing> svg(const std::filesystem::path& file);
   std::shared_ptr<const Drawing> lettering(const std::filesystem::path& font_file,
                                            const Lettering& lettering);
+  std::shared_ptr<const Texels> texels(const std::filesystem::path& file, const TexelUse& use,
+                                       const Location& named_at);
+  /// The notice is given when it is first made.
+  std::shared_ptr<const Texels> stand_in(const std::string& stock_file, const TexelUse& use,
+                                         const std::string& notice);
+  std::shared_ptr<const Toy> toy(const std::filesystem::path& file, const SourceText& json);
   std::shared_ptr<const SourceText> text(const std::filesystem::path& file);
 
   /// Of the files that were read since `begin_frame`.
@@ -57,7 +64,7 @@ class Assets {
                    const Location& named_at);
 
   std::filesystem::path folder_;
-  std::set<std::filesystem::path> named_by_models_;
+  std::set<std::filesystem::path> named_by_files_;
   std::map<std::string, int> named_;  ///< With the frame that each was named at.
   std::map<Key, std::shared_ptr<const void>> current_;
   std::map<Key, std::shared_ptr<const void>> earlier_;

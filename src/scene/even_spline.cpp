@@ -8,7 +8,7 @@
 namespace octaray {
 namespace {
 
-using Numbers = std::valarray<double>;
+using Coordinates = std::valarray<double>;
 
 /// A tangent is no longer than this many of the shorter chord beside it, or a short hop would make a long
 /// stretch swing wide.
@@ -16,16 +16,17 @@ constexpr double longest_tangent_in_chords = 5;
 /// The path slows down for a turn that is sharper than this one, of 120 degrees, and stops to go back.
 constexpr double sharp_turn_cosine = -0.5;
 
-double inner_product(const Numbers& a, const Numbers& b) { return (a * b).sum(); }
+double inner_product(const Coordinates& a, const Coordinates& b) { return (a * b).sum(); }
 
 struct Chord {
-  explicit Chord(Numbers difference) : way(std::move(difference)), length(sqrt(inner_product(way, way))) {}
+  explicit Chord(Coordinates difference)
+      : way(std::move(difference)), length(sqrt(inner_product(way, way))) {}
 
-  [[nodiscard]] double cosine_to(const Numbers& heading) const {
+  [[nodiscard]] double cosine_to(const Coordinates& heading) const {
     return inner_product(way, heading) / length;
   }
 
-  Numbers way;
+  Coordinates way;
   double length;
 };
 
@@ -39,18 +40,18 @@ struct Bend {
   }
 
   /// As long as makes a cubic over the chord follow an arc of a circle.
-  [[nodiscard]] Numbers tangent_for(const Chord& chord) const {
+  [[nodiscard]] Coordinates tangent_for(const Chord& chord) const {
     const double for_arc = 2 * chord.length / (1 + max(chord.cosine_to(heading), 0.0));
     return heading * (pace * min(for_arc, longest_tangent));
   }
 
-  Numbers heading;  ///< Along the circle through the key and its neighbours.
+  Coordinates heading;  ///< Along the circle through the key and its neighbours.
   double longest_tangent;
   double pace;  ///< 0 where it turns back.
 };
 
 /// The tangent at a free end, which makes a span symmetric.
-Numbers mirrored(const Numbers& tangent, const Chord& chord) {
+Coordinates mirrored(const Coordinates& tangent, const Chord& chord) {
   return chord.way * (2 * chord.cosine_to(tangent) / chord.length) - tangent;
 }
 
@@ -77,8 +78,8 @@ EvenSpline::EvenSpline(const std::vector<Keyframe>& keys, Ends ends) : spans_(ke
     const Chord& chord = chords[span];
     const std::optional<Bend>& start = bends[span];
     const std::optional<Bend>& end = bends[span + 1];
-    Numbers first = start ? start->tangent_for(chord) : chord.way;
-    Numbers last = end ? end->tangent_for(chord) : chord.way;
+    Coordinates first = start ? start->tangent_for(chord) : chord.way;
+    Coordinates last = end ? end->tangent_for(chord) : chord.way;
     if (end && !start) first = mirrored(last, chord);
     if (start && !end) last = mirrored(first, chord);
     spans_[span].shape(chord.way, first, last);
@@ -96,14 +97,14 @@ EvenSpline::EvenSpline(const std::vector<Keyframe>& keys, Ends ends) : spans_(ke
   }
 }
 
-Numbers EvenSpline::offset_at(std::size_t key, double t) const {
+Coordinates EvenSpline::offset_at(std::size_t key, double t) const {
   const Span& span = spans_[key];
   const double u = span.u_at(hermite(0.0, span.length, span.first_speed, span.last_speed, span.duration, t));
   return (span.a + (span.b + span.c * u) * u) * u;
 }
 
-void EvenSpline::Span::shape(const Numbers& chord, const Numbers& first_tangent,
-                             const Numbers& last_tangent) {
+void EvenSpline::Span::shape(const Coordinates& chord, const Coordinates& first_tangent,
+                             const Coordinates& last_tangent) {
   a = first_tangent;
   b = 3.0 * chord - 2.0 * first_tangent - last_tangent;
   c = first_tangent + last_tangent - 2.0 * chord;

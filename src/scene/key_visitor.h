@@ -18,6 +18,7 @@ struct KeyVisitor {
   static void locate(const Location& /*location*/) {}
   static void note_keyframes(const bool& /*are_keyframed*/,
                              std::initializer_list<std::string_view> /*names*/) {}
+  static void open_shadertoy(const auto& /*source*/) {}
   static void note_stated(const bool& /*is_stated*/, std::string_view /*name*/) {}
 };
 

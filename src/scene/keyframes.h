@@ -24,8 +24,8 @@ YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers
 /// Which types can be keyframed, and which of those are whole numbers.
 template <class T>
 struct Animated {
-  static constexpr bool value =
-      std::is_same_v<T, double> || std::is_same_v<T, int> || std::is_same_v<T, Color> || is_varying<T>;
+  static constexpr bool value = std::is_same_v<T, double> || std::is_same_v<T, int> ||
+                                std::is_same_v<T, Color> || std::is_same_v<T, Numbers> || is_varying<T>;
   static constexpr bool whole = std::is_same_v<T, int>;
 };
 template <class T>

@@ -12,6 +12,7 @@
 #include "scene/key_visitor.h"
 #include "scene/keyframes.h"
 #include "scene/models.h"
+#include "scene/open_toy.h"
 #include "scene/scalars.h"
 #include "scene/wanted_images.h"
 #include "text/suggest.h"
@@ -125,6 +126,16 @@ class Reader {
                std::ranges::count(names, entry.key->text) > 0;
       });
     }
+    void open_shadertoy(GlslSource& source) const {
+      try {
+        open_toy(source, reader_.assets_);
+      } catch (const SceneError&) {
+        throw;
+      } catch (const Error& error) {
+        map_.fail(error.what());
+      }
+    }
+
     void note_stated(bool& is_stated, std::string_view name) const { is_stated = map_.find(name) != nullptr; }
 
     /// A misspelling comes first, since it is the likely cause of a missing key.
@@ -226,7 +237,7 @@ class Reader {
     if (node.kind != Kind::map && node.kind != Kind::nothing) fail_expecting(node, "a map of names");
     for (const auto& [key, value] : node.entries) {
       if (std::is_same_v<T, Material>) owner_ = WantedImages::material(key->text);
-      read(*value, items[key->text]);
+      read_animated(*value, items[key->text]);
     }
     owner_.clear();
   }
@@ -239,6 +250,13 @@ class Reader {
       read(*key, number);
       read(*value, names[number]);
     }
+  }
+
+  void read(const YamlNode& node, Numbers& numbers) {
+    if (node.kind == Kind::list && !node.entries.empty())
+      return read(node, static_cast<std::vector<double>&>(numbers));
+    if (node.text == "true" || node.text == "false") return numbers.assign(1, node.text == "true" ? 1 : 0);
+    read(node, numbers.emplace_back());
   }
 
   void read(const YamlNode& node, SourceText& source) {
@@ -277,6 +295,10 @@ class Reader {
   void load(const std::filesystem::path& file, const YamlNode& /*name*/,
             std::shared_ptr<const VoxelGrid>& loaded, const texture::GridUse& use) {
     loaded = assets_.grid(file, use.name);
+  }
+  void load(const std::filesystem::path& file, const YamlNode& name, std::shared_ptr<const Texels>& loaded,
+            const TexelUse& use) {
+    loaded = assets_.texels(file, use, name.location());
   }
   void load(const std::filesystem::path& file, const YamlNode& /*name*/,
             std::shared_ptr<const SourceText>& loaded) {

@@ -7,6 +7,7 @@
 
 #include "import/input_file.h"
 #include "import/model/model_file.h"
+#include "import/shadertoy/toy.h"
 #include "math/vector.h"
 #include "octaray/error.h"
 #include "scene/animate.h"
@@ -87,9 +88,10 @@ void refuse_other_kinds(const std::filesystem::path& file) {
 
 /// A shader or a file of meshes stands for the scene that names it.
 std::string scene_text(const std::filesystem::path& file) {
+  const auto as_shader = [&] { return "shader: {file: " + yaml_string(file.filename().string()) + "}"; };
   if (is_shader_file(file)) {
     open_input(file);
-    return "shader: {file: " + yaml_string(file.filename().string()) + "}";
+    return as_shader();
   }
   if (is_model_file(file)) {
     if (!std::filesystem::is_other(file)) open_input(file);
@@ -98,6 +100,7 @@ std::string scene_text(const std::filesystem::path& file) {
   }
   std::string text = read_text(file, limits::scene_bytes);
   refuse_other_kinds(file);
+  if (is_shadertoy(text)) return as_shader();
   if (text.starts_with("void mainImage") || text.contains("\nvoid mainImage"))
     throw SceneError({file.string(), 1, 1}, "this is a shader, so its name must end in .glsl or .frag");
   return text;

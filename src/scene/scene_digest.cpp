@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "import/shadertoy/texel_files.h"
 #include "math/digest.h"
 #include "scene/key_visitor.h"
 #include "scene/material_traits.h"
@@ -28,8 +29,10 @@ class SceneDigests::Visitor : public KeyVisitor {
   }
 
   void asset(std::string_view /*name*/, const std::filesystem::path& file, const auto& loaded,
-             const auto&... /*how*/) {
+             [[maybe_unused]] const auto&... how) {
     files.push_back(file);
+    if constexpr (std::is_same_v<decltype(*loaded), const Texels&>)
+      files.append_range(files_of(file, how.type...));
     if constexpr (requires { loaded->files; }) files.append_range(loaded->files);
     const AssetDigests& contents = owner_.contents_of(loaded);
     digest.add(contents.whole);
@@ -151,9 +154,27 @@ std::uint64_t SceneDigests::of(const Material& material) {
   return visitor.digest.value();
 }
 
+std::uint64_t SceneDigests::of_history(int last_frame) {
+  if (!scene_.shader || scene_.shader->buffers.empty() || !scene_.animate) return 0;
+  Scene earlier = scene_;
+  earlier.subframe = 0;
+  Visitor visitor(*this);
+  const auto add = [&](const GlslSource& pass) {
+    visitor.add(pass.mouse);
+    visitor.add(pass.uniforms);
+  };
+  for (earlier.image.frame = 1; earlier.image.frame <= last_frame; ++earlier.image.frame) {
+    earlier.animate(earlier);
+    add(*earlier.shader);
+    for (const auto& [name, pass] : earlier.shader->buffers) add(pass);
+  }
+  return visitor.digest.value();
+}
+
 SceneDigests::Whole SceneDigests::of_all() {
   Visitor visitor(*this);
   visitor.add(scene_);
+  if (const std::uint64_t history = of_history(scene_.image.frame)) visitor.digest.add(history);
   visitor.files.push_back(scene_.file);
   return {visitor.digest.value(), visitor.files};
 }

@@ -27,6 +27,9 @@ class SceneDigests {
   std::uint64_t of(const Light& light);
   std::uint64_t of(const Material& material);
 
+  /// Of the keyframed values that a shader's buffers have seen, from frame 1 to this one.
+  std::uint64_t of_history(int last_frame);
+
   struct Whole {
     /// Changes with anything that could change the rendered tiles, but not with how the picture is encoded.
     std::uint64_t digest;

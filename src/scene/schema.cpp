@@ -180,6 +180,10 @@ class Schema {
   Json describe(const PerAxis<T>& value, Range range) {
     return either(describe(value.x, range), numbers<T>(3, range));
   }
+  Json describe(const Numbers& /*value*/, Range range) {
+    return either(either(describe(0.0, range), describe(false, range)),
+                  describe(std::vector<double>(), range));
+  }
   Json describe(const Color& /*value*/, Range range) {
     const Json code{{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}};
     return {{"title", "colour"}, {"anyOf", {describe(PerAxis<double>{}, range), code}}};

@@ -8,6 +8,7 @@
 #include "parallel/parallel.h"
 #include "parallel/stopwatch.h"
 #include "session/scheduler.h"
+#include "world/shader_buffers.h"
 
 namespace octaray {
 
@@ -48,6 +49,7 @@ RenderStats Renderer::run(int tile_size, const RenderOptions& options,
   stats.parts_built = cache_.take_count();
   run_on_threads(stats.threads, [&] {
     const Stopwatch clock;
+    if (prepared_->buffers) prepared_->buffers->advance(scene_, options.cancel);
     Crew crew(*kernels_, *world_, tile_size, stats.threads, options.cancel);
     work(crew);
     stats.render_seconds = clock.seconds();

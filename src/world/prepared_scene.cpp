@@ -1,8 +1,11 @@
 #include "world/prepared_scene.h"
+#include "glsl/source.h"
 #include "motion/crowd.h"
 #include "scene/material_traits.h"
 #include "world/instants.h"
+#include "world/shader_buffers.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <ranges>
 
@@ -34,10 +37,24 @@ bool find_plate_lamps(const Scene& scene, const std::vector<Surface>& surfaces,
   return std::ranges::any_of(placed, &PlacedObject::lights_plate);
 }
 
+void refuse_unused_uniforms(const Scene& scene) {
+  const GlslSource& shader = *scene.shader;
+  for (const std::string& name : shader.uniforms | std::views::keys) {
+    const auto declares = [&](const GlslSource& pass) { return glsl::mentions(pass, name); };
+    if (!declares(shader) && std::ranges::none_of(shader.buffers | std::views::values, declares))
+      throw SceneError({scene.file},
+                       fmt::format("'uniforms' sets '{}', which the shader does not declare", name));
+  }
+}
+
 }  // namespace
 
 PreparedScene::PreparedScene(const Scene& valid_scene, const WorldKernels& own_kernels, BuildCache& own_cache)
     : PreparedScene(valid_scene, own_kernels, own_cache, nullptr, false) {
+  if (shader) {
+    refuse_unused_uniforms(scene);
+    buffers = ShaderBuffers::of(scene, *shader, kernels, cache);
+  }
   camera_path = camera_trajectory(scene, objects.subject);
   instants = instants_of_shutter(*this);
   if (scene.image.has(Pass::motion)) neighbours = neighbouring_frames(*this);
@@ -54,7 +71,10 @@ PreparedScene::PreparedScene(const Scene& valid_scene, const WorldKernels& own_k
       digests(scene),
       placed(place_objects(scene.objects)),
       objects(frame != nullptr ? plan_objects_like(*frame, is_in_shutter) : plan_objects()),
-      shader(scene.shader ? std::optional(glsl::compile(scene, *scene.shader, {}, kernels.geometry.lanes))
+      shader(scene.shader ? std::optional(glsl::compile(
+                                scene, *scene.shader,
+                                {.has_alpha = scene.image.transparent, .is_clamped = !scene.image.unclamped},
+                                kernels.geometry.lanes))
                           : std::nullopt),
       materials(scene, objects.surfaces, kernels.geometry.lanes),
       layout(scene, has_plates(scene, objects.surfaces)) {}

@@ -15,6 +15,8 @@
 namespace octaray {
 
 class AlbedoTables;
+class ShaderBuffers;
+class Texels;
 struct Instant;
 
 /// What the kernels of one instruction set offer for building a world.
@@ -25,6 +27,7 @@ struct WorldKernels {
   /// Ends each line at the nearest surface in these layers, if there is one.
   void (*look)(const Geometry& geometry, const MarchLimits& limits, const MaterialTable& materials,
                Layers layers, std::span<Sightline> lines);
+  void (*draw_buffer)(const glsl::Routine& routine, Texels& target, const std::atomic<bool>* cancel);
 };
 
 /// All that follows from a valid scene whatever its camera, unless the shutter is open. It points into the
@@ -46,6 +49,7 @@ struct PreparedScene {
   int instants_of_crowd = 0;
   ObjectSet objects;
   std::optional<glsl::Routine> shader;
+  std::shared_ptr<const ShaderBuffers> buffers;  ///< Of the frame itself, if it is a shader.
   MaterialTable materials;
   FilmLayout layout;
   /// Of the frame itself, if it needs them: see instants.h.

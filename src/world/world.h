@@ -42,6 +42,7 @@ struct World {
   const MaterialTable& materials;
   const FilmLayout& layout;
   const std::optional<glsl::Routine>& shader;
+  const ShaderBuffers* buffers;
   IntegratorTraits integrator;
   std::vector<Lookout> lookouts;
   Viewpoint view;

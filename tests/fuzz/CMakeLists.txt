@@ -1,4 +1,4 @@
-foreach(name camera glsl model scene tile_log)
+foreach(name camera glsl model scene shadertoy tile_log)
   add_executable(fuzz_${name} ${name}.cpp ../support/files.cpp)
   target_include_directories(fuzz_${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(fuzz_${name} PRIVATE OCTARAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

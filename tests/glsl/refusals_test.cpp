@@ -61,19 +61,16 @@ TEST(GlslErrors, HaveTheColumnOfTheWordThatIsMarked) {
 }
 
 TEST(GlslErrors, NameWhatIsNotSupported) {
-  for (const auto& [body, cause] :
-       {std::pair{"texture(iChannel1, p.xy).x", "iChannel1 is read but has no image"},
-        {"texture(iChannel0, p).x", "cube maps"},
-        {"float(double(p.x) * 3.0lf)", "double precision"},
-        {"float(bitCount(int(p.x)))", "bit field"},
-        {"texture2D(iChannel0, p.xy).x", "calls it 'texture'"},
-        {"p.x − 1.", "typographic minus"},
-        {"dFdx(p.x)", "no neighbouring pixels"}}) {
+  for (const auto& [body, cause] : {std::pair{"texture(iChannel0, p).x", "a cube map or a volume"},
+                                    {"float(double(p.x) * 3.0lf)", "double precision"},
+                                    {"float(bitCount(int(p.x)))", "bit field"},
+                                    {"texture2D(iChannel0, p.xy).x", "calls it 'texture'"},
+                                    {"p.x − 1.", "typographic minus"},
+                                    {"dFdx(p.x)", "no neighbouring pixels"}}) {
     EXPECT_THAT(refusal_of(fmt::format("float f(vec3 p) {{\n return {}; }}", body)),
                 AllOf(StartsWith("toy.glsl:2:"), HasSubstr(cause)));
   }
   EXPECT_THAT(refusal_of("float f(vec3 p) { return f(p); }"), HasSubstr("ecursion"));
-  EXPECT_THAT(refusal_of("uniform float u; float f(vec3 p) { return u; }"), HasSubstr("'u' is not one of"));
   EXPECT_THAT(refusal_of("float sdf(vec3 p) { return p.x; }"), HasSubstr("name one of: sdf"));
   EXPECT_THAT(error_from([] { draw(shader_scene("vec2 mainSound(int s, float t) { return vec2(0); }")); }),
               HasSubstr("sound is not supported"));

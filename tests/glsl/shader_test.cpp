@@ -1,25 +1,10 @@
-#include "glsl/evaluate.h"
-#include "math/srgb.h"
+#include "glsl/shown.h"
 #include "support/files.h"
 
 namespace octaray::test {
 namespace {
 
 ON_EACH_ISA(Shader);
-
-std::string showing(const std::string& color) {
-  return "void mainImage(out vec4 c, in vec2 p) { c.rgb = vec3(" + color + "); }";
-}
-
-/// Expects what a browser would show at each place, whose y runs upwards.
-void expect_shown(const Picture& picture, const std::function<Vector(double x, double y)>& shown) {
-  for_each_pixel(picture.frame.window, [&](int x, int y) {
-    const Vector wanted = shown(x + 0.5, picture.frame.size.y - y - 0.5);
-    const Vector linear = each(wanted, [](double value) { return srgb_to_linear(clamp(value, 0.0, 1.0)); });
-    ASSERT_LT(length(color_at(picture, x, y) - linear), 2e-5) << x << ", " << y << ": " << text(wanted);
-    ASSERT_EQ(picture.at(x, y, 3), 1);
-  });
-}
 
 TEST_P(Shader, RunsAtPixelCentresFromTheBottomLeft) {
   expect_shown(draw(shader_scene(showing("p / iResolution.xy, gl_FragCoord.x / 8. - 1.")),

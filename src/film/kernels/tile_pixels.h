@@ -16,7 +16,7 @@ inline Vec2<Word> place_in_block(std::size_t packet) {
 }
 
 /// The place in a square of 8 that comes at this point of Morton's order.
-inline Vec2<int> morton_place(int code) {
+constexpr Vec2<int> morton_place(int code) {
   const auto even_bits = [](int bits) { return (bits & 1) | (bits >> 1 & 2) | (bits >> 2 & 4); };
   return {even_bits(code), even_bits(code >> 1)};
 }

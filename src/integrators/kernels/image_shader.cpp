@@ -2,10 +2,13 @@
 
 #include "camera/kernels/camera_rays.h"
 #include "film/kernels/tile_pixels.h"
+#include "world/shader_buffers.h"
 
 namespace octaray {
 
-ImageShader::ImageShader(const IntegratorContext& context) : context_(context) {
+ImageShader::ImageShader(const IntegratorContext& context)
+    : context_(context), routine_(*context.world.shader), has_alpha_(context.world.scene.image.transparent) {
+  context.world.buffers->bind(*context.world.scene.shader, routine_);
   for (int code = 0; code < block_rays; ++code) {
     const auto [x, y] = morton_place(code);
     Vec2<Float>& place = places_[static_cast<std::size_t>(code / lanes)];
@@ -13,7 +16,7 @@ ImageShader::ImageShader(const IntegratorContext& context) : context_(context) {
     set_lane(place.y, code % lanes, static_cast<float>(y));
     const int ray = y * block_side + x;
     set_lane(red_offsets_[static_cast<std::size_t>(ray / lanes)], ray % lanes,
-             static_cast<std::uint32_t>(code / lanes * 3 * lanes + code % lanes));
+             static_cast<std::uint32_t>(code / lanes * (has_alpha_ ? 4 : 3) * lanes + code % lanes));
   }
 
   // All pixels share a sample's offset, or derivatives would be noise.
@@ -34,12 +37,12 @@ void ImageShader::shade(const Vec2<int>& corner, int sample, BeautySample* resul
   const float top = static_cast<float>(world.scene.image.size.y - corner.y) - 0.5F - jitter.y;
   std::array<Vec2<Float>, block_packets> coordinates;
   for (std::size_t i = 0; i < block_packets; ++i) coordinates[i] = {left + places_[i].x, top - places_[i].y};
-  alignas(Float) std::array<float, std::size_t{3} * block_rays> colors;
-  world.shader->run(reinterpret_cast<const float*>(coordinates.data()), colors.data(), block_packets,
-                    &context_.cancel);
+  alignas(Float) std::array<float, std::size_t{4} * block_rays> colors;
+  routine_.run(reinterpret_cast<const float*>(coordinates.data()), colors.data(), block_packets,
+               &context_.cancel);
   for (std::size_t i = 0; i < block_packets; ++i) {
     const auto channel = [&](std::size_t number) { return gather(&colors[number * lanes], red_offsets_[i]); };
-    results[i] = {{channel(0), channel(1), channel(2)}, 1.0F};
+    results[i] = {{channel(0), channel(1), channel(2)}, has_alpha_ ? channel(3) : 1.0F};
   }
 }
 

@@ -16,6 +16,8 @@ class ImageShader {
 
  private:
   const IntegratorContext& context_;
+  glsl::Routine routine_;
+  bool has_alpha_;
   /// The shader runs in Morton's order: four lanes are a square for derivatives, and a packet stays compact.
   std::array<Vec2<Float>, block_packets> places_;
   std::array<Word, block_packets> red_offsets_;  ///< Of each pixel among the outputs, in reading order.

@@ -5,6 +5,7 @@
 #include "materials/kernels/albedo_tables.h"
 #include "materials/kernels/evaluate_material.h"
 #include "math/digest.h"
+#include "world/kernels/buffer_pass.h"
 #include "world/kernels/volume_tracer.h"
 
 namespace octaray {
@@ -47,7 +48,7 @@ void look(const Geometry& geometry, const MarchLimits& limits, const MaterialTab
 
 }  // namespace
 
-constinit const WorldKernels world_kernels{geometry_kernels, albedo_tables, look};
+constinit const WorldKernels world_kernels{geometry_kernels, albedo_tables, look, draw_buffer};
 
 WorldTracer::WorldTracer(const World& world, const std::atomic<bool>& cancel, RayCounts& counts)
     : materials_(world.materials),
