@@ -31,6 +31,16 @@ struct Entry {
   std::uint32_t part = 0;     ///< Which of the `parts` is the distance.
   bool is_rehearsed = false;  ///< Whether it will be given the settings that `calls` has shown.
 
+  /// For an image.
+  enum class Target {
+    screen,  ///< Red, green and blue, and with `has_alpha`, the alpha that they have been multiplied by.
+    buffer,  ///< The four numbers as they are, and then 0 if the pixel is discarded.
+    cube     ///< The same, from a place and a direction.
+  };
+  Target target = Target::screen;
+  bool has_alpha = false;
+  bool is_clamped = true;
+
   auto operator<=>(const Entry&) const = default;
 };
 

@@ -153,7 +153,9 @@ glsl::Routine OwnUse::compile(glsl::Entry::Kind kind, int lanes) const {
   if (kind == glsl::Entry::Kind::color) entry = {kind, shape_.color, shape_.function};
   entry.part = part_;
   entry.is_rehearsed = settings_.has_value();
-  return glsl::compile(scene_, shape_, entry, lanes, settings_.value_or(std::vector<std::uint32_t>()));
+  glsl::Routine routine = glsl::compile(scene_, shape_, entry, lanes);
+  if (settings_) routine.set_frame(scene_, shape_, *settings_);
+  return routine;
 }
 
 }  // namespace octaray::sdf
