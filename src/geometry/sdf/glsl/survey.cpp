@@ -16,6 +16,7 @@ constexpr std::size_t probe_count = 1024;
 constexpr float landing_share = 1e-4F;
 constexpr float near_share = 0.01F;
 constexpr float smallest_size = 0.01F;
+constexpr float surely_near = 1e-3F;
 /// The slope is taken over these shares of that distance at first, and then of the last step. That hides
 /// the roughness of a fractal.
 constexpr float first_span_share = 0.02F;
@@ -29,6 +30,14 @@ constexpr std::size_t most_straight_steps = 100;
 constexpr std::size_t most_downhill_steps = 1000;
 constexpr std::size_t probe_patience = 40;
 constexpr float least_descent = 0.97F;
+
+float value_at(const glsl::Routine& function, const Vec3<float>& p) {
+  const std::array<float, std::size_t{3} * fewest_lanes> points{p.x, p.x, p.x, p.x, p.y, p.y,
+                                                                p.y, p.y, p.z, p.z, p.z, p.z};
+  std::array<float, fewest_lanes> values{};
+  function.run(points.data(), values.data(), 1);
+  return values[0];
+}
 
 /// Where the function stops being positive between two points.
 Vec3<float> crossing_between(const glsl::Routine& function, Vec3<float> outside, Vec3<float> inside) {
@@ -78,11 +87,19 @@ bool SurfaceProbe::step(const glsl::Routine& function) {
   const float slope = length(rise);
   const bool has_slope = slope > 0 && slope < vast;
   last = {place, value, slope};
-  if (value <= precision() * min(slope, 1.0F) || value <= 0) {
+  if (value <= 0) {
     end = value == 0 && slope == 0 ? End::on_zero : End::landed;
-    if (value <= 0 && !path.empty()) place = crossing_between(function, path.back().place, place);
-    if (value > 0 && has_slope) place = place - rise * (value / square(slope));
+    if (!path.empty()) place = crossing_between(function, path.back().place, place);
     return false;
+  }
+  if (has_slope && value <= precision() * min(slope, 1.0F)) {
+    // Far out, a level that the function keeps to may be below the precision.
+    const Point root = place - rise * (value / square(slope));
+    if (value < surely_near || value_at(function, root) < value / 2) {
+      end = End::landed;
+      place = root;
+      return false;
+    }
   }
   if (!has_slope && (!heading || !(value < vast))) {
     end = std::isnan(value) ? End::on_nan : slope == 0 ? End::on_plateau : End::lost;
