@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import statistics
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from renderers import Bench
 from shader import PATH, TRACING, definitions
-from workloads import Floats, Workload
+from workloads import Workload
 
 MEAN_TARGET = 6.0
 LEAST_TARGET = 2.0
@@ -60,17 +61,16 @@ def field_shader(work: Workload) -> str:
     return "\n".join(["#version 450", *parts])
 
 
-def our_seconds(bench: Bench, work: Workload) -> tuple[float, Floats]:
-    """With all that is built for a picture of this size, and without starting up and compiling the function."""
-
-    def timed(*options: str) -> tuple[float, Floats]:
-        before = os.times()
-        picture = bench.octaray_picture(work, "--threads", str(bench.threads), *options)
-        after = os.times()
-        return after.children_user + after.children_system - before.children_user - before.children_system, picture
-
-    seconds, picture = timed()
-    return seconds - timed("--size", "8x8", "--spp", "1")[0], picture
+def our_seconds(bench: Bench, work: Workload) -> float:
+    """CPU seconds with all that is prepared, and without starting up and compiling, which take one thread."""
+    command = [str(bench.programs / "octaray"), "bench", str(work.write_scene(bench.folder)), "--json", "--repeat", "1"]
+    before = os.times()
+    figures = json.loads(subprocess.check_output([*command, "--threads", str(bench.threads), "--isa", bench.isa]))
+    after = os.times()
+    used = after.children_user + after.children_system - before.children_user - before.children_system
+    elapsed = after.elapsed - before.elapsed
+    uncounted = elapsed - float(figures["prepare_seconds"] + figures["render_seconds"])
+    return used - uncounted * min(used / elapsed, 1)
 
 
 def compare_fields(bench: Bench, folder: Path) -> bool:
@@ -81,7 +81,8 @@ def compare_fields(bench: Bench, folder: Path) -> bool:
         brief = replace(work, samples=PEER_SAMPLES)
         try:
             runs = bench.each_llvmpipe(brief, field_shader(brief), 1)
-            seconds, picture = our_seconds(bench, work)
+            picture = bench.octaray_picture(brief, "--threads", str(bench.threads))
+            seconds = our_seconds(bench, work)
         except subprocess.SubprocessError:
             print(f"| {path.stem} | left out: a renderer refused it, or took too long | | | |", flush=True)
             continue

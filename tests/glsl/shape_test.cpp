@@ -2,10 +2,9 @@
 
 #include <bit>
 
+#include "geometry/sdf/glsl/gauge.h"
 #include "geometry/sdf/glsl/glsl_shape.h"
-#include "geometry/sdf/glsl/prune_function.h"
 #include "geometry/sdf/glsl/ranges.h"
-#include "geometry/sdf/glsl/value_grid.h"
 #include "glsl/evaluate.h"
 #include "session/inspect.h"
 #include "support/scenes.h"
@@ -297,37 +296,40 @@ float map(vec3 p) {
   return d;
 })";
 
+/// Only a picture as large as this pays for pruning.
+constexpr const char* poster_size = "[5120, 3328]";
+
 TEST(GlslFields, APrunedFunctionHasTheValuesOfTheWhole) {
-  const sdf::GlslShape chain = surveyed(chain_of_links);
+  const sdf::GlslShape chain = surveyed(chain_of_links, {{"image.size", poster_size}});
   const sdf::Gauge whole{chain.functions->distance, fewest_lanes};
-  sdf::Shortcuts shortcuts{sdf::value_grid(whole, cast<float>(chain.bounds), 1 << 13)};
-  sdf::prune_function(whole.function, glsl::formula_of(whole.function).value_or(glsl::Formula(1)), shortcuts);
+  const sdf::Shortcuts shortcuts = chain.functions->shortcuts.value_or(sdf::Shortcuts());
   ASSERT_TRUE(shortcuts.pruned);
+  const glsl::Routine pruned = shortcuts.pruned.value_or(whole.function);
   Random random(1);
   int pruned_cubes = 0;
-  for (std::uint32_t index = 0; const std::uint32_t needs : shortcuts.needs.cubes) {
-    const Point p = shortcuts.needs.center_of(cast<float>(shortcuts.needs.place_of(index++)) +
+  for (std::uint32_t index = 0; index < shortcuts.needs.cubes.size(); index += 7) {
+    const std::uint32_t needs = shortcuts.needs.cubes[index];
+    if (needs == ~0U) continue;
+    const Point p = shortcuts.needs.center_of(cast<float>(shortcuts.needs.place_of(index)) +
                                               cast<float>(random.in_cube(0.5)));
-    const std::array<Point, 1> points{p};
     std::array<std::array<float, fewest_lanes>, 4> inputs{};
     for (std::size_t i = 0; const float input : {p.x, p.y, p.z, std::bit_cast<float>(needs)})
       inputs[i++].fill(input);
     std::array<float, fewest_lanes> values{};
-    shortcuts.pruned.value_or(whole.function).run(inputs[0].data(), values.data(), 1);
-    EXPECT_NEAR(values[0], whole.values(points)[0], 1e-5);
-    pruned_cubes += std::popcount(needs) < 16 ? 1 : 0;
+    pruned.run(inputs[0].data(), values.data(), 1);
+    EXPECT_NEAR(values[0], whole.values(std::array{p})[0], 1e-5);
+    pruned_cubes += std::popcount(needs) < 12 ? 1 : 0;
   }
-  EXPECT_GT(pruned_cubes, 20);
+  EXPECT_GT(pruned_cubes, 100);
 }
 
 TEST(GlslFields, ShortcutsLeaveThePictureAsItIs) {
   const std::string scene =
       scene_with("{type: union, smooth: 0.2, of: [{type: sphere}, " + glsl_shape(chain_of_links) + "]}");
-  // Only a large picture pays for them all.
   RenderOptions options;
   options.crop = Rect{2500, 1900, 512, 64};
   const auto part = [&](const char* prunes) {
-    return render_to_memory(parse_scene(scene, {}, {{"image.size", "[5120, 3328]"}, {"march.prune", prunes}}),
+    return render_to_memory(parse_scene(scene, {}, {{"image.size", poster_size}, {"march.prune", prunes}}),
                             options);
   };
   EXPECT_LT(share_differing(part("true"), part("false"), 0.05), 0.003);

@@ -184,7 +184,9 @@ void prune_function(const glsl::Routine& whole, const glsl::Formula& formula, Sh
 
   const float stand_in = stand_in_sizes * max(needs.side * largest(cast<float>(needs.counts)), 1.0F);
   const auto [guards, work] = choose_guards(formula, usage_of(formula, boxes), stand_in);
-  if (work > worthwhile_work * static_cast<double>(whole.plan().cost())) return;
+  double whole_work = 0;
+  for (const glsl::Clause& clause : formula) whole_work += glsl::cost_of(clause);
+  if (work > worthwhile_work * whole_work) return;
   parallel_chunks(near.size(), cubes_for_a_task, [&](std::size_t begin, std::size_t end) {
     Ranges ranges(formula);
     for (std::size_t first = begin; first < end; first += Ranges::most_boxes) {
