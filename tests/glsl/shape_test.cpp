@@ -215,6 +215,7 @@ TEST(GlslFields, HasNoGhostWhereTheFunctionLevelsOff) {
   EXPECT_LT(unlike(glsl_shape(returning("max(abs(p.y) - .3, min(length(p.xz) - 1., .3))")),
                    "{type: cylinder, height: 0.6, radius: 1}", level),
             0.003);
+  EXPECT_LT(largest(surveyed(returning("max(abs(p.y) - .3, min(length(p.xz) - 1., .3))")).bounds.size()), 3);
   const std::string tall = "{type: cylinder, height: 100, radius: 1}";
   EXPECT_LT(unlike(glsl_shape(returning("min(length(p.xz) - 1., .3)")), tall, level), 0.003);
 }

@@ -68,9 +68,8 @@ Vec3<float> in_cube(std::mt19937& random) {
 
 float SurfaceProbe::precision() const { return landing_share * (length(place) + smallest_size); }
 
-bool SurfaceProbe::is_at_surface() const {
-  return has_landed() ||
-         (end == End::lost && last.value < near_share * length(place) * min(last.slope, 1.0F));
+bool SurfaceProbe::is_near_surface() const {
+  return end == End::lost && last.value < near_share * length(place) * min(last.slope, 1.0F);
 }
 
 bool SurfaceProbe::step(const glsl::Routine& function) {
@@ -149,11 +148,14 @@ void Survey::send_from(std::span<const Point> places) {
 }
 
 Bounds<float> Survey::found() const {
-  const float level = plateau();
   Bounds<float> box;
   for (const SurfaceProbe& probe : probes_) {
-    if (probe.has_landed() || (!probe.heading && probe.is_at_surface() && probe.last.value < level / 2))
-      box.include(probe.has_landed() ? probe.place : probe.last.place);
+    if (probe.has_landed()) box.include(probe.place);
+  }
+  // Far out, a level that the function keeps to would pass for near.
+  const float near = min(plateau() / 2, box.empty() ? vast : near_share * largest(box.size()));
+  for (const SurfaceProbe& probe : probes_) {
+    if (!probe.heading && probe.is_near_surface() && probe.last.value < near) box.include(probe.last.place);
   }
   return box;
 }

@@ -30,7 +30,7 @@ struct SurfaceProbe {
   /// On the surface, or under it.
   [[nodiscard]] bool has_landed() const { return end == End::landed || end == End::on_zero; }
   /// Some functions never quite reach 0.
-  [[nodiscard]] bool is_at_surface() const;
+  [[nodiscard]] bool is_near_surface() const;
   /// Returns whether it is still under way.
   bool step(const glsl::Routine& function);
 };
