@@ -80,7 +80,7 @@ class Bench:
         return Run(peer, json.loads(printed), picture[:, :, :3])
 
     def each_mesa(self) -> dict[str, dict[str, str]]:
-        """The environments for the system's Mesa and that among the peers: either can be four times as fast as the other."""
+        """Environments for the system's Mesa and the peers': either can be four times as fast as the other."""
         # Like a browser, it is told to zero the variables that are given no value.
         system = {"LP_NUM_THREADS": str(self.threads), "LIBGL_ALWAYS_SOFTWARE": "1", "glsl_zero_init": "true"}
         system["MESA_DEBUG"] = "silent"

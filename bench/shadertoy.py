@@ -55,7 +55,8 @@ def run_peers(bench: Bench, shader: Path, trial: Trial) -> list[Run]:
 
 def compare(bench: Bench, shader: Path, trial: Trial) -> Outcome:
     program, picture = bench.programs / "octaray", bench.folder / "octaray.png"
-    options = [str(shader), "--size", "%dx%d" % trial.size, "--time", str(trial.time), f"--set=image.frame={trial.frame}"]
+    options = [str(shader), "--size", "%dx%d" % trial.size, "--time", str(trial.time)]
+    options += ["--set", f"image.frame={trial.frame}"]
     options += ["--media", str(trial.media), "--isa", bench.isa, "--threads", str(bench.threads)]
     runs = subprocess.run([program, "render", *options, "-q", "-o", picture]).returncode == 0
     try:

@@ -1,4 +1,4 @@
-"""Runs a shader as Shadertoy does, on the OpenGL ES 3 that EGL finds. It shares no code with octaray's reader.
+"""Runs a shader as Shadertoy does, in GLSL ES 3.00 through EGL. It shares no code with octaray's reader.
 
     webgl.py SHADER MEDIA WIDTH HEIGHT TIME FRAMES REPEAT PICTURE
 
@@ -79,9 +79,14 @@ def generate(function: str) -> int:
 def open_context() -> None:
     display = call("eglGetPlatformDisplay", "EGL_PLATFORM_SURFACELESS_MESA", 0, 0)
     call("eglInitialize", display, 0, 0)
-    version = np.array([NAMES["EGL_CONTEXT_MAJOR_VERSION"], 3, NAMES["EGL_NONE"]], np.int32)
-    if not call("eglMakeCurrent", display, 0, 0, call("eglCreateContext", display, 0, 0, version)):
-        sys.exit("no OpenGL ES 3 context")
+    # Not every build of Mesa has OpenGL ES, but each takes its shaders in a desktop context.
+    call("eglBindAPI", "EGL_OPENGL_API")
+    version = np.array([NAMES["EGL_CONTEXT_MAJOR_VERSION"], 4, NAMES["EGL_NONE"]], np.int32)
+    context = call("eglCreateContext", display, 0, 0, version)
+    if not context or not call("eglMakeCurrent", display, 0, 0, context):
+        sys.exit("no OpenGL 4 context")
+    call("glEnable", "GL_TEXTURE_CUBE_MAP_SEAMLESS")
+    call("glBindVertexArray", generate("glGenVertexArrays"))
     call("glBindFramebuffer", "GL_FRAMEBUFFER", generate("glGenFramebuffers"))
     call("glPixelStorei", "GL_UNPACK_ALIGNMENT", 1)
 
@@ -235,10 +240,15 @@ class Toy:
     def run(self, start: float, frames: int) -> float:
         """Gives the seconds. Like octaray, it leaves out buffers that nothing reads and frames that leave no trace."""
         inputs = [own for each in (self.image, *self.passes.values()) for own in each.inputs.values()]
-        buffers = {number: [self.blank(number), self.blank(number)] for number in {own.buffer for own in inputs} if number is not None}
+        read = {own.buffer for own in inputs if own.buffer is not None}
+        buffers = {number: [self.blank(number), self.blank(number)] for number in read}
         with_levels = {own.buffer for own in inputs if own.has_levels}
         passes = {number: self.passes[number] for number in sorted(self.passes) if number in buffers}
-        has_feedback = any(own.buffer is not None and own.buffer >= number for number in passes for own in passes[number].inputs.values())
+        has_feedback = any(
+            own.buffer is not None and own.buffer >= number
+            for number, each in passes.items()
+            for own in each.inputs.values()
+        )
         call("glFinish")
         began = time.perf_counter()
         for frame in range(0 if has_feedback else frames - 1, frames):

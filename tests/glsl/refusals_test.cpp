@@ -41,7 +41,7 @@ TEST(GlslErrors, HaveTheColumnOfTheWordThatIsMarked) {
        {"\tfloat a, b;   vec2 c = p.xy*2.;  return @nil+a;",
         "/* é */ float x = TAU * @nil * TAU + nil2; return x; // nil", "return length(p) + @BROKEN + 1.;",
         "return max(p.x, @lenght(p - vec3(1, 2, 3)));", "float x = 1. @return x;", "float @x = p; return x;",
-        "return p.x @− 1.;", "return 1. + @texture(iChannel2, p.xy).x;", "  @#error no"}) {
+        "return p.x @− 1.;", "return 1. + @dFdx(p.x);", "  @#error no"}) {
     const std::size_t mark = line.find('@');
     const auto letters =
         std::ranges::count_if(line.substr(0, mark), [](char byte) { return (byte & 0xc0) != 0x80; });
