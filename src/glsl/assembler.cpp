@@ -128,11 +128,7 @@ Wide Assembler::convert(LLVMOpcode op, const Wide& x) {
 }
 
 Wide Assembler::shuffle(const Wide& x, const std::function<unsigned(unsigned)>& source) {
-  std::vector<LLVMValueRef> sources(lanes);
-  for (unsigned i = 0; i < lanes; ++i) sources[i] = integer(source(i));
-  return each({x}, [&](std::size_t i) {
-    return LLVMBuildShuffleVector(builder, x[i], x[i], LLVMConstVector(sources.data(), lanes), "");
-  });
+  return each({x}, [&](std::size_t i) { return mingle(x[i], x[i], lanes, source); });
 }
 
 LLVMValueRef Assembler::any(const Wide& condition) {
@@ -183,12 +179,36 @@ Wide Assembler::gather(LLVMValueRef base, const Wide& offsets) {
   });
 }
 
+LLVMValueRef Assembler::mingle(LLVMValueRef a, LLVMValueRef b, unsigned count,
+                               const std::function<unsigned(unsigned)>& source) const {
+  std::vector<LLVMValueRef> sources(count);
+  for (unsigned i = 0; i < count; ++i) sources[i] = integer(source(i));
+  return LLVMBuildShuffleVector(builder, a, b, LLVMConstVector(sources.data(), count), "");
+}
+
+std::array<Wide, 4> Assembler::gather_two(LLVMValueRef base, const Wide& offsets) {
+  LLVMTypeRef pair = LLVMDoubleTypeInContext(context);
+  std::array<Wide, 4> columns;
+  columns.fill({this});
+  for (LLVMValueRef part : offsets.parts) {
+    // One register has the first two of each four lanes, and another the rest, so no word leaves its group.
+    std::array<LLVMValueRef, 2> halves{};
+    halves.fill(LLVMGetUndef(LLVMVectorType(pair, lanes / 2)));
+    for (unsigned i = 0; i < lanes; ++i) {
+      LLVMValueRef& half = halves[i / 2 % 2];
+      half = LLVMBuildInsertElement(builder, half, load(pair, base, lane(part, i)),
+                                    integer(i / 4 * 2 + i % 2), "");
+    }
+    for (unsigned column = 0; column < 2; ++column) {
+      columns[column].parts.push_back(
+          mingle(cast(halves[0], floats), cast(halves[1], floats), lanes,
+                 [&](unsigned i) { return (i & ~3U) + (i & 1U) * 2 + column + (i & 2U) / 2 * lanes; }));
+    }
+  }
+  return columns;
+}
+
 std::array<Wide, 4> Assembler::gather_four(LLVMValueRef base, const Wide& offsets) {
-  const auto mingle = [&](LLVMValueRef a, LLVMValueRef b, unsigned count, auto source) {
-    std::vector<LLVMValueRef> sources(count);
-    for (unsigned i = 0; i < count; ++i) sources[i] = integer(source(i));
-    return LLVMBuildShuffleVector(builder, a, b, LLVMConstVector(sources.data(), count), "");
-  };
   std::array<Wide, 4> columns;
   columns.fill({this});
   for (LLVMValueRef part : offsets.parts) {

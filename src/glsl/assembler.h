@@ -80,6 +80,9 @@ class Assembler {
   Wide gather(LLVMValueRef base, const Wide& offsets);
   /// The four floats from each offset on.
   std::array<Wide, 4> gather_four(LLVMValueRef base, const Wide& offsets);
+  /// The same for two, which leaves the last two empty.
+  std::array<Wide, 4> gather_two(LLVMValueRef base, const Wide& offsets);
+  LLVMValueRef address(LLVMTypeRef type, LLVMValueRef base, LLVMValueRef offset) const;
   void scatter(const Wide& values, LLVMValueRef base, const Wide& offsets) const;
   [[nodiscard]] LLVMValueRef lane(LLVMValueRef numbers, unsigned number) const;
 
@@ -93,7 +96,10 @@ class Assembler {
   void place(LLVMBasicBlockRef label) const;
 
  private:
-  LLVMValueRef address(LLVMTypeRef type, LLVMValueRef base, LLVMValueRef offset) const;
+  /// `source` gives the place of each number of the result among those of `a` and then `b`.
+  LLVMValueRef mingle(LLVMValueRef a, LLVMValueRef b, unsigned count,
+                      const std::function<unsigned(unsigned)>& source) const;
+
   LLVMValueRef as_flags(LLVMValueRef bits) const;
   LLVMValueRef as_bits(LLVMValueRef condition) const;
 

@@ -42,7 +42,8 @@ BoundChannel BoundChannel::of(const ShaderChannel& settings, std::uint32_t numbe
                    settings.wrap.value_or(has_file ? ChannelWrap::repeat : ChannelWrap::clamp),
                    has_file && settings.flips() && layout.shape == TexelLayout::Shape::flat,
                    number,
-                   !settings.is_empty()};
+                   !settings.is_empty(),
+                   settings.buffer.has_value()};
   };
   if (settings.buffer) return {channel_of(layout_of(*settings.buffer, picture))};
   if (!settings.bitmap) {

@@ -22,6 +22,7 @@ struct Channel {
   bool is_flipped;
   std::uint32_t number;
   bool is_bound = true;  ///< Or else it has no resolution.
+  bool is_buffer = false;
 
   [[nodiscard]] std::uint64_t digest() const;
   /// How many numbers tell a place in it.

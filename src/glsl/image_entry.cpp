@@ -21,12 +21,24 @@ SpirvId image_function(const Module& module, bool is_cube) {
   throw Refusal{0, "there is no 'void mainImage(out vec4 fragColor, in vec2 fragCoord)'"};
 }
 
+/// x^2.4 from 0.09 to 1, in a third of the time of `power`: x^2 times a polynomial in the root, fitted to a
+/// part in 30,000.
+Term decoding_power(Term x) {
+  const Term below_one = sqrt(x) - 1.0F;
+  Term total = x.lift(0.07033113F);
+  for (const float coefficient : {0.03886936F, 0.05231539F, -0.07709226F, 0.80012640F, 1.0F})
+    total = total * below_one + coefficient;
+  return x * x * total;
+}
+
 /// A browser clamps what it shows, and the screen decodes it.
 Term as_shown(Term value, bool is_clamped) {
   // Decoded, it is about the most that a half holds.
   constexpr float brightest = 100;
   const Term encoded = clamped(value, 0.0F, is_clamped ? 1 : brightest);
-  return select(encoded > 0.04045F, power((encoded + 0.055F) / 1.055F, value.lift(2.4F)), encoded / 12.92F);
+  const Term base = (encoded - 1.0F) * (1 / 1.055F) + 1.0F;
+  return select(encoded > 0.04045F, is_clamped ? decoding_power(base) : power(base, value.lift(2.4F)),
+                encoded * (1 / 12.92F));
 }
 
 }  // namespace

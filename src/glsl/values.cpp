@@ -1,5 +1,7 @@
 #include "glsl/values.h"
 
+#include <limits>
+
 #include "glsl/arithmetic.h"
 
 namespace octaray::glsl {
@@ -73,20 +75,30 @@ Wide Values::arithmetic(const Node& node, const Plan::Use& use) {
   return compute(node.op, operands);
 }
 
-/// The four floats of a texel are loaded as one, which takes a third of the time of gathering each.
+/// The four floats of a texel are loaded as one, and so are two texels of bytes that are filtered together.
 Wide Values::texel(Id id) {
   const Node& node = code_.graph[id];
   LLVMValueRef texels = asm_.load(LLVMTypeOf(asm_.parameter(frame)), asm_.parameter(frame),
                                   asm_.integer(plan_.frame_size() + words_per_address * node.immediate));
-  const Node& index = code_.graph[node.operands[0]];
-  const TexelFormat format = channels_[node.immediate].layout.format;
-  if (format.channels * format.bits() != 128 || !plan_.use(node.operands[0]).varies)
+  const Channel& channel = channels_[node.immediate];
+  const int bits = channel.layout.format.channels * channel.layout.format.bits();
+  const bool is_pair = bits == 32 && channel.layout.has_border && channel.filter != ChannelFilter::nearest;
+  if ((bits != 128 && !is_pair) || !plan_.use(node.operands[0]).varies)
     return look_up(texels, node.operands[0], 0);
-  const bool is_later = index.op == Op::int_add;
-  const Id first_word = is_later ? index.operands[0] : node.operands[0];
+  const auto without_constant = [&](Id index, std::uint32_t most) {
+    const Node& sum = code_.graph[index];
+    const auto added = sum.op == Op::int_add ? code_.graph.constant(sum.operands[1]) : std::nullopt;
+    return added && *added <= most ? std::pair(sum.operands[0], *added) : std::pair(index, 0U);
+  };
+  const auto [first_word, word] = without_constant(node.operands[0], is_pair ? 1 : 3);
   std::array<Wide, 4>& loaded = whole_texels_[{first_word, node.immediate, plan_.use(id).place}];
-  if (loaded[0].parts.empty()) loaded = asm_.gather_four(texels, (*this)[first_word]);
-  return loaded[is_later ? *code_.graph.constant(index.operands[1]) : 0];
+  if (loaded[0].parts.empty()) {
+    // Then two rows share the work of taking their offsets out of a register.
+    const auto [offsets, ahead] = without_constant(first_word, std::numeric_limits<std::int32_t>::max());
+    LLVMValueRef start = asm_.address(LLVMGetElementType(asm_.floats), texels, asm_.integer(ahead));
+    loaded = is_pair ? asm_.gather_two(start, (*this)[offsets]) : asm_.gather_four(start, (*this)[offsets]);
+  }
+  return loaded[word];
 }
 
 Wide Values::look_up(LLVMValueRef base, Id index, std::uint32_t first) {

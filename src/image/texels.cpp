@@ -16,8 +16,8 @@ void for_each_row_of(const Vec3<int>& size, auto visit) {
 
 }  // namespace
 
-TexelLayout::TexelLayout(Shape own_shape, Vec3<int> size, TexelFormat own_format)
-    : shape(own_shape), format(own_format) {
+TexelLayout::TexelLayout(Shape own_shape, Vec3<int> size, TexelFormat own_format, bool wants_border)
+    : shape(own_shape), format(own_format), has_border(wants_border || shape == Shape::cube) {
   std::uint64_t texels = 0;
   while (true) {
     levels.push_back({size, static_cast<std::uint32_t>(texels)});
@@ -29,16 +29,16 @@ TexelLayout::TexelLayout(Shape own_shape, Vec3<int> size, TexelFormat own_format
   bytes = texels * static_cast<std::uint64_t>(format.channels * format.bits() / 8);
 }
 
-// The system gives `calloc` its pages only as they are written.
+// The system gives `calloc` its pages only as they are written. Shaders may load a word more than they use.
 Texels::Texels(TexelLayout layout)
     : layout_(std::move(layout)),
-      words_(static_cast<std::uint32_t*>(std::calloc(layout_.bytes, 1)), std::free) {
+      words_(static_cast<std::uint32_t*>(std::calloc(layout_.bytes + 4, 1)), std::free) {
   if (!words_) throw std::bad_alloc();
 }
 
 Texels Texels::generate(TexelLayout::Shape shape, Vec3<int> size, TexelFormat::Depth depth,
                         const std::function<Rgba<float>(int x, int y, int layer)>& texel_at) {
-  Texels texels({shape, size, {depth, 4}});
+  Texels texels({shape, size, {depth, 4}, /*wants_border=*/true});
   with_value_type(depth, [&]<class Value>(Value) {
     for_each_row_of(size, [&](int y, int layer) {
       for (int x = 0; x < size.x; ++x)
@@ -76,23 +76,25 @@ void Texels::shrink_into(std::size_t level) {
 
 template <class Value>
 void Texels::fill_borders(std::size_t level) {
-  const int side = layout_.levels[level].size.x;
-  const float half = 0.5F * static_cast<float>(side);
-  const auto fill = [&](int x, int y, int face) {
+  const Vec3<int> size = layout_.levels[level].size;
+  const auto beyond = [&](int x, int y, int layer) -> Vec3<int> {
+    if (layout_.shape != TexelLayout::Shape::cube)
+      return {(x + size.x) % size.x, (y + size.y) % size.y, layer};
+    const float half = 0.5F * static_cast<float>(size.x);
     const auto from_middle = [&](int place) { return (static_cast<float>(place) + 0.5F) / half - 1; };
-    const Vec3<float> direction = through_face(face, from_middle(x), from_middle(y));
+    const Vec3<float> direction = through_face(layer, from_middle(x), from_middle(y));
     const CubeFace other(direction);
     const auto [s, t, out] = other.in_frame(direction);
     const auto texel = [&](float along) {
-      return std::clamp(static_cast<int>((along / out + 1) * half), 0, side - 1);
+      return std::clamp(static_cast<int>((along / out + 1) * half), 0, size.x - 1);
     };
-    at<Value>(x, y, face, level) = at<Value>(texel(s), texel(t), static_cast<int>(other.number()), level);
+    return {texel(s), texel(t), static_cast<int>(other.number())};
   };
-  for (int face = 0; face < 6; ++face) {
-    for (int along = -1; along <= side; ++along) {
-      for (const int edge : {-1, side}) {
-        fill(along, edge, face);
-        fill(edge, along, face);
+  for (int layer = 0; layer < size.z; ++layer) {
+    for (int y = -1; y <= size.y; ++y) {
+      for (int x = -1; x <= size.x; x += y < 0 || y == size.y ? 1 : size.x + 1) {
+        const Vec3<int> source = beyond(x, y, layer);
+        at<Value>(x, y, layer, level) = at<Value>(source.x, source.y, source.z, level);
       }
     }
   }

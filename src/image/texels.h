@@ -18,10 +18,11 @@ struct TexelLayout {
     std::uint32_t first_texel;
   };
 
-  TexelLayout(Shape own_shape, Vec3<int> size, TexelFormat own_format);
+  TexelLayout(Shape own_shape, Vec3<int> size, TexelFormat own_format, bool wants_border = false);
 
-  /// Each face of a cube map has a border of its neighbours' texels, so that filtering shows no seams.
-  [[nodiscard]] int border() const { return shape == Shape::cube ? 1 : 0; }
+  /// A border holds the texels beyond each edge: those of the next face, or of the opposite edge. Then the
+  /// four to filter always lie in a square.
+  [[nodiscard]] int border() const { return has_border ? 1 : 0; }
   [[nodiscard]] std::size_t index_of(const Level& level, int x, int y, int layer) const {
     const std::ptrdiff_t row = std::ptrdiff_t{layer} * (level.size.y + 2 * border()) + y + border();
     return level.first_texel + static_cast<std::size_t>(row * (level.size.x + 2 * border()) + x + border());
@@ -29,6 +30,7 @@ struct TexelLayout {
 
   Shape shape;
   TexelFormat format;
+  bool has_border;
   std::vector<Level> levels;
   std::uint64_t bytes = 0;
 };

@@ -1,10 +1,29 @@
 #include "integrators/kernels/image_shader.h"
 
+#include <cstring>
+
 #include "camera/kernels/camera_rays.h"
 #include "film/kernels/tile_pixels.h"
 #include "world/shader_buffers.h"
 
 namespace octaray {
+namespace {
+
+/// Morton's order keeps each two pixels of a row together.
+template <int channels>
+void to_reading_order(const float* outputs, BeautySample* results) {
+#pragma GCC unroll 32
+  for (int code = 0; code < block_rays; code += 2) {
+    const auto [x, y] = morton_place(code);
+    const int ray = y * block_side + x;
+    auto* const planes = reinterpret_cast<float*>(&results[ray / lanes]);
+    for (int channel = 0; channel < channels; ++channel)
+      std::memcpy(&planes[channel * lanes + ray % lanes],
+                  &outputs[(code / lanes * channels + channel) * lanes + code % lanes], 2 * sizeof(float));
+  }
+}
+
+}  // namespace
 
 ImageShader::ImageShader(const IntegratorContext& context)
     : context_(context), routine_(*context.world.shader), has_alpha_(context.world.scene.image.transparent) {
@@ -14,9 +33,6 @@ ImageShader::ImageShader(const IntegratorContext& context)
     Vec2<Float>& place = places_[static_cast<std::size_t>(code / lanes)];
     set_lane(place.x, code % lanes, static_cast<float>(x));
     set_lane(place.y, code % lanes, static_cast<float>(y));
-    const int ray = y * block_side + x;
-    set_lane(red_offsets_[static_cast<std::size_t>(ray / lanes)], ray % lanes,
-             static_cast<std::uint32_t>(code / lanes * (has_alpha_ ? 4 : 3) * lanes + code % lanes));
   }
 
   // All pixels share a sample's offset, or derivatives would be noise.
@@ -40,10 +56,9 @@ void ImageShader::shade(const Vec2<int>& corner, int sample, BeautySample* resul
   alignas(Float) std::array<float, std::size_t{4} * block_rays> colors;
   routine_.run(reinterpret_cast<const float*>(coordinates.data()), colors.data(), block_packets,
                &context_.cancel);
-  for (std::size_t i = 0; i < block_packets; ++i) {
-    const auto channel = [&](std::size_t number) { return gather(&colors[number * lanes], red_offsets_[i]); };
-    results[i] = {{channel(0), channel(1), channel(2)}, has_alpha_ ? channel(3) : 1.0F};
-  }
+  if (has_alpha_) return to_reading_order<4>(colors.data(), results);
+  for (std::size_t i = 0; i < block_packets; ++i) results[i].alpha = 1.0F;
+  to_reading_order<3>(colors.data(), results);
 }
 
 }  // namespace octaray

@@ -20,7 +20,6 @@ class ImageShader {
   bool has_alpha_;
   /// The shader runs in Morton's order: four lanes are a square for derivatives, and a packet stays compact.
   std::array<Vec2<Float>, block_packets> places_;
-  std::array<Word, block_packets> red_offsets_;  ///< Of each pixel among the outputs, in reading order.
   std::vector<Vec2<float>> jitters_;
 };
 
