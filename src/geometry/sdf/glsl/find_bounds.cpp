@@ -29,7 +29,7 @@ std::vector<Region> halves_of(std::span<const Region> boxes) {
   std::vector<Region> halves;
   for (const Region& box : boxes) {
     const Vec3<float> size = box.size();
-    const int axis = size.x == largest(size) ? 0 : size.y == largest(size) ? 1 : 2;
+    const int axis = std::ranges::max({0, 1, 2}, {}, [&](int own) { return component(size, own); });
     const float middle = component(box.center(), axis);
     halves.push_back({box.low, with_component(box.high, axis, middle)});
     halves.push_back({with_component(box.low, axis, middle), box.high});

@@ -39,7 +39,7 @@ std::vector<float> Gauge::distances(std::span<const Point> points) const {
 
 std::vector<float> Gauge::cast(std::span<const Point> origins, std::span<const Point> directions) const {
   constexpr int most_steps = 256;
-  constexpr float landing_share = 2e-3F;
+  constexpr float hit_share = 2e-3F;
   constexpr float farthest = 1e5F;
   std::vector<float> ends(origins.size(), unlimited);
   std::vector<float> travelled(origins.size());
@@ -52,7 +52,7 @@ std::vector<float> Gauge::cast(std::span<const Point> origins, std::span<const P
     const std::vector<float> room = distances(points);
     for (std::size_t i = 0; i < going.size(); ++i) {
       float& t = travelled[going[i]];
-      if (room[i] <= landing_share * t) ends[going[i]] = t;
+      if (room[i] <= hit_share * t) ends[going[i]] = t;
       t += min(room[i] / lipschitz, t + 1 + length(points[i]));
     }
     std::erase_if(going,

@@ -109,9 +109,8 @@ Span of_whole(const glsl::Formula& formula, const glsl::Clause& conversion) {
   const Span any = conversion.op == Op::from_signed ? Span{-0x1p31F, 0x1p31F} : Span{0, 0x1p32F};
   if (whole.operands.size() != 2 || formula[whole.operands[1]].op != Op::constant) return any;
   const std::uint32_t by = formula[whole.operands[1]].immediate;
-  const std::uint32_t most = whole.op == Op::bit_and       ? by
-                             : whole.op == Op::shift_right ? glsl::all_ones >> (by & 31)
-                                                           : glsl::all_ones;
+  if (whole.op != Op::bit_and && whole.op != Op::shift_right) return any;
+  const std::uint32_t most = whole.op == Op::bit_and ? by : glsl::all_ones >> (by & 31);
   return most >> 31 == 0 ? Span{0, static_cast<float>(most)} : any;
 }
 

@@ -72,6 +72,29 @@ bool SurfaceProbe::is_near_surface() const {
   return end == End::lost && last.value < near_share * length(place) * min(last.slope, 1.0F);
 }
 
+bool SurfaceProbe::ends_here(const glsl::Routine& function, const Point& rise) {
+  const float value = last.value;
+  const float slope = last.slope;
+  if (value <= 0) {
+    end = value == 0 && slope == 0 ? End::on_zero : End::landed;
+    if (!path.empty()) place = crossing_between(function, path.back().place, place);
+    return true;
+  }
+  if (!(slope > 0 && slope < vast)) {
+    if (heading && value < vast) return false;
+    if (slope == 0) end = End::on_plateau;
+    if (std::isnan(value)) end = End::on_nan;
+    return true;
+  }
+  if (value > precision() * min(slope, 1.0F)) return false;
+  // Far out, a level that the function keeps to may be below the precision.
+  const Point root = place - rise * (value / square(slope));
+  if (value > surely_near && !(value_at(function, root) < surely_near)) return false;
+  end = End::landed;
+  place = root;
+  return true;
+}
+
 bool SurfaceProbe::step(const glsl::Routine& function) {
   const float span =
       path.empty() ? first_span_share * length(place) : span_share * length(place - path.back().place);
@@ -84,26 +107,8 @@ bool SurfaceProbe::step(const glsl::Routine& function) {
   const float value = values[0];
   const Point rise = (Point{values[1], values[2], values[3]} - splat(value)) / h;
   const float slope = length(rise);
-  const bool has_slope = slope > 0 && slope < vast;
   last = {place, value, slope};
-  if (value <= 0) {
-    end = value == 0 && slope == 0 ? End::on_zero : End::landed;
-    if (!path.empty()) place = crossing_between(function, path.back().place, place);
-    return false;
-  }
-  if (has_slope && value <= precision() * min(slope, 1.0F)) {
-    // Far out, a level that the function keeps to may be below the precision.
-    const Point root = place - rise * (value / square(slope));
-    if (value < surely_near || value_at(function, root) < value / 2) {
-      end = End::landed;
-      place = root;
-      return false;
-    }
-  }
-  if (!has_slope && (!heading || !(value < vast))) {
-    end = std::isnan(value) ? End::on_nan : slope == 0 ? End::on_plateau : End::lost;
-    return false;
-  }
+  if (ends_here(function, rise)) return false;
   path.push_back(last);
   const float stride = heading ? straight_caution * value : downhill_caution * value / slope;
   place = place + (heading ? *heading : -rise / slope) * min(stride, length(place) + 1);

@@ -33,6 +33,8 @@ struct SurfaceProbe {
   [[nodiscard]] bool is_near_surface() const;
   /// Returns whether it is still under way.
   bool step(const glsl::Routine& function);
+  /// Sets `end` if the last visit, with this gradient, is the last of all.
+  bool ends_here(const glsl::Routine& function, const Point& rise);
 };
 
 /// What probes find out about a function.
