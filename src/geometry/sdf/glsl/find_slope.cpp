@@ -64,8 +64,9 @@ struct TrialRays {
 float find_slope(const Gauge& gauge, const Survey& survey, const Bounds<double>& bounds) {
   const Fence fence(bounds);
   float slope = clamp(static_cast<float>(survey.overstatement(fence, share_at_seams)), 1.0F, greatest_slope);
+  // Where a function overstates at all, steps longer than it says land under its steep parts.
   const float usual = clamp(static_cast<float>(survey.overstatement(fence, share_of_steep_parts)),
-                            least_slope, greatest_slope);
+                            slope > 1 ? 1 : least_slope, greatest_slope);
   if (!bounds.finite() || slope < least_slope_gain * usual) return slope;
   const TrialRays rays(survey, fence);
   if (rays.origins.empty()) return slope;
