@@ -21,8 +21,8 @@ SpirvId image_function(const Module& module, bool is_cube) {
   throw Refusal{0, "there is no 'void mainImage(out vec4 fragColor, in vec2 fragCoord)'"};
 }
 
-/// x^2.4 from 0.09 to 1, in a third of the time of `power`: x^2 times a polynomial in the root, fitted to a
-/// part in 30,000.
+/// x^2.4 from 0.09 to 1, sooner than `power` gives it: x^2 times a polynomial in the root, fitted within
+/// 2e-6.
 Term decoding_power(Term x) {
   const Term below_one = sqrt(x) - 1.0F;
   Term total = x.lift(0.07033113F);
