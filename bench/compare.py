@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from final_frames import TARGETS, compare_shots
+from fractal_peer import ROWS as FRACTAL_ROWS, compare_fractals
 from mesh_figures import measure_meshes
 from motion_costs import ROWS as MOTION_ROWS, measure_motion
 from renderers import Bench, NotInstalled, Run
@@ -113,9 +114,11 @@ def main() -> int:
     parser.add_argument("--shots", action="store_true", help="in place of the rows, final frames beside Cycles")
     parser.add_argument("--meshes", action="store_true", help="in place of the rows, meshing, loading and lettering")
     parser.add_argument("--motion", action="store_true", help="in place of the rows, blurred frames beside still ones")
+    parser.add_argument("--fractals", action="store_true", help="in place of the rows, zooms beside Mandelbulber")
     arguments = parser.parse_args()
     known = {row.name: row for row in rows(arguments.seed)}
     names = list(TARGETS) if arguments.shots else list(MOTION_ROWS) if arguments.motion else list(known)
+    names = list(FRACTAL_ROWS) if arguments.fractals else names
     if not set(arguments.names) <= set(names):
         parser.error(f"the rows are {', '.join(names)}")
 
@@ -126,6 +129,8 @@ def main() -> int:
             return 0 if compare_shots(bench, arguments.names, arguments.seed) else 1
         if arguments.motion:
             return 0 if measure_motion(bench, arguments.names, arguments.seed) else 1
+        if arguments.fractals:
+            return 0 if compare_fractals(bench, arguments.names) else 1
         if arguments.meshes:
             return 0 if measure_meshes(bench, arguments.seed) else 1
         if arguments.shaders:

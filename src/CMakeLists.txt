@@ -18,7 +18,7 @@ endif()
 
 foreach(isa IN LISTS OCTARAY_ISAS)
   octaray_add_kernels(kernels_${isa} ${isa} octaray_kernels_${isa} ${kernel_sources})
-  octaray_compile_in_groups(kernels_${isa} ^geometry/ kernels)
+  octaray_compile_in_groups(kernels_${isa} /double_ ^geometry/ kernels)
   octaray_seal(sealed octaray_kernels_${isa} kernels_${isa})
   list(APPEND objects ${sealed})
   string(APPEND built_isas "ISA(${isa})")

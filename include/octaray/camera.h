@@ -124,7 +124,7 @@ struct Camera {
         "`sensor_height` spans its height.");
     key("shift", self.shift, "Moves the view right and up, in widths of the picture.", Range{-100, 100});
     key("height", self.height, "Of an orthographic view. Left out, it is what `fov` spans at `look_at`.",
-        positive);
+        fine_length);
     key("section", self.section,
         "Whether an orthographic view starts in the plane of `position` even if that cuts through objects.");
     key("aperture", self.aperture, "Diameter of the lens, for depth of field.", non_negative);
@@ -132,7 +132,7 @@ struct Camera {
         Range{1e-3, 1e6});
     key("focus_distance", self.focus_distance,
         "Left out, `look_at` is in focus or, with a `matrix` or a `file`, the middle of the objects.",
-        positive);
+        fine_length);
     key("blades", self.blades, "Sides of the lens's opening. With 0 it is round.", Range{0, 100});
     key("blade_rotation", self.blade_rotation, "Degrees anticlockwise. At 0, a corner points up.");
     key("shutter", self.shutter,

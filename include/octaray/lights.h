@@ -38,6 +38,21 @@ struct Spot : Point {
   }
 };
 
+/// A lamp that goes with the camera. Its lengths are in distances to the subject, so it suits any zoom.
+struct Headlamp {
+  static constexpr std::string_view type = "headlamp";
+  Vector offset{};
+  double radius = 0;
+  bool fades = false;
+
+  static void declare(auto& self, auto& key) {
+    key("offset", self.offset, "To the camera's right, up and back, in distances to `look_at`.",
+        Range{-1e3, 1e3});
+    key("radius", self.radius, "In the same unit. It softens the shadows.", Range{0, 1e3});
+    key("fades", self.fades, "Whether it falls off with the square of the distance.");
+  }
+};
+
 struct Directional {
   static constexpr std::string_view type = "directional";
   Vector direction{-1, -2, -1.5};
@@ -111,7 +126,7 @@ struct Sky {
 
 struct Light {
   std::variant<light::Point, light::Spot, light::Directional, light::Sun, light::Environment, light::Area,
-               light::Sky>
+               light::Sky, light::Headlamp>
       form{};
   Color color{1, 1, 1};
   std::optional<double> intensity{};
@@ -123,7 +138,8 @@ struct Light {
     key("intensity", self.intensity,
         "Radiant intensity of a point or spot, irradiance of a directional light, a sun or a sky's sun above "
         "the air, "
-        "radiance of an area, or a factor on an environment. Left out, it makes a white surface that faces "
+        "radiance of an area, or a factor on an environment or a headlamp. Left out, it makes a white "
+        "surface that faces "
         "it at `look_at` white.",
         non_negative);
     key("light_group", self.light_group, "The layer that the `light_groups` pass puts its light in.");

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "octaray/fractals.h"
 #include "octaray/freeform.h"
 #include "octaray/glsl_shape.h"
 #include "octaray/shapes.h"
@@ -173,11 +174,11 @@ struct Use {
   }
 };
 
-using Form =
-    std::variant<Sphere, Plane, Ellipsoid, Box, BoxFrame, Torus, CappedTorus, Link, Capsule, RoundCone,
-                 Cylinder, Cone, Prism, Octahedron, Pyramid, Gyroid, Extrude, Revolve, Mandelbulb, Mandelbox,
-                 Menger, Julia, Glsl, Union, Intersection, Difference, Morph, Round, Shell, Displace,
-                 Elongate, Mirror, Repeat, PolarRepeat, Twist, Bend, Use, Mesh, Grid, Text, Tube, Heightmap>;
+using Form = std::variant<Sphere, Plane, Ellipsoid, Box, BoxFrame, Torus, CappedTorus, Link, Capsule,
+                          RoundCone, Cylinder, Cone, Prism, Octahedron, Pyramid, Gyroid, Extrude, Revolve,
+                          Mandelbulb, Mandelbox, Menger, Julia, Kifs, Hybrid, Glsl, Union, Intersection,
+                          Difference, Morph, Round, Shell, Displace, Elongate, Mirror, Repeat, PolarRepeat,
+                          Twist, Bend, Use, Mesh, Grid, Text, Tube, Heightmap>;
 
 }  // namespace octaray::shape
 

@@ -63,14 +63,14 @@ struct MarchSettings {
 
   static void declare(auto& self, auto& key) {
     key("epsilon", self.epsilon, "A hit is a distance below this. Left out, it follows the size of a pixel.",
-        positive);
+        fine_length);
     key("max_steps", self.max_steps,
         "Past half of them a ray takes ever longer strides. One that runs out is a miss, and is counted in "
         "the summary.",
         Range{1, 1e6});
     key("min_distance", self.min_distance, "Where camera rays start to march.", non_negative);
     key("max_distance", self.max_distance,
-        "Where rays give up. Left out, 100,000 times the distance to `look_at`.", positive);
+        "Where rays give up. Left out, 100,000 times the distance to `look_at`.", fine_length);
     key("prune", self.prune, "Off, every step evaluates every shape: the same picture, slowly.");
     key.require(!self.max_distance || *self.max_distance > self.min_distance, "max_distance",
                 "must be above 'min_distance'");

@@ -48,6 +48,8 @@ struct Range {
 /// Squares of these still fit the floats that rays are traced in.
 inline constexpr Range any_number{-1e12, 1e12};
 inline constexpr Range positive{1e-12, any_number.highest};
+/// For lengths that shrink with a deep zoom.
+inline constexpr Range fine_length{1e-18, any_number.highest};
 inline constexpr Range non_negative{0, any_number.highest};
 inline constexpr Range zero_to_one{0, 1};
 

@@ -20,8 +20,8 @@ constexpr double greatest_patch_count = 1 << 19;
 
 }  // namespace
 
-MarchLimits::MarchLimits(const Scene& scene, const Footprint& usual_tolerance, float distance_to_subject)
-    : tolerance(usual_tolerance),
+MarchLimits::MarchLimits(const Scene& scene, const Footprint& usual, float distance_to_subject)
+    : tolerance(usual),
       landing_band{band_over_tolerance * tolerance.base, band_over_tolerance * tolerance.rate},
       stated{0, steepest_rate},
       max_distance(static_cast<float>(scene.march.max_distance.value_or(unlimited))),
@@ -48,6 +48,10 @@ PatchSettings PatchSettings::for_one_instant() const {
   // With edges as coarse as the rest, most rays would have to march.
   constexpr float fineness = 4;
   return {depth * coarseness, most / thrift, fineness};
+}
+
+Footprint MarchLimits::usual_tolerance() const {
+  return {landing_band.base / band_over_tolerance, landing_band.rate / band_over_tolerance};
 }
 
 MarchLimits MarchLimits::finest() const {

@@ -30,12 +30,14 @@ struct PatchSettings {
 /// How finely, and how far, surfaces are looked for. The tolerance belongs to the place and not to the ray,
 /// so that every ray sees the same surface and shadows meet their casters.
 struct MarchLimits {
-  /// `usual_tolerance` holds unless the scene states an `epsilon`.
-  MarchLimits(const Scene& scene, const Footprint& usual_tolerance, float distance_to_subject);
+  /// The `usual` tolerance holds unless the scene states an `epsilon`.
+  MarchLimits(const Scene& scene, const Footprint& usual, float distance_to_subject);
 
   /// The steepest that a tolerance grows by default, which is fine enough for contact shadows in a preview.
   static constexpr float steepest_rate = 1e-4F;
 
+  /// The tolerance that the camera asks for, even if the scene states another.
+  [[nodiscard]] Footprint usual_tolerance() const;
   /// For see-through fields. What a wall does to light follows from its thickness, however small that is
   /// beside a pixel, so they are marched as finely as floats allow.
   [[nodiscard]] MarchLimits finest() const;

@@ -40,6 +40,12 @@ void ObjectSet::add(std::span<const PlacedObject> moving_alike, const PlanContex
   }
 }
 
+double ObjectSet::zoomed_distance(const Vector& eye) const {
+  double least = infinity;
+  for (const Part& part : parts_) least = min(least, part.plan->zoomed_distance(eye));
+  return least;
+}
+
 std::shared_ptr<const Geometry> ObjectSet::build(const Vantage& vantage) const {
   std::vector<Member> members;
   std::uint32_t first_surface = 0;

@@ -29,6 +29,8 @@ class GeometryPlan {
   virtual ~GeometryPlan() = default;
   /// Their hits number the surfaces from 0.
   [[nodiscard]] virtual std::vector<Member> build(const Vantage& vantage) const = 0;
+  /// From an eye that is very near a fractal or GLSL, about how far that is. Otherwise it is infinite.
+  [[nodiscard]] virtual double zoomed_distance(const Vector& /*eye*/) const { return infinity; }
 
   std::vector<Surface> surfaces;
   Bounds<double> subject;    ///< Of all that has an end, for a default camera to frame.
@@ -75,6 +77,8 @@ class ObjectSet {
 
   /// Its own space has the eye at the origin.
   [[nodiscard]] std::shared_ptr<const Geometry> build(const Vantage& vantage) const;
+  /// The least of its plans'.
+  [[nodiscard]] double zoomed_distance(const Vector& eye) const;
 
   std::vector<Surface> surfaces;
   Bounds<double> subject;

@@ -108,6 +108,11 @@ const std::uint32_t* Routine::texels(std::uint32_t channel) const {
   return compiled_->parsed->inputs.channels[channel]->pixels().words();
 }
 
+void Routine::fail_in_loop(int line) const {
+  compiled_->parsed->fail({line, fmt::format("this loop, or one around it, has not ended after {} operations",
+                                             compiled_->most_operations)});
+}
+
 void Routine::run(const float* inputs, float* outputs, int packets, const std::atomic<bool>* cancel) const {
   static const std::atomic<bool> never = false;
   const Compiled& compiled = *compiled_;
@@ -120,11 +125,7 @@ void Routine::run(const float* inputs, float* outputs, int packets, const std::a
       const int line = version.function()(inputs, outputs, frame_.data(), memory.data(),
                                           cancel != nullptr ? cancel : &never);
       if (line != 0 && cancel != nullptr && *cancel) throw Cancelled();
-      if (line != 0) {
-        compiled.parsed->fail(
-            {line, fmt::format("this loop, or one around it, has not ended after {} operations",
-                               compiled.most_operations)});
-      }
+      if (line != 0) fail_in_loop(line);
       inputs += registers * compiled.code.input_count * compiled.lanes;
       outputs += registers * compiled.code.outputs.size() * compiled.lanes;
     }

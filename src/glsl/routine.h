@@ -31,6 +31,8 @@ class Routine {
   [[nodiscard]] const std::vector<std::uint32_t>& frame() const { return frame_; }
   /// What `Op::texel` reads for a channel.
   [[nodiscard]] const std::uint32_t* texels(std::uint32_t channel) const;
+  /// Throws the `SceneError` for a loop that does not end.
+  [[noreturn]] void fail_in_loop(int line) const;
 
  private:
   std::shared_ptr<const Compiled> compiled_;

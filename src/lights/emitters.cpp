@@ -126,7 +126,7 @@ class EmitterBuilder {
 
   PieceSplit add_pieces(const Surface& surface, const MaterialData& material, const EmitterPieces& cut) {
     const LightData<float> light = light_at(surface.outline.bounds.center(), material, splat(1.0F));
-    const bool shines_inwards = surface.is_open || surface.outline.bounds.contains(setting_.camera);
+    const bool shines_inwards = surface.is_open || surface.outline.bounds.contains(setting_.camera.offset);
     const auto first_split = static_cast<std::uint32_t>(table_.splits.size());
     for (PieceSplit split : cut.splits) {
       if (split.axis == PieceSplit::is_leaf) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "lights/daylight.h"
 #include "lights/emitters.h"
@@ -110,6 +111,13 @@ double irradiance_on_axis(const Data& area, double distance) {
   return 4 * total * step.x * step.y;
 }
 
+/// At an intensity of 1, it makes white what faces it from as far away as the camera's subject is.
+Light as_point(const Light& light, const light::Headlamp& headlamp, bool fades, const Transform& camera) {
+  const double unit = length(camera.x);
+  return {light::Point{camera.point(headlamp.offset), headlamp.radius * unit}, light.color,
+          light.intensity.value_or(1) * (fades ? pi * square(unit) : 1)};
+}
+
 }  // namespace
 
 LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
@@ -127,8 +135,7 @@ LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
     add_light({sun, default_sun_color, default_sun_intensity}, 0, integrator.lamps_fade, setting);
     // It does not fade, since nothing says how far away the walls are.
     if (const double hidden = 1 - setting.open_share() / headlamp_open_share; hidden > 0)
-      add_light({light::Point{setting.camera}, {1, 1, 1}, hidden * headlamp_intensity}, 0, /*fades=*/false,
-                setting);
+      add_light({light::Headlamp{}, {1, 1, 1}, hidden * headlamp_intensity}, 0, /*fades=*/false, setting);
     background = to_floats(scene.background.value_or(default_sky));
   }
   if (integrator.scatters_rays && materials.has().emission) add_emitters(surfaces, materials, setting, *this);
@@ -136,6 +143,10 @@ LightTable::LightTable(const Scene& scene, const std::vector<Surface>& surfaces,
 }
 
 void LightTable::add_light(const Light& light, float group, bool fades, const Setting& setting) {
+  if (const auto* headlamp = std::get_if<light::Headlamp>(&light.form)) {
+    fades = fades && headlamp->fades;
+    return add_light(as_point(light, *headlamp, fades, setting.camera), group, fades, setting);
+  }
   const auto strength = [&](double otherwise) {
     return to_floats(light.color) * static_cast<float>(light.intensity.value_or(otherwise));
   };
@@ -176,6 +187,7 @@ void LightTable::add_light(const Light& light, float group, bool fades, const Se
             flat.strength = strength(pi / irradiance_on_axis(flat, length(area.look_at - area.position)));
             return flat;
           },
+          [](const light::Headlamp& /*headlamp*/) -> Data { std::unreachable(); },
           [&](const light::Environment& /*environment*/) { return environment(); },
           [&](const light::Sky& sky) {
             const Data dome = environment();
@@ -202,7 +214,7 @@ void LightTable::add(LightData<float> light, float group) {
   if (is(light, LightKind::environment) || (is(light, LightKind::distant) && light.one_minus_cos > 0))
     sky_lights.push_back(number);
   if (is(light, LightKind::area)) {
-    light.power = mean(light.strength) * length(cross(light.u, light.v));
+    light.power = mean(light.strength) * length(light.u) * length(light.v);
     light.number = static_cast<float>(number);
     area_lights.push_back(number);
   }

@@ -11,6 +11,7 @@
 #include "lights/environment.h"
 #include "lights/light_tree.h"
 #include "materials/material_table.h"
+#include "math/affine.h"
 #include "math/bounds.h"
 #include "octaray/scene.h"
 #include "parallel/build_cache.h"
@@ -25,7 +26,8 @@ struct LightTable {
 
   struct Setting {
     Vector eye;  ///< Lights are placed relative to it, as rays are.
-    Vector camera;
+    /// From the camera's right, up and back, in distances to what it sees.
+    Transform camera;
     Vector subject;  ///< Lamps of no stated intensity light this point fully.
     Vector towards_default_sun;
     std::function<double()> open_share;  ///< Of the directions from the camera, those that show the sky.

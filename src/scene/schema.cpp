@@ -14,23 +14,16 @@ using Json = nlohmann::ordered_json;
 
 template <class T>
 std::string definition_name() {
-  static const std::map<std::type_index, std::string> names{{typeid(Scene), "scene"},
-                                                            {typeid(ImageSettings), "image"},
-                                                            {typeid(OcioView), "ocio"},
-                                                            {typeid(Camera), "camera"},
-                                                            {typeid(Integrator), "integrator"},
-                                                            {typeid(MarchSettings), "march"},
-                                                            {typeid(Light), "light"},
-                                                            {typeid(Material), "material"},
-                                                            {typeid(Object), "object"},
-                                                            {typeid(texture::Pattern), "texture"},
-                                                            {typeid(Shape), "shape"},
-                                                            {typeid(shape::Profile), "profile"},
-                                                            {typeid(GlslSource), "shader"},
-                                                            {typeid(ShaderChannel), "channel"},
-                                                            {typeid(Fog), "fog"},
-                                                            {typeid(Plate), "plate"},
-                                                            {typeid(object::Halo), "halo"}};
+  static const std::map<std::type_index, std::string> names{
+      {typeid(Scene), "scene"},           {typeid(ImageSettings), "image"},
+      {typeid(OcioView), "ocio"},         {typeid(Camera), "camera"},
+      {typeid(Integrator), "integrator"}, {typeid(MarchSettings), "march"},
+      {typeid(Light), "light"},           {typeid(Material), "material"},
+      {typeid(Object), "object"},         {typeid(texture::Pattern), "texture"},
+      {typeid(Shape), "shape"},           {typeid(shape::Profile), "profile"},
+      {typeid(Formula), "formula"},       {typeid(GlslSource), "shader"},
+      {typeid(ShaderChannel), "channel"}, {typeid(Fog), "fog"},
+      {typeid(Plate), "plate"},           {typeid(object::Halo), "halo"}};
   return names.at(typeid(T));
 }
 
@@ -58,7 +51,7 @@ Json number(bool is_whole, Range range) {
 
 std::string in_words(Range range) {
   if (range.highest != any_number.highest) return fmt::format(", {} to {}", range.lowest, range.highest);
-  if (range.lowest == positive.lowest) return ", above 0";
+  if (range.lowest > 0 && range.lowest <= positive.lowest) return ", above 0";
   return range.lowest == 0 ? ", 0 or more" : "";
 }
 

@@ -16,7 +16,7 @@ namespace octaray {
 namespace {
 
 std::string outside(double value, Range range) {
-  if (range.lowest == positive.lowest && value <= 0) return "must be positive";
+  if (range.lowest > 0 && range.lowest <= positive.lowest && value <= 0) return "must be positive";
   if (range.lowest == 0 && value < 0) return "must not be negative";
   return fmt::format("must be between {} and {}", range.lowest, range.highest);
 }

@@ -37,8 +37,8 @@ double farthest_way_of_parts(const sdf::CompiledField& now, const sdf::CompiledF
   double farthest = 0;
   for (std::size_t node = 0; node < now.nodes.size(); ++node) {
     if (now.nodes[node].role == sdf::Role::primitive)
-      farthest =
-          max(farthest, length(inverse(then.to_local[node]).offset - inverse(now.to_local[node]).offset));
+      farthest = max(farthest, length(inverse(then.exact[node].to_local).offset -
+                                      inverse(now.exact[node].to_local).offset));
   }
   return farthest;
 }

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "math/spiral.h"
+#include "world/zoomed_view.h"
+
 namespace octaray {
 namespace {
 
@@ -118,21 +121,18 @@ double Lookout::step_ahead() const {
 
 double Lookout::open_share() const {
   std::vector<Sightline> lines;
+  lines.reserve(sky_lines);
   for (int line = 0; line < sky_lines; ++line) {
-    // A Fibonacci spiral.
-    const double height = 1 - (2.0 * line + 1) / sky_lines;
-    const double angle = 2 * pi * std::numbers::phi * line;
-    const double radius = sqrt(1 - square(height));
     lines.push_back({cast<float>(view.camera_position() - view.position),
-                     cast<float>(Vector{radius * std::cos(angle), height, radius * std::sin(angle)}),
-                     unlimited});
+                     cast<float>(spiral_direction(line, sky_lines)), unlimited});
   }
   look(layers::opaque, lines);
   return 1 - static_cast<double>(std::ranges::count_if(lines, has_hit)) / sky_lines;
 }
 
 std::vector<Lookout> find_eye(const PreparedScene& prepared) {
-  std::vector<Lookout> lookouts{{prepared, Viewpoint(prepared.scene, prepared.objects.subject)}};
+  std::vector<Lookout> lookouts{
+      {prepared, zoomed(Viewpoint(prepared.scene, prepared.objects.subject), prepared)}};
   if (const double step = lookouts.back().step_back(); step > 0)
     lookouts.emplace_back(prepared, lookouts.back().view.with_camera_back(step));
   for (int turn = 0; turn < most_steps_ahead; ++turn) {

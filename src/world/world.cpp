@@ -27,12 +27,14 @@ LightTable light_table(PreparedScene& prepared, const Lookout& lookout, Layers l
     return prepared.cache.get<Environment>(
         prepared.digests.of(light), [&] { return std::make_shared<Environment>(Environment::of(light)); });
   };
+  const Transform camera = translation(view.camera_position()) *
+                           from_columns(view.right, view.up, -view.forward) *
+                           scaling(splat(view.setback + view.scale));
   const auto [right, up, forward] = towards_default_sun;
   return {prepared.scene,
           objects.surfaces,
           prepared.materials,
-          {view.position, view.camera_position(), view.subject,
-           view.right * right + view.up * up + view.forward * forward,
+          {view.position, camera, view.subject, view.right * right + view.up * up + view.forward * forward,
            [&] { return objects.fills_space ? 0 : lookout.open_share(); },
            [&](std::span<Sightline> lines) { lookout.look(layers::surfaces, lines); }, error, environment_of,
            prepared.cache, layers}};

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "geometry/fractal_references.h"
 #include "math/affine.h"
 
 /// Every kind of node, beside a description of its solid that shares nothing with its kernel.
@@ -96,6 +98,31 @@ inline bool in_mandelbox(const Vector& p) {
   return length(z) < 0.5 && in_box(p, splat(2.0));
 }
 
+inline auto below_zero(const reference::Distance& distance) {
+  return [distance](const Vector& p) { return distance(cast<reference::Number>(p)) < 0; };
+}
+
+/// Each level has a smaller copy about each of the `corners`, and the last is a ball through them.
+inline bool in_copies_about(const std::vector<Vector>& corners, double factor, int levels, const Vector& p) {
+  if (length(p) >= length(corners.front())) return false;
+  return levels == 0 || std::ranges::any_of(corners, [&](const Vector& corner) {
+           return in_copies_about(corners, factor, levels - 1, (p - corner) * factor + corner);
+         });
+}
+
+/// With every sign, and every cyclic order, of their coordinates.
+inline std::vector<Vector> all_round(const std::vector<Vector>& points) {
+  std::vector<Vector> all;
+  for (const Vector& point : points) {
+    for (int signs = 0; signs < 8; ++signs) {
+      const auto [x, y, z] =
+          point * each(Vec3{1, 2, 4}, [&](int bit) { return (signs & bit) != 0 ? -1.0 : 1.0; });
+      all.insert(all.end(), {{x, y, z}, {y, z, x}, {z, x, y}});
+    }
+  }
+  return all;
+}
+
 }  // namespace solid
 
 inline std::vector<ConformanceCase> primitive_cases() {
@@ -181,6 +208,26 @@ inline std::vector<ConformanceCase> primitive_cases() {
       {"type: mandelbulb, iterations: 4, power: 6.5", estimate, [](P p) { return in_mandelbulb(p, 6.5); }},
       {"type: julia, iterations: 6", estimate, in_julia},
       {"type: mandelbox, iterations: 3", estimate, in_mandelbox},
+      {"type: mandelbulb, iterations: 4, julia: [0.3, -0.5, 0.2]", estimate,
+       below_zero(reference::by_potential({reference::bulb(8)}, 4, 4, reference::Place{0.3, -0.5, 0.2}))},
+      {"type: mandelbox, iterations: 2, factor: 2, max_radius: 0.8, fold_limit: 0.4, julia: [0.1, 0.2, 0]",
+       estimate,
+       below_zero(reference::by_last_ball({reference::box(2, 0.5, 0.8, 0.4)}, 2, 0.5,
+                                          reference::Place{0.1, 0.2, 0}))},
+      {"type: kifs, iterations: 3, turn: [0, 0, 20]", estimate,
+       below_zero(reference::by_last_ball({reference::sierpinski(20)}, 3, std::sqrt(3.0)))},
+      {"type: kifs, iterations: 2, symmetry: octahedron", estimate,
+       [corners = all_round({{1, 0, 0}})](P p) { return in_copies_about(corners, 2, 2, p); }},
+      {"type: kifs, iterations: 2, symmetry: icosahedron", estimate,
+       [corners = all_round({normalize(Vector{0, 1, std::numbers::phi})})](P p) {
+         return in_copies_about(corners, square(std::numbers::phi), 2, p);
+       }},
+      {"type: kifs, iterations: 2, symmetry: sponge", estimate,
+       [corners = all_round({{1, 1, 1}, {1, 1, 0}})](P p) { return in_copies_about(corners, 3, 2, p); }},
+      {"type: hybrid, iterations: 4, formulas: [{type: mandelbulb, power: 3, count: 2}, {type: mandelbox}]",
+       estimate,
+       below_zero(reference::by_potential(
+           {reference::bulb(3), reference::bulb(3), reference::box(-1.5, 0.5, 1, 1)}, 4, 10))},
   };
 }
 

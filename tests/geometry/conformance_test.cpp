@@ -111,6 +111,31 @@ TEST_P(Conformance, SlopeStaysWithinTheBoundAndMatchesTheGradient) {
   EXPECT_GT(matching / compared, 0.995);
 }
 
+TEST_P(Conformance, DoublesAgreeWithFloats) {
+  Random random(14);
+  std::vector<Point> points(100);
+  for (Point& point : points) point = cast<float>(random.in_cube(1.2));
+  for (const ConformanceCase& node : all_cases()) {
+    const Scene scene = scene_of(node);
+    const sdf::FieldObject object = first_object(scene, probe());
+    const auto values_in = [&](bool doubles) {
+      return probe().evaluate(sdf::UnitedField({&object, 1}, {}, false, doubles), points);
+    };
+    const std::vector<FieldValue> floats = values_in(false);
+    const std::vector<FieldValue> doubles = values_in(true);
+    int alike = 0;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const Point& gradient = floats[i].gradient;
+      alike += abs(doubles[i].distance - floats[i].distance) < 1e-4F &&
+                       length(doubles[i].gradient - gradient) < 0.01F * (1 + length(gradient))
+                   ? 1
+                   : 0;
+    }
+    // An orbit may magnify the rounding of floats.
+    EXPECT_GE(alike, node.promise == ConformanceCase::estimate ? 95 : 100) << node.yaml;
+  }
+}
+
 TEST_P(Conformance, ExtentHoldsTheShape) {
   at_random_points(probe(), [](const ConformanceCase& node, const sdf::FieldCode& field, const Vector& p,
                                const FieldValue& value) {

@@ -3,6 +3,7 @@
 #include "camera/kernels/camera_rays.h"
 #include "geometry/sdf/kernels/cell_tree.h"
 #include "geometry/sdf/kernels/field_tracer.h"
+#include "glsl/kernels/double_interpreter.h"
 #include "lights/kernels/lights.h"
 #include "materials/kernels/bsdf.h"
 #include "materials/kernels/evaluate_material.h"
@@ -65,6 +66,38 @@ std::vector<Arithmetic> calculate(const std::vector<Vec2<float>>& inputs) {
                         at(select(is_below(as_word(a), as_word(b)), as_word(a), as_word(b)))};
     };
   });
+}
+
+std::vector<DoubleArithmetic> calculate_doubles(const std::vector<Vec2<double>>& inputs) {
+  std::vector<DoubleArithmetic> results;
+  Double a = 0.0;
+  Double b = 0.0;
+  for (const Vec2<double>& pair : inputs) {
+    // The other lanes keep earlier pairs.
+    const auto own = static_cast<int>(results.size() % lanes);
+    set_lane(a, own, pair.x);
+    set_lane(b, own, pair.y);
+    const auto at = [own](const auto& packet) { return double{lane(packet, own)}; };
+    results.push_back(
+        {at(min(a, b)), at(max(a, b)), at(-a), at(floor(a)), at(round(a)), at(times_sign(sqrt(abs(a)), b)),
+         at(select(((a < b) & (a >= 0.0)) | equal(a, b), a, b)), at(to_float(to_word(a))), at(Float(a)),
+         at(Double(Float(b))), at(exp(a)), at(log(abs(a))), at(exp2(a)), at(log2(abs(a))),
+         at(pow(abs(a), b * 0.1)), at(atan2(a, b)), at(unit_circle(a).x), at(unit_circle(a).y)});
+  }
+  return results;
+}
+
+std::vector<double> interpret(const glsl::Routine& routine, const std::vector<Vector>& points) {
+  std::vector<Double3> packets((points.size() + lanes - 1) / lanes, cast<Double>(points.front()));
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    for (int axis = 0; axis < 3; ++axis)
+      set_lane(component(packets[i / lanes], axis), static_cast<int>(i % lanes), component(points[i], axis));
+  }
+  std::vector<Double> outputs(packets.size());
+  glsl::DoubleInterpreter(routine).run(&packets.front().x, outputs.data(), static_cast<int>(packets.size()));
+  std::vector<double> values(points.size());
+  std::memcpy(values.data(), outputs.data(), values.size() * sizeof(double));
+  return values;
 }
 
 std::vector<float> keep_positive(const std::vector<float>& values) {
@@ -227,7 +260,8 @@ std::vector<float> light_pdf(const World& world, const std::vector<Point>& direc
 }  // namespace
 
 extern "C" constinit const Probe OCTARAY_ENTRY{
-    lanes, world_kernels, calculate,     keep_positive,  trace,        evaluate,      sdf::sample, tree_size,
-    sobol, filter,        scatter<true>, scatter<false>, sample_phase, sample_lights, light_pdf};
+    lanes,         world_kernels,  calculate,    calculate_doubles, interpret, keep_positive,
+    trace,         evaluate,       sdf::sample,  tree_size,         sobol,     filter,
+    scatter<true>, scatter<false>, sample_phase, sample_lights,     light_pdf};
 
 }  // namespace octaray::test

@@ -44,11 +44,20 @@ struct Arithmetic {
   std::uint32_t hashed, lesser_word;
 };
 
+/// The same for packets of doubles.
+struct DoubleArithmetic {
+  double least, greatest, negated, floor, round, signed_root, selected, integer, narrowed, widened;
+  double exp, log, exp2, log2, power, atan2, cosine, sine;
+};
+
 /// Runs one instruction set's kernels on plain values.
 struct Probe {
   int lanes;
   const WorldKernels& kernels;
   std::vector<Arithmetic> (*calculate)(const std::vector<Vec2<float>>& pairs);
+  std::vector<DoubleArithmetic> (*calculate_doubles)(const std::vector<Vec2<double>>& pairs);
+  /// Runs a distance function in doubles.
+  std::vector<double> (*interpret)(const glsl::Routine& routine, const std::vector<Vector>& points);
   /// The positive ones, by way of a `PacketQueue`.
   std::vector<float> (*keep_positive)(const std::vector<float>& values);
 

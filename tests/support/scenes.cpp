@@ -28,14 +28,18 @@ std::vector<RayHit> OnEachIsa::trace(const std::string& yaml, const std::vector<
   return probe().trace(built.world, rays, together, as_shadows);
 }
 
-sdf::UnitedField first_field(const Scene& scene, const Probe& probe) {
+sdf::FieldObject first_object(const Scene& scene, const Probe& probe) {
   BuildCache cache;
   SceneDigests digests(scene);
   const PlanContext context{scene, probe.kernels.geometry, cache, digests};
   sdf::Compilation compilation{context};
-  const sdf::FieldObject object{
+  return {
       std::make_shared<sdf::CompiledField>(sdf::compile(place_objects(scene.objects).front(), compilation)),
       0};
+}
+
+sdf::UnitedField first_field(const Scene& scene, const Probe& probe) {
+  const sdf::FieldObject object = first_object(scene, probe);
   return {{&object, 1}, {}};
 }
 

@@ -26,6 +26,7 @@ struct BuiltScene {
   World world;
 };
 
+sdf::FieldObject first_object(const Scene& scene, const Probe& probe);
 /// Of the scene's first object, about the origin.
 sdf::UnitedField first_field(const Scene& scene, const Probe& probe);
 

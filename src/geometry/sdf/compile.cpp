@@ -8,7 +8,9 @@
 #include "geometry/limits.h"
 #include "geometry/sdf/compile_context.h"
 #include "geometry/sdf/flush_cuts.h"
+#include "geometry/sdf/lower_fractals.h"
 #include "geometry/sdf/remeasure.h"
+#include "geometry/sdf/zoom.h"
 #include "scene/material_traits.h"
 
 namespace octaray::sdf {
@@ -175,7 +177,8 @@ class Compiler {
           node.varies_surface = Fractal<K>;
         },
         node.kernel);
-    field_.to_local.push_back(node.role == Role::combiner ? Transform{} : inverse(context.to_frame));
+    field_.exact.push_back(
+        {node.role == Role::combiner ? Transform{} : inverse(context.to_frame), context.gain});
     field_.nodes.push_back(std::move(node));
     return static_cast<std::uint32_t>(field_.nodes.size() - 1);
   }
@@ -208,6 +211,12 @@ class Compiler {
     requires requires(Form form) { lower(form); }
   Extent add_form(const Form& form, const Context& above) {
     return add_primitive(lower(form), std::is_same_v<Form, shape::Sphere>, above);
+  }
+
+  Extent add_form(const shape::Hybrid& form, const Context& above) {
+    const Primitive hybrid = lower(form, compilation_.context.kernels.fields.sample);
+    if (hybrid.bounds.empty()) above.fail("this hybrid is empty: its formulas send every point away");
+    return add_primitive(hybrid, false, above);
   }
 
   Extent add_form(const shape::Glsl& form, Context context) {
@@ -254,6 +263,8 @@ class Compiler {
                                                    : define(about_nearest_period(primitive), std::identity(),
                                                             context, primitive.lipschitz),
                       context);
+    field_.exact.back().slab = primitive.exact_slab;
+    if (!field_.zoomable && is_zoomable(node.kernel)) field_.zoomable = context.shape->location;
     node.local_slope = static_cast<float>(primitive.lipschitz);
     node.cost = static_cast<std::uint16_t>(node.cost + primitive.extra_cost);
     node.convex = primitive.convex && context.gain > 0;
@@ -280,10 +291,10 @@ class Compiler {
     if (count == 1) return add_operand(0, context);
     const double width = (smooth + chamfer) * context.scale();
     const bool intersects = (operation == Boolean::unite) == (context.gain < 0);
-    const std::uint32_t join = define(Join{{static_cast<float>(width), chamfer > 0 ? 0.5F : 0.0F,
-                                            smooth > 0 ? static_cast<float>(0.25 / width) : 0.0F},
-                                           intersects},
-                                      context, 0);
+    const Bulge<double> bulge{width, chamfer > 0 ? 0.5 : 0, smooth > 0 ? 0.25 / width : 0};
+    const Bulge<float> rounded{static_cast<float>(bulge.width), static_cast<float>(bulge.linear),
+                               static_cast<float>(bulge.quadratic)};
+    const std::uint32_t join = define(Join{rounded, intersects, bulge}, context, 0);
     field_.nodes[join].convex = intersects;
     field_.nodes[join].finest_detail = static_cast<float>(smooth * context.scale());
     if (width == 0) field_.nodes[join].seam = intersects != context.is_flipped ? Seam::outside : Seam::inside;
@@ -412,7 +423,7 @@ class Compiler {
   }
 
   Extent inflate(const shape::Operator& parent, double by, bool hollow, const Context& context) {
-    const Inflate kernel{static_cast<float>(by * context.scale()), hollow};
+    const Inflate kernel{static_cast<float>(by * context.scale()), hollow, by * context.scale()};
     return modify<Inflate>(
         parent, [kernel](const Vector& anchor) { return Recentered<Inflate>{kernel, anchor}; }, 0, context);
   }

@@ -27,7 +27,9 @@ namespace sdf {
 /// it. Its nodes lack all that depends on the anchor, which `UnitedField` works out from the exact values
 /// here.
 struct CompiledField : FieldCode {
-  std::vector<Transform> to_local{};  ///< For each node.
+  std::vector<DoubleNode> exact{};  ///< For each node.
+  /// Where the first of its shapes that has detail at any scale was written, if there is one.
+  std::optional<Location> zoomable{};
   std::map<std::uint32_t, Recenter<Kernel>> recenters{};
   FieldSurfaces surfaces{};
   Transform texture_frame{};  ///< To the scene, from the space of its `TexturePoint`s.

@@ -143,7 +143,11 @@ Warped<Lattice> repeated(const Extent& shape, const Vector& spacing, const Vec3<
                        cast<float>(next_copy),
                        cast<float>(Bounds<double>{hull.low - anchor, hull.high - anchor}),
                        static_cast<float>(1 / slack)};
-    return Recentered<Lattice>{warp, anchor, mix(anchor, middle, is_repeated), length(to_nearest)};
+    // What rounding has moved the nearest copy by is made up for in its own space, for a zoom to find.
+    const Vector rounding = cast<double>(warp.first) - to_nearest;
+    return Recentered<Lattice>{warp, anchor,
+                               anchor * (splat(1.0) - is_repeated) + middle * is_repeated + rounding,
+                               length(to_nearest)};
   };
   return result;
 }

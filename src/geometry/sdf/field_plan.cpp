@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "geometry/sdf/object_fields.h"
+#include "geometry/sdf/zoom.h"
 #include "math/digest.h"
 #include "parallel/parallel.h"
 #include "scene/material_traits.h"
@@ -30,10 +31,19 @@ class FieldPlan final : public GeometryPlan {
 
   [[nodiscard]] std::vector<Member> build(const Vantage& vantage) const override {
     std::vector<Group> groups;
-    for (const Layers layer : layers::each) add_groups(layer, vantage, groups);
+    const std::vector<const Field*> zoomed = fields_in_doubles(vantage);
+    for (const Layers layer : layers::each) add_groups(layer, vantage, zoomed, groups);
     std::vector<Member> members(groups.size());
-    parallel_for(groups.size(), [&](std::size_t i) { members[i] = build(groups[i], vantage); });
+    parallel_for(groups.size(), [&](std::size_t i) { members[i] = build(groups[i], vantage, zoomed); });
     return members;
+  }
+
+  [[nodiscard]] double zoomed_distance(const Vector& eye) const override {
+    double least = infinity;
+    for (const Field& field : fields_) {
+      if (field.zoomable()) least = min(least, Zoom(field.object, eye, kernels_.sample).distance_if_close());
+    }
+    return least;
   }
 
  private:
@@ -44,6 +54,7 @@ class FieldPlan final : public GeometryPlan {
     bool deforms;
 
     [[nodiscard]] const Bounds<double>& bounds() const { return object.compiled->bounds; }
+    [[nodiscard]] const std::optional<Location>& zoomable() const { return object.compiled->zoomable; }
   };
   struct Group {
     std::vector<const Field*> fields;
@@ -114,14 +125,33 @@ class FieldPlan final : public GeometryPlan {
     }
   }
 
-  [[nodiscard]] bool has_rays_inside(const Field& field, const Vantage& vantage) const {
+  /// The fractals and GLSL that floats are too coarse for and, if there are any, the plain shapes beside
+  /// them.
+  [[nodiscard]] std::vector<const Field*> fields_in_doubles(const Vantage& vantage) const {
+    std::vector<const Field*> zoomed;
+    const auto add_those = [&](bool that_zoom) {
+      for (const Field& field : fields_) {
+        if (field.zoomable().has_value() != that_zoom) continue;
+        const Zoom zoom(field.object, vantage.eye, kernels_.sample);
+        if (!zoom.needs_doubles(vantage.limits)) continue;
+        if (that_zoom) zoom.refuse_past_limit(vantage.limits, *field.zoomable());
+        zoomed.push_back(&field);
+      }
+    };
+    if (!vantage.is_for_any_eye) add_those(/*that_zoom=*/true);
+    if (!zoomed.empty()) add_those(/*that_zoom=*/false);
+    return zoomed;
+  }
+
+  [[nodiscard]] bool has_rays_inside(const Field& field, const Vantage& vantage, bool in_doubles) const {
     if ((field.layer & layers::solid) == 0) return true;
     const Bounds<double>& room = field.bounds();
     if (!vantage.is_for_any_eye) {
       // On a seam, the value is 0 but for rounding.
       const float doubt = vantage.limits.finest().tolerance.base;
       return room.contains(vantage.eye) &&
-             kernels_.sample(UnitedField({&field.object, 1}, vantage.eye), std::array{Vec3<float>{}})[0]
+             kernels_.sample(UnitedField({&field.object, 1}, vantage.eye, false, in_doubles),
+                             std::array{Vec3<float>{}})[0]
                      .value <= doubt;
     }
     return std::ranges::any_of(fields_, [&](const Field& other) {
@@ -131,14 +161,15 @@ class FieldPlan final : public GeometryPlan {
 
   /// One field is far faster than many, but a union hides whatever is inside its parts. So a field that rays
   /// can be in, or that is too large to be precise, is united only with others that it stays clear of.
-  void add_groups(Layers layer, const Vantage& vantage, std::vector<Group>& all) const {
+  void add_groups(Layers layer, const Vantage& vantage, std::span<const Field* const> zoomed,
+                  std::vector<Group>& all) const {
     const Bounds<double> near =
         Bounds<double>::around(vantage.eye, splat(farthest_united * vantage.limits.scene_scale));
     Group usual{{}, false};
     std::vector<Group> groups;
     for (const Field& field : fields_) {
       if (field.layer != layer) continue;
-      const bool is_entered = has_rays_inside(field, vantage);
+      const bool is_entered = has_rays_inside(field, vantage, std::ranges::contains(zoomed, &field));
       if (!is_entered && near.contains(field.bounds().low) && near.contains(field.bounds().high)) {
         usual.fields.push_back(&field);
         continue;
@@ -184,7 +215,8 @@ class FieldPlan final : public GeometryPlan {
                                                                               : ProxySides::outside;
   }
 
-  [[nodiscard]] Member build(const Group& group, const Vantage& vantage) const {
+  [[nodiscard]] Member build(const Group& group, const Vantage& vantage,
+                             std::span<const Field* const> zoomed) const {
     std::vector<FieldObject> objects;
     std::vector<Spread> spreads;
     Digest inputs;
@@ -195,13 +227,16 @@ class FieldPlan final : public GeometryPlan {
     }
     const Spread spread = Spread::joined(spreads);
     const Vector anchor = anchor_of(spread, vantage);
+    const bool in_doubles = std::ranges::find_first_of(group.fields, zoomed) != group.fields.end();
+    // Chains and proxies are in floats, and no proxy could be as fine as a zoom asks.
     const TreeSettings settings{tree_tolerance(spread, vantage), vantage.limits.prune,
-                                vantage.limits.has_scattered_rays, proxy_sides_of(group),
+                                vantage.limits.has_scattered_rays && !in_doubles,
+                                zoomed.empty() ? proxy_sides_of(group) : ProxySides::none,
                                 group.fields.front()->deforms};
     inputs.add(anchor, settings.tolerance, settings.prune, settings.has_scattered_rays, settings.proxy_sides,
-               settings.deforms, group.has_rays_inside);
+               settings.deforms, group.has_rays_inside, in_doubles);
     const auto build_tree = [&] {
-      return kernels_.to_geometry({objects, anchor, group.has_rays_inside}, settings);
+      return kernels_.to_geometry({objects, anchor, group.has_rays_inside, in_doubles}, settings);
     };
     return {context_.cache.get<Geometry>(inputs.value(), build_tree), anchor, group.fields.front()->layer};
   }

@@ -33,6 +33,7 @@ Primitive solid_slab(const Vector& inner_half, double corner_radius, double roun
   Primitive slab =
       convex({Slab<float>{cast<float>(inner_half), single(corner_radius), 1, single(rounding)},
               Box::centered(inner_half + Vector{corner_radius, 0, corner_radius}).grown(rounding)});
+  slab.exact_slab = {inner_half, corner_radius, 1, rounding};
   // Steiner's formula, in the plane and then in space.
   const auto [x, height, z] = inner_half * 2.0;
   const double rim = 2 * (x + z + pi * corner_radius);
@@ -93,6 +94,7 @@ void lengthen(Primitive& prism, int axis, double by) {
   auto* slab = std::get_if<Slab<float>>(&prism.kernel);
   (slab != nullptr ? component(slab->inner_half, axis)
                    : std::get<ExtrudedPolygon>(prism.kernel).half_depth) += single(abs(by) / 2);
+  component(prism.exact_slab.inner_half, axis) += abs(by) / 2;
   Vector half{};
   component(half, axis) = by / 2;
   prism.frame = prism.frame * translation(half);
@@ -140,6 +142,7 @@ Primitive lower(const shape::CappedTorus& torus) {
 Primitive lower(const shape::Link& link) {
   Primitive ring = solid_slab({link.length / 2, 0, 0}, link.major_radius, link.minor_radius);
   std::get<Slab<float>>(ring.kernel).inside_sign = -1;
+  ring.exact_slab.inside_sign = -1;
   ring.convex = false;
   ring.volume = 2 * (link.length + pi * link.major_radius) * pi * square(link.minor_radius);
   return ring;
@@ -224,28 +227,6 @@ Primitive lower(const shape::Revolve& revolve) {
   const auto [half, radius] = outline_of(revolve.profile);
   return {Revolved<RoundedRectangle>{{single(center), single(half), single(radius)}},
           turned_about_y(Box::around({center.x, center.y, 0}, {half.x, half.y, 0}).grown(radius))};
-}
-
-Primitive lower(const shape::Mandelbulb& bulb) {
-  const Mandelbulb kernel{bulb.iterations, single(bulb.power)};
-  return {kernel, Box::centered(splat<double>(kernel.bounding_radius))};
-}
-
-Primitive lower(const shape::Mandelbox& box) {
-  const Mandelbox kernel{box.iterations, single(box.factor), single(box.min_radius)};
-  return {kernel, Box::centered(splat<double>(kernel.half_size))};
-}
-
-Primitive lower(const shape::Menger& sponge) {
-  return placed({.kernel = Menger{sponge.iterations},
-                 .bounds = Box::centered(splat(1.0)),
-                 .finest_detail = std::pow(3.0, -sponge.iterations)},
-                scaling(splat(sponge.size / 2)));
-}
-
-Primitive lower(const shape::Julia& julia) {
-  const Julia kernel{julia.iterations, single(julia.real), cast<float>(julia.imaginary)};
-  return {kernel, Box::centered(splat<double>(kernel.bounding_radius))};
 }
 
 }  // namespace octaray::sdf

@@ -19,6 +19,7 @@ struct Primitive {
   double finest_detail = infinity;  ///< Of holes and notches that are far smaller than it is.
   Vector period{};                  ///< A shift by this along an axis changes nothing.
   Vec3<bool> is_prism_along{};      ///< Whether it has two flat ends on this axis, and one section between.
+  Slab<double> exact_slab{};        ///< If the kernel is a slab, the same before it was rounded.
 };
 
 /// Moves one end of a prism outwards: the upper if `by` is positive, or else the lower.
@@ -47,9 +48,5 @@ Primitive lower(const shape::Gyroid& gyroid);
 /// These two take no `svg`: see `FreeformShapes`.
 Primitive lower(const shape::Extrude& extrude);
 Primitive lower(const shape::Revolve& revolve);
-Primitive lower(const shape::Mandelbulb& bulb);
-Primitive lower(const shape::Mandelbox& box);
-Primitive lower(const shape::Menger& sponge);
-Primitive lower(const shape::Julia& julia);
 
 }  // namespace octaray::sdf

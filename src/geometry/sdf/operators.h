@@ -40,10 +40,12 @@ F without_skin(const F& joined, const V& sum, const V& error, const V& room) {
 struct Join : Bulge<float> {
   static constexpr int cost = 0;
   bool intersects;
+  Bulge<double> exact{};
 
   template <class F>
   [[nodiscard]] F combine(const F& a, const F& b) const {
-    return intersects ? max(a, b) + between(a, b) : min(a, b) - between(a, b);
+    const F bulge = suited_to<F>(*this, exact).between(a, b);
+    return intersects ? max(a, b) + bulge : min(a, b) - bulge;
   }
 
   /// For a hard join. Seen from inside, a union is the intersection of what is outside its parts.
@@ -77,10 +79,11 @@ struct Inflate {
   static constexpr int cost = 0;
   float amplitude;
   bool hollow;
+  double exact_amplitude;
 
   template <class F>
   [[nodiscard]] F offset(const Vec3<F>& /*p*/) const {
-    return F(-amplitude);
+    return F(-suited_to<F>(amplitude, exact_amplitude));
   }
 };
 

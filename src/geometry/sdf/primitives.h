@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "math/bounds.h"
+#include "math/precision.h"
 #include "math/vector.h"
 
 /// Distances to the basic shapes, written once for packets and for dual numbers. All but the gyroid's are
@@ -204,14 +205,14 @@ struct Menger {
   template <class F>
   [[nodiscard]] F distance(const Vec3<F>& p) const {
     F result = box_distance(abs(p) - splat(1.0F));
-    float cell = 2;
-    for (int level = 0; level < iterations; ++level) {
+    Real<F> cells = 1;
+    for (int level = 0; level < iterations; ++level, cells *= 3) {
+      const Real<F> cell = 2 / cells;
       const Vec3<F> off =
-          each(p, [&](const F& x) { return abs(x - round(value_of(x) * (1 / cell)) * cell); });
+          each(p, [&](const F& x) { return abs(x - round(value_of(x) * (cells / 2)) * cell); });
       // A point is in a tunnel when two of its three offsets are small.
       const F median = max(min(off.x, off.y), min(max(off.x, off.y), off.z));
       result = max(result, cell / 6 - median);
-      cell /= 3;
     }
     return result;
   }

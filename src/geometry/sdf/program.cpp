@@ -10,6 +10,7 @@ void Program::summarize(std::span<const Node> nodes) {
   coarsest_tolerance = finest_detail = vast;
   convex = true;
   has_glsl = may_be_steeper = has_estimates = has_seams = mixes_surfaces = false;
+  in_doubles = !code.empty() && nodes[code.front()].doubles != nullptr;
   for (const std::uint32_t number : code) {
     const Node& node = nodes[number];
     cost += node.cost;

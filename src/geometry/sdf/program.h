@@ -1,6 +1,8 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <variant>
 #include <vector>
@@ -21,7 +23,7 @@ using Kernel =
                  Leave<Elongate>, Enter<Swirl>, Leave<Swirl>, Enter<Lattice>, Leave<Lattice>, Slab<float>,
                  HalfSpace, BoxFrame, Ellipsoid, RoundCone, CappedTorus, Octahedron, Pyramid, Gyroid, Menger,
                  ExtrudedPolygon, Revolved<RoundedRectangle>, Revolved<Polygon>, Mandelbulb, Julia, Mandelbox,
-                 GlslField, SampledSolid, Terrain, TubePiece>;
+                 Hybrid, GlslField, SampledSolid, Terrain, TubePiece>;
 
 /// `std::visit`, with plain branches for the two kinds that most instructions are: a table's are
 /// mispredicted.
@@ -35,7 +37,7 @@ void dispatch(const Kernel& kernel, auto visitor) {
 enum class Role : std::uint8_t { primitive, combiner, modifier, enter, leave };
 
 template <class K>
-concept Fractal = requires { K::escape_squared; };
+concept Fractal = std::derived_from<K, EscapeTime>;
 
 template <class K>
 inline constexpr Role role_of = [] {
@@ -54,6 +56,16 @@ inline constexpr Role role_of<Leave<Warp>> = Role::leave;
 
 /// The side of a field from which faces that coincide at a hard join or a mirror would look like a wall.
 enum class Seam : std::uint8_t { none, outside, inside };
+
+/// What an instruction needs besides, if its field is run in doubles.
+struct DoubleNode {
+  Transform to_local{};
+  double gain = 1;
+  Slab<double> slab{};  ///< In place of a kernel that is one.
+  /// Of a modifier's offset where that is still worked out in floats, as it is over a region.
+  float offset_error = 0;
+  bool is_warped = false;
+};
 
 /// One instruction. Placements are multiplied through to the nodes that read a position.
 struct Node {
@@ -78,6 +90,7 @@ struct Node {
   Seam seam = Seam::none;
   bool convex = false;          ///< Whether it keeps a field convex.
   bool varies_surface = false;  ///< Whether it has an orbit, or GLSL that picks its material or colour.
+  std::shared_ptr<const DoubleNode> doubles{};
   Kernel kernel{};
 
   /// With that of the point itself, which is in the node's frame.
@@ -86,6 +99,16 @@ struct Node {
     return rounding_error * largest(abs(p)) + 0.5F * error;
   }
 };
+
+/// Its `to_local` and its `gain`, in the precision of `F`.
+template <class F>
+const auto& place_of(const Node& node) {
+  if constexpr (InDoubles<F>) {
+    return *node.doubles;
+  } else {
+    return node;
+  }
+}
 
 /// A field, or a part of one that is the same within some region, as node numbers in postfix order.
 struct Program {
@@ -100,6 +123,7 @@ struct Program {
   bool may_be_steeper = false;  ///< Whether its slope is only a likely bound, as that of GLSL or noise is.
   bool has_estimates = false;   ///< Whether it has a fractal or GLSL.
   bool has_seams = false;
+  bool in_doubles = false;
   bool is_solid = false;        ///< With no code: whether its region is inside the field.
   bool mixes_surfaces = false;  ///< Whether it has several surfaces, or a node that varies its own.
   std::uint32_t surface = 0;    ///< Otherwise, the only one.

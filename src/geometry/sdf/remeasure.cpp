@@ -29,7 +29,9 @@ double understatement(const Shape& shape, const Measure& measure) {
   if (measure.farthest == 0) return 1;
   const bool is_fractal = std::holds_alternative<shape::Mandelbulb>(shape.form) ||
                           std::holds_alternative<shape::Julia>(shape.form) ||
-                          std::holds_alternative<shape::Mandelbox>(shape.form);
+                          std::holds_alternative<shape::Mandelbox>(shape.form) ||
+                          std::holds_alternative<shape::Kifs>(shape.form) ||
+                          std::holds_alternative<shape::Hybrid>(shape.form);
   const Vector scale = abs(shape.placement.scale);
   const double factor = largest(scale) / smallest(scale) * (is_fractal ? fractal_understatement : 1);
   return factor < (measure.is_for_offset ? least_mended_under_offset : least_mended_under_join) ? 1 : factor;

@@ -15,7 +15,7 @@ struct FieldObject {
   std::uint32_t first_surface;
 };
 
-/// The union of the fields of several objects, which is traced as fast as one, in floats about an anchor.
+/// The union of the fields of several objects, which is traced as fast as one, about an anchor.
 struct UnitedField : FieldCode {
   /// What is left of an object, for the surfaces from its first on.
   struct Part {
@@ -26,7 +26,8 @@ struct UnitedField : FieldCode {
   };
 
   /// Rays can be inside a field that is see-through, or that holds the eye.
-  UnitedField(std::span<const FieldObject> objects, const Vector& anchor, bool has_rays_inside = false);
+  UnitedField(std::span<const FieldObject> objects, const Vector& anchor, bool has_rays_inside = false,
+              bool in_doubles = false);
 
   /// Appends a part to a program of this field, with a hard union.
   static void unite(std::vector<std::uint32_t>& code, std::span<const std::uint32_t> part);
@@ -40,6 +41,9 @@ struct UnitedField : FieldCode {
   [[nodiscard]] bool is_see_through() const { return !parts.front().fillings.empty(); }
 
   std::vector<Part> parts;
+  /// How large the coordinates are that its fractals and GLSL, or else its other shapes, have at the anchor,
+  /// in the scene's units. Rounding is a share of that.
+  double coordinate_size = 0;
 };
 
 /// From where rays may meet a field's proxy. They meet both sides only of a volume, whose faces need not be

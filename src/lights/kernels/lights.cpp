@@ -75,7 +75,7 @@ LightSample sample_ball(const Data& ball, const Float3& from, const Vec2<Float>&
 }
 
 Float flat_pdf(const Data& flat, const Float3& direction, Float distance) {
-  const Float area = length(cross(flat.u, flat.v)) * select(is(flat, LightKind::disk), pi, 4.0F);
+  const Float area = abs(dot(cross(flat.u, flat.v), flat.axis)) * select(is(flat, LightKind::disk), pi, 4.0F);
   return square(distance) / max(area * abs(dot(direction, flat.axis)), tiny);
 }
 

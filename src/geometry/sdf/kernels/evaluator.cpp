@@ -1,89 +1,19 @@
 #include "geometry/sdf/kernels/evaluator.h"
 
+#include "geometry/sdf/kernels/machine.h"
+
 namespace octaray::sdf {
-
-/// The tops of the two stacks.
-template <class F>
-struct Machine {
-  std::array<Vec3<F>, batch_packets>* points;
-  std::array<F, batch_packets>* free_values;
-  const Float* seam_rooms;
-  int packets;
-  bool is_for_steps;
-
-  template <class K>
-  OCTARAY_INLINE_ALL void execute(const K& kernel, const Node& node) {
-    const int count = packets;
-    if constexpr (role_of<K> == Role::primitive) {
-      primitive_distances(kernel, node, points->data(), (free_values++)->data(), count);
-    } else if constexpr (role_of<K> == Role::combiner) {
-      const K combiner = kernel;
-      const auto& second = *--free_values;
-      auto& first = free_values[-1];
-      if constexpr (std::is_same_v<K, Join>) {
-        if (node.seam != Seam::none) return join_seamlessly(combiner, node, first.data(), second.data());
-      }
-      for (int i = 0; i < count; ++i) first[i] = combiner.combine(first[i], second[i]);
-    } else if constexpr (role_of<K> == Role::enter) {
-      const auto& outer = *points;
-      auto& inner = *++points;
-      for (int i = 0; i < count; ++i) inner[i] = kernel.warp.map(node.to_local.point(outer[i]));
-      if constexpr (std::is_same_v<K, Enter<Mirror>>) {
-        for (int i = 0; i < count && node.seam != Seam::none; ++i)
-          inner[i] =
-              kernel.warp.off_seams(inner[i], seam_rooms[i] * (1 / (node.scene_units * abs(node.gain))));
-      }
-    } else {
-      if constexpr (role_of<K> == Role::leave) --points;
-      auto& values = free_values[-1];
-      for (int i = 0; i < count; ++i)
-        values[i] = adjusted(kernel, values[i], node.to_local.point((*points)[i])) * node.gain;
-    }
-  }
-
-  void join_seamlessly(const Join& join, const Node& node, F* first, const F* second) const {
-    const float units = 1 / node.scene_units;
-    for (int i = 0; i < packets; ++i) {
-      const Float error = node.error_at(each((*points)[i], [](const F& x) { return value_of(x); }));
-      first[i] = join.combine_seamlessly(first[i], second[i], error, seam_rooms[i] * units);
-    }
-  }
-
-  static F adjusted(const Remeasure& remeasure, const F& value, const Vec3<F>& p) {
-    return Remeasure::raised(value, remeasure.least_distance(p));
-  }
-
-  /// Away from the surface, the fine octaves would change a step but little.
-  [[nodiscard]] Float adjusted(const Displace& displace, const Float& value, const Float3& p) const {
-    constexpr float rests_clear = 1.5F;  // Any more than 1 keeps the sign.
-    const auto is_enough = [&](Float total, float rest) {
-      return is_for_steps && none(abs(value + total * displace.amplitude) <
-                                  displace.reach + rests_clear * rest * displace.amplitude);
-    };
-    return value + displace.noise->at(p, is_enough) * displace.amplitude;
-  }
-
-  template <class Modifier>
-  static F adjusted(const Modifier& modifier, const F& value, const Vec3<F>& p) {
-    return (modifier.hollow ? abs(value) : value) + modifier.offset(p);
-  }
-
-  template <class Warp>
-  static F adjusted(const Leave<Warp>& leave, const F& value, const Vec3<F>& p) {
-    if constexpr (Corrects<Warp>) {
-      return leave.warp.correct(value, leave.warp.side_distance(p));
-    } else {
-      return value;
-    }
-  }
-};
 
 template <class F>
 const F* Evaluator<F>::run(std::span<const Node> nodes, const Program& program, int packets) {
+  if (program.in_doubles) [[unlikely]] {
+    doubles_.run(nodes, program, points(), seam_rooms(), values_.front().data(), packets);
+    return values_.front().data();
+  }
   Machine<F> machine{points_.data(), values_.data(), seam_rooms_.data(), packets, is_for_steps_};
   for (const std::uint32_t number : program.code) {
     const Node& node = nodes[number];
-    dispatch(node.kernel, [&](const auto& kernel) { machine.execute(kernel, node); });
+    dispatch(node.kernel, [&](const auto& kernel) { machine.execute_inline(kernel, node); });
   }
   return values_.front().data();
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "geometry/sdf/kernels/distances.h"
+#include "geometry/sdf/kernels/double_evaluator.h"
 
 namespace octaray::sdf {
 
@@ -14,7 +15,7 @@ class Evaluator {
  public:
   /// With `is_for_steps`, a value that is far from 0 need only be about right.
   explicit Evaluator(std::size_t depth, bool is_for_steps = false)
-      : points_(depth), values_(depth), is_for_steps_(is_for_steps) {}
+      : points_(depth), values_(depth), is_for_steps_(is_for_steps), doubles_(depth) {}
 
   /// Where the caller puts the points.
   [[nodiscard]] Vec3<F>* points() { return points_.front().data(); }
@@ -29,6 +30,7 @@ class Evaluator {
   std::vector<std::array<F, batch_packets>> values_;
   std::array<Float, batch_packets> seam_rooms_{};
   bool is_for_steps_;
+  DoubleEvaluator doubles_;
 };
 
 extern template class Evaluator<Float>;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "geometry/geometry.h"
 #include "geometry/kernels/ray.h"
 #include "geometry/sdf/united_field.h"
@@ -25,7 +27,7 @@ struct FieldView {
         eye(from.position),
         max_distance(limits.max_distance),
         patches(limits.patch_settings()),
-        eye_error_(0.5F * rounding_error * largest(abs(eye))),
+        eye_error_(max(0.5F * rounding_error * largest(abs(eye)), least_in_doubles * zoomed_size(field))),
         distinct_tolerance_(limits.tolerance.at(distinct_reach * limits.scene_scale)) {
     // The tree's own bounds leave room for the coarsest eye, and each step across that room costs.
     const Bounds<double>& ending = field.bounds.finite() ? field.bounds : field.core;
@@ -35,8 +37,8 @@ struct FieldView {
     longest_ray = min(max_distance, 2 * (length(bounds.reach()) + length(eye)));
     if (max_distance < unlimited || field.bounds.finite()) return;
     const double core_reach = field.core.empty() ? 0 : length(field.core.reach()) + length(eye);
-    longest_ray = max_distance =
-        static_cast<float>(min(endless_reach * limits.scene_scale + 2 * core_reach, double{unlimited}));
+    longest_ray = max_distance = static_cast<float>(
+        min(endless_reach * max(limits.scene_scale, zoomed_size(field)) + 2 * core_reach, double{unlimited}));
   }
 
   /// Along the longest axis, which is cheaper than the distance and near enough.
@@ -61,6 +63,13 @@ struct FieldView {
   Bounds<float> bounds;
 
  private:
+  /// The tolerance that doubles can keep, as a share of the size of their numbers.
+  static constexpr float least_in_doubles = 2 * std::numeric_limits<double>::epsilon();
+
+  static float zoomed_size(const UnitedField& field) {
+    return field.whole.in_doubles ? static_cast<float>(field.coordinate_size) : 0;
+  }
+
   float eye_error_;
   float distinct_tolerance_;
 };

@@ -57,16 +57,17 @@ struct Mean {
   [[nodiscard]] T value() const { return total / max(weight, tiny); }
 };
 
-void mix_glsl(const GlslField& field, const Float3& point, std::uint32_t own_surface, Float share,
-              Palette& palette, Mean<Float3>& tint) {
+/// `run(function, results)` runs one at the points.
+void mix_glsl(const GlslField& field, auto run, std::uint32_t own_surface, Float share, Palette& palette,
+              Mean<Float3>& tint) {
   const auto& [distance, material, color] = *field.functions;
   if (color) {
     Float3 value;
-    run_on(*color, &point, &value, 1);
+    run(*color, &value.x);
     tint.add(each(value, [](Float x) { return select(x > 0.0F, min(x, unlimited), 0.0F); }), share);
   }
   Float number = 0.0F;
-  if (material) run_on(*material, &point, &number, 1);
+  if (material) run(*material, &number);
   for (const auto& [listed, surface] : *field.materials) {
     const Mask picks = equal(floor(number + 0.5F), listed);
     if (any(picks)) palette.add(own_surface + surface, select(picks, share, 0.0F));
@@ -148,8 +149,11 @@ Float SurfaceMixer::mix(std::span<const Node> nodes, const Program& program, con
   divide(nodes, program, points, seam_room, [&](std::size_t position, Float share) {
     const Node& node = nodes[program.code[position]];
     error = max(error, select(share > 0.0F, node.error * node.scene_units, 0.0F));
+    const auto run = [&](const glsl::Routine& function, Float* results) {
+      tape_.run_at(node, position, function, results);
+    };
     if (const auto* field = std::get_if<GlslField>(&node.kernel))
-      return mix_glsl(*field, tape_.local_point(position), node.surface, share, palette, tint);
+      return mix_glsl(*field, run, node.surface, share, palette, tint);
     palette.add(node.surface, share);
     if (node.varies_surface) trap.add(min(tape_.orbit_trap(position), unlimited), share);
   });

@@ -26,6 +26,12 @@ Interval estimated(Float value, Float margin, const Node& node) {
   return node.gain > 0 ? Interval{value - margin, value + room} : Interval{value - room, value + margin};
 }
 
+/// For an instruction whose value is from doubles, while its range was worked out in floats.
+Interval past_rounding(const Interval& range, Float value, Float radius, const Node& node) {
+  const Float error = rounding_error * abs(value) + node.error + node.doubles->offset_error;
+  return {select(radius > 0.0F, range.low - error, value), select(radius > 0.0F, range.high + error, value)};
+}
+
 }  // namespace
 
 void Tape::resize(const Program& program) {
@@ -47,15 +53,16 @@ OCTARAY_INLINE_ALL Interval Tape::range_of(const K& kernel, const Node& node, st
   link(role_of<K>, position);
   if constexpr (role_of<K> == Role::leave) --frame_;
   const auto& [center, radius] = frames_[frame_];
-  Float value;
+  Float value = node.doubles ? doubles_.value(position) : 0.0F;
   if constexpr (Fractal<K>) {
-    Float nearest = vast;
-    run_orbits(kernel, node, &center, &value, 1,
-               [&](const Orbit<Float>& orbit) { nearest = min(nearest, orbit.norm_squared); });
+    Float nearest = node.doubles ? doubles_.least_norm_squared(position) : vast;
+    if (!node.doubles)
+      run_orbits(kernel, node, &center, &value, 1,
+                 [&](const Orbit<Float>& orbit) { nearest = min(nearest, orbit.norm_squared); });
     notes_.push_back({position, splat(nearest)});
     return estimated(value, radius, node);
   } else if constexpr (std::is_same_v<K, GlslField>) {
-    primitive_distances(kernel, node, &center, &value, 1);
+    if (!node.doubles) primitive_distances(kernel, node, &center, &value, 1);
     const Float3& local = notes_.emplace_back(Note{position, node.to_local.point(center)}).value;
     // Its bound was only sampled, and a region that is wrongly found empty shows far more than a long step. A
     // high one hints at seams, where there is none. Only the distance to its fence is exact.
@@ -63,7 +70,7 @@ OCTARAY_INLINE_ALL Interval Tape::range_of(const K& kernel, const Node& node, st
     const Float over_fence = abs(value - kernel.fence.distance(local) * node.gain);
     return estimated(value, min(radius * doubted_slope, radius + over_fence), node);
   } else if constexpr (role_of<K> == Role::primitive) {
-    primitive_distances(kernel, node, &center, &value, 1);
+    if (!node.doubles) primitive_distances(kernel, node, &center, &value, 1);
     return around(value, select(radius > 0.0F, radius * node.local_slope + node.error, 0.0F));
   } else if constexpr (role_of<K> == Role::combiner) {
     const Interval& first = ranges_[first_operand(position)];
@@ -109,9 +116,12 @@ Interval Tape::record(std::span<const Node> nodes, const Program& program, const
   resize(program);
   notes_.clear();
   frames_[0] = {center, radius};
+  if (program.in_doubles) doubles_.record(nodes, program, center, seam_room_.value_or(0.0F));
   for (std::size_t position = 0; position < program.code.size(); ++position) {
     const Node& node = nodes[program.code[position]];
     dispatch(node.kernel, [&](const auto& kernel) { ranges_[position] = range_of(kernel, node, position); });
+    if (program.in_doubles && node.role != Role::enter)
+      ranges_[position] = past_rounding(ranges_[position], doubles_.value(position), radius, node);
   }
   return ranges_[program.code.size() - 1];
 }

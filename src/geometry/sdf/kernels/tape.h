@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "geometry/sdf/kernels/distances.h"
+#include "geometry/sdf/kernels/double_evaluator.h"
 
 namespace octaray::sdf {
 
@@ -21,7 +22,7 @@ struct Interval {
 /// The range of every instruction of a program over a region, with a different region in each lane.
 class Tape {
  public:
-  explicit Tape(std::size_t depth) : frames_(depth) {}
+  explicit Tape(std::size_t depth) : frames_(depth), doubles_(depth) {}
 
   /// The regions are balls. Returns the range of the result.
   Interval record(std::span<const Node> nodes, const Program& program, const Float3& center, Float radius);
@@ -42,8 +43,10 @@ class Tape {
   [[nodiscard]] Mask holds_several_copies(std::size_t position) const { return ranges_[position].low > 0.0F; }
   /// For a fractal recorded with no radius: how near its orbit came to the origin.
   [[nodiscard]] Float orbit_trap(std::size_t position) const { return sqrt(note(position).x); }
-  /// For GLSL: the centre in its own space.
-  [[nodiscard]] const Float3& local_point(std::size_t position) const { return note(position); }
+  /// For GLSL: runs another of its functions at the centre.
+  void run_at(const Node& node, std::size_t position, const glsl::Routine& routine, Float* results) {
+    node.doubles ? doubles_.run_at(position, routine, results) : run_on(routine, &note(position), results, 1);
+  }
 
  private:
   struct Ball {
@@ -67,6 +70,7 @@ class Tape {
   std::size_t frame_ = 0;
   std::vector<Note> notes_;
   std::optional<Float> seam_room_;
+  DoubleEvaluator doubles_;
 };
 
 }  // namespace octaray::sdf
