@@ -64,6 +64,7 @@ inline Halves<DoubleFlags> halved(Flags flags) {
 /// functions are friends, which a call with only constants does not find.
 struct Double {
   using Element = double;
+  using InFloats = Float;
   static constexpr bool holds_doubles = true;
   native::Doubles low;
   native::Doubles high;

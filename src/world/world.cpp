@@ -29,7 +29,7 @@ LightTable light_table(PreparedScene& prepared, const Lookout& lookout, Layers l
   };
   const Transform camera = translation(view.camera_position()) *
                            from_columns(view.right, view.up, -view.forward) *
-                           scaling(splat(view.setback + view.scale));
+                           scaling(splat(view.subject_distance));
   const auto [right, up, forward] = towards_default_sun;
   return {prepared.scene,
           objects.surfaces,

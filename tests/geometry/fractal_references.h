@@ -26,18 +26,20 @@ struct Orbit {
 /// The second argument is what it adds.
 using Step = std::function<void(Orbit&, const Orbit&)>;
 
-inline Step bulb(Number power) {
-  return [power](Orbit& orbit, const Orbit& added) {
+/// The derivative is that along the radius or, if `is_cautious` and it is greater, that around the axis.
+inline Step bulb(Number power, bool is_cautious = true) {
+  return [=](Orbit& orbit, const Orbit& added) {
     const auto [x, y, z] = orbit.z;
     const Number radius = length(orbit.z);
     const Number polar = power * std::atan2(std::hypot(x, z), y);
     const Number azimuth = power * std::atan2(x, z);
+    const Number around = is_cautious ? abs(std::sin(polar)) / std::hypot(x, z) : 0;
     const Number grown = std::pow(radius, power);
     orbit = {
         Place{std::sin(polar) * std::sin(azimuth), std::cos(polar), std::sin(polar) * std::cos(azimuth)} *
                 grown +
             added.z,
-        power * grown / radius * orbit.derivative + added.derivative};
+        power * grown * std::max(1 / radius, around) * orbit.derivative + added.derivative};
   };
 }
 
@@ -82,6 +84,38 @@ inline Distance by_potential(const std::vector<Step>& steps, int iterations, Num
     const auto [z, derivative] = iterated(steps, iterations, escape, p, julia);
     return from_potential(length(z), derivative);
   };
+}
+
+/// Of a Mandelbulb: its estimate from the true derivative, which is taken by differences over each step, and
+/// its potential, whose level surfaces have the normals.
+struct BulbMeasures {
+  Number distance;
+  Number potential;
+};
+
+inline BulbMeasures measure_bulb(Number power, int iterations, const Place& p,
+                                 const std::optional<Place>& julia) {
+  constexpr Number nudge = 1e-9L;
+  const auto raised = [step = bulb(power)](const Place& z) {
+    Orbit orbit{z};
+    step(orbit, {});
+    return orbit.z;
+  };
+  const std::array<Place, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  std::array tangents = axes;
+  Place z = p;
+  Number exponent = 1;
+  for (int i = 0; i < iterations && length(z) < 4; ++i, exponent *= power) {
+    const Place next = raised(z);
+    for (std::size_t k = 0; k < axes.size(); ++k) {
+      tangents[k] = (raised(z + normalize(tangents[k]) * nudge) - next) * (length(tangents[k]) / nudge) +
+                    (julia ? Place{} : axes[k]);
+    }
+    z = next + julia.value_or(p);
+  }
+  return {
+      from_potential(length(z), length(Place{length(tangents[0]), length(tangents[1]), length(tangents[2])})),
+      std::log(length(z)) / exponent};
 }
 
 inline Distance by_last_ball(const std::vector<Step>& steps, int iterations, Number radius,

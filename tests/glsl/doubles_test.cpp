@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "glsl/double_plan.h"
@@ -52,8 +53,10 @@ TEST_P(GlslInDoubles, AgreesWithTheCompiledCode) {
     const std::string code = "float f(vec3 p) { " + body + " }";
     const std::vector<float> compiled = evaluate(code, points, probe().lanes);
     const std::vector<double> interpreted = interpret(probe(), code, wide);
-    const double margin = body.contains("43758") ? 0.01 : 1e-4;
-    for (std::size_t i = 0; i < points.size(); ++i) ASSERT_NEAR(interpreted[i], compiled[i], margin) << body;
+    // The last bit of a sine may differ, and take a hash round from 1 to 0.
+    const auto [margin, period] = body.contains("43758") ? std::pair(0.01, 1.0) : std::pair(1e-4, 1e9);
+    for (std::size_t i = 0; i < points.size(); ++i)
+      ASSERT_NEAR(std::remainder(interpreted[i] - compiled[i], period), 0, margin) << body;
   }
 }
 

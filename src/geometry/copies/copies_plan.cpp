@@ -6,6 +6,7 @@
 #include "geometry/anchor.h"
 #include "geometry/copies/layout.h"
 #include "geometry/limits.h"
+#include "geometry/sdf/compile.h"
 #include "math/digest.h"
 #include "octaray/error.h"
 #include "scene/material_traits.h"
@@ -18,6 +19,8 @@ namespace {
 constexpr double tolerance_over_size = 3e-5;
 /// A small part of a large original is likely to be seen from close by.
 constexpr double most_size_over_part = 16;
+/// From any nearer than this share of its size, that tolerance would take up a tenth of the way.
+constexpr double nearest_over_size = 10 * tolerance_over_size;
 
 class Copies {
  public:
@@ -64,6 +67,7 @@ class Copies {
   }
 
   [[nodiscard]] Member build(const Vantage& vantage) const {
+    refuse_zoom(vantage);
     const Vector anchor = anchor_for(measures_->spread, vantage.eye, vantage.precise_reach());
     const Vantage own = vantage_of_original(vantage.limits);
     const std::uint64_t original_inputs = Digest().add(original_digest_, own.limits.tolerance).value();
@@ -99,6 +103,14 @@ class Copies {
 
   [[noreturn]] void fail(const std::string& cause) const {
     throw SceneError(placed_.object->location, cause);
+  }
+
+  void refuse_zoom(const Vantage& vantage) const {
+    const double nearest = nearest_over_size * measures_->spread.typical_size;
+    const auto is_zoomable = [](const Surface& surface) { return surface.field && surface.field->zoomable; };
+    if (!vantage.is_for_any_eye && vantage.limits.scene_scale < nearest &&
+        bounds().grown(nearest).contains(vantage.eye) && std::ranges::any_of(original_.surfaces, is_zoomable))
+      fail("the camera zooms in too far for a copy of a fractal or of GLSL: use a 'repeat' of its shape");
   }
 
   [[nodiscard]] Measures measure() const {

@@ -25,6 +25,10 @@ struct EscapeTime {
   /// there, before its gradient overflows.
   template <class F>
   static constexpr float most_stretch = InDoubles<F> ? 1e30F : 1e15F;
+
+  static auto start(const auto& p) { return orbit_from(p); }
+  /// The first part of a step, whose result the rest takes. Most need only the number of the iteration.
+  static int begin_step(const auto& /*orbit*/, int iteration) { return iteration; }
 };
 
 /// Hubbard and Douady's estimate from the escape potential. Far out it grows too fast, and there the
@@ -46,16 +50,8 @@ F linear_distance(const Orbit<F>& orbit, double radius) {
 }
 
 /// A set that raises its points to a power, within a ball.
-template <template <class> class Formula, int own_cost>
 struct PowerSet : EscapeTime {
-  static constexpr int cost = own_cost;
   float bounding_radius;
-  InBothPrecisions<Formula> formula;
-
-  template <class F>
-  [[nodiscard]] Orbit<F> step(const Orbit<F>& orbit, const Addend<F>& addend, int /*iteration*/) const {
-    return formula.template of<F>().step(orbit, addend);
-  }
 
   template <class F>
   [[nodiscard]] F finish(const Orbit<F>& orbit, const Vec3<F>& p) const {
@@ -63,8 +59,48 @@ struct PowerSet : EscapeTime {
   }
 };
 
-using Mandelbulb = PowerSet<BulbFormula, 20>;
-using Julia = PowerSet<QuaternionFormula, 12>;
+struct Mandelbulb : PowerSet {
+  static constexpr int cost = 20;
+  InBothPrecisions<BulbFormula> formula;
+
+  template <class F>
+  static auto start(const Vec3<F>& p) {
+    if constexpr (InDoubles<F>) {
+      return OrbitWithTangents<F, typename decltype(value_of(p.x))::InFloats>::from(p);
+    } else {
+      return orbit_from(p);
+    }
+  }
+
+  /// Roots and quotients take long to arrive, so those of all the packets are asked for first.
+  template <class F>
+  static auto begin_step(const Orbit<F>& orbit, int /*iteration*/) {
+    return BulbFormula<Real<F>>::radii_of(orbit);
+  }
+
+  template <class F>
+  [[nodiscard]] auto step(const auto& orbit, const Addend<F>& addend, const auto& radii) const {
+    return formula.of<F>().step(orbit, addend, radii);
+  }
+
+  using PowerSet::finish;
+  template <class F, class V>
+  [[nodiscard]] F finish(const OrbitWithTangents<F, V>& orbit, const Vec3<F>& p) const {
+    Orbit<F> measured = orbit;
+    measured.stretch = F(min(value_of(orbit.stretch), orbit.bound_on_stretch()));
+    return finish(measured, p);
+  }
+};
+
+struct Julia : PowerSet {
+  static constexpr int cost = 12;
+  InBothPrecisions<QuaternionFormula> formula;
+
+  template <class F>
+  [[nodiscard]] Orbit<F> step(const Orbit<F>& orbit, const Addend<F>& /*addend*/, int /*iteration*/) const {
+    return formula.of<F>().step(orbit);
+  }
+};
 
 struct Mandelbox : EscapeTime {
   static constexpr int cost = 16;

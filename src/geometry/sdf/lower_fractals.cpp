@@ -1,6 +1,5 @@
 #include "geometry/sdf/lower_fractals.h"
 
-#include <array>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -54,22 +53,18 @@ struct Kaleidoscope {
 
 Kaleidoscope usual_kaleidoscope(Symmetry symmetry) {
   using std::numbers::phi;
-  const auto facing = [](double x, double y, double z) {
-    return FoldingPlane<double>{normalize(Vector{x, y, z})};
+  const auto facing = [](const Vector& way, bool folds_axes = false) {
+    return FoldingPlane<double>{normalize(way), 0, folds_axes};
   };
   if (symmetry == Symmetry::tetrahedron)
-    return {{facing(1, 1, 0), facing(1, 0, 1), facing(0, 1, 1)}, 2, {1, 1, 1}};
+    return {{facing({1, 1, 0}), facing({1, 0, 1}), facing({0, 1, 1})}, 2, {1, 1, 1}};
   if (symmetry == Symmetry::icosahedron) {
-    // Five rounds of the group's three mirrors bring any point between them.
-    Kaleidoscope icosahedron{{}, square(phi), normalize(Vector{0, 1, phi})};
-    for (int round = 0; round < 5; ++round)
-      icosahedron.mirrors.append_range(
-          std::array{facing(1, 0, 0), facing(0, 1, 0), facing(-phi, -1, 1 / phi)});
-    return icosahedron;
+    // Three rounds bring any point between this mirror and those of X and Y.
+    const FoldingPlane<double> slanted = facing({-phi, -1, 1 / phi}, /*folds_axes=*/true);
+    return {{slanted, slanted, slanted}, square(phi), normalize(Vector{0, 1, phi})};
   }
   // These sort the coordinates by their size.
-  const std::vector cubic{facing(1, 0, 0),  facing(0, 1, 0),  facing(0, 0, 1),
-                          facing(1, -1, 0), facing(1, 0, -1), facing(0, 1, -1)};
+  const std::vector cubic{facing({1, -1, 0}, /*folds_axes=*/true), facing({1, 0, -1}), facing({0, 1, -1})};
   return symmetry == Symmetry::octahedron ? Kaleidoscope{cubic, 2, {1, 0, 0}}
                                           : Kaleidoscope{cubic, 3, {1, 1, 1}};
 }
@@ -166,7 +161,7 @@ Primitive lower(const shape::Mandelbulb& bulb) {
   const auto radius =
       static_cast<float>(bulb.julia ? room_for_rounding * julia_radius(bulb.power, length(*bulb.julia))
                                     : std::pow(2.0, 1 / (bulb.power - 1)));
-  return {Mandelbulb{escape_time(bulb.iterations, max(bulb_escape, double{radius}), bulb.julia), radius,
+  return {Mandelbulb{{escape_time(bulb.iterations, max(bulb_escape, double{radius}), bulb.julia), radius},
                      InBothPrecisions<BulbFormula>(bulb.power)},
           cube_of(radius)};
 }
@@ -187,7 +182,7 @@ Primitive lower(const shape::Menger& sponge) {
 
 Primitive lower(const shape::Julia& julia) {
   const auto radius = static_cast<float>(0.5 + sqrt(0.25 + length(julia.real, length(julia.imaginary))));
-  return {Julia{escape_time(julia.iterations, quaternion_escape), radius,
+  return {Julia{{escape_time(julia.iterations, quaternion_escape), radius},
                 InBothPrecisions<QuaternionFormula>(julia.real, julia.imaginary)},
           cube_of(radius)};
 }

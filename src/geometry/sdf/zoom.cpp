@@ -14,7 +14,10 @@ namespace {
 
 /// An eye that is nearer the surface than this is in a zoom.
 constexpr double close_share = 0.0025;
-/// One that is nearer than this cannot be told from one on the surface.
+/// A view from this far is within the limit through any lens. The field's value alone cannot show that one is
+/// nearer, since it may understate the distance many times over.
+constexpr double surely_sharp_share = 4e-12;
+/// An eye that is nearer than this cannot be told from one on the surface.
 constexpr double touching_share = 4 * std::numeric_limits<double>::epsilon();
 /// The finest tolerance that floats can keep.
 constexpr double finest_in_floats = 2 * std::numeric_limits<float>::epsilon();
@@ -49,7 +52,7 @@ Zoom::Zoom(const FieldObject& object, const Vector& eye, SampleField sample) {
 
 double Zoom::distance_if_close() const {
   const bool is_close = gap_ > touching_share * coordinate_size_ && gap_ < close_share * coordinate_size_;
-  return is_close ? distance_over_gap * gap_ : infinity;
+  return is_close ? max(distance_over_gap * gap_, surely_sharp_share * coordinate_size_) : infinity;
 }
 
 /// A `look_at` that is nearer than any surface only gives a direction.

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <array>
+#include <numeric>
+#include <span>
+#include <utility>
 
 #include "geometry/sdf/kernels/glsl_distances.h"
 #include "geometry/sdf/program.h"
@@ -12,6 +15,21 @@ namespace octaray::sdf {
 /// The most packets that one instruction is run on.
 inline constexpr int batch_packets = 128 / lanes;
 
+template <class F>
+void take_lanes(Mask chosen, const Orbit<F>& next, Orbit<F>& orbit) {
+  orbit = {select(chosen, next.z, orbit.z), select(chosen, next.w, orbit.w),
+           select(chosen, next.norm_squared, orbit.norm_squared),
+           select(chosen, next.stretch, orbit.stretch)};
+}
+
+template <class F>
+void take_lanes(Mask chosen, const OrbitWithTangents<F, Float>& next, OrbitWithTangents<F, Float>& orbit) {
+  take_lanes<F>(chosen, next, static_cast<Orbit<F>&>(orbit));
+  const auto& [x, y, z] = orbit.tangents;
+  orbit.tangents = {select(chosen, next.tangents.x, x), select(chosen, next.tangents.y, y),
+                    select(chosen, next.tangents.z, z)};
+}
+
 /// Runs the orbits of all the packets a step at a time. One orbit is a long chain of dependent operations,
 /// and only side by side do they keep the processor busy. `observe(orbit)` sees each step.
 template <Fractal K, class F>
@@ -19,25 +37,26 @@ void run_orbits(const K& fractal, const Node& node, const Vec3<F>* points, F* di
                 auto observe) {
   const auto& place = place_of<F>(node);
   std::array<Vec3<F>, batch_packets> local;
-  std::array<Orbit<F>, batch_packets> orbits;
-  for (int i = 0; i < packets; ++i) orbits[i] = orbit_from(local[i] = place.to_local.point(points[i]));
+  std::array<decltype(fractal.start(local[0])), batch_packets> orbits;
+  for (int i = 0; i < packets; ++i) orbits[i] = fractal.start(local[i] = place.to_local.point(points[i]));
   const Vec3<F> constant = cast<F>(cast<Real<F>>(fractal.julia.value_or(Vector{})));
   const bool is_julia = fractal.julia.has_value();
-  bool running = true;
-  for (int iteration = 0; iteration < fractal.iterations && running; ++iteration) {
-    running = false;
-    for (int i = 0; i < packets; ++i) {
-      Orbit<F>& orbit = orbits[i];
-      const Mask bounded = (value_of(orbit.norm_squared) < fractal.escape_squared) &
-                           (value_of(orbit.stretch) < EscapeTime::most_stretch<F>);
-      if (none(bounded)) continue;
-      running = true;
-      const Orbit<F> next =
-          fractal.step(orbit, Addend<F>{is_julia ? constant : local[i], is_julia ? 0.0F : 1.0F}, iteration);
-      orbit = {select(bounded, next.z, orbit.z), select(bounded, next.w, orbit.w),
-               select(bounded, next.norm_squared, orbit.norm_squared),
-               select(bounded, next.stretch, orbit.stretch)};
-      observe(orbit);
+  std::array<int, batch_packets> running;
+  std::iota(running.begin(), running.end(), 0);
+  std::array<Mask, batch_packets> bounded;
+  std::array<decltype(fractal.begin_step(orbits[0], 0)), batch_packets> begun;
+  for (int iteration = 0, count = packets; iteration < fractal.iterations && count > 0; ++iteration) {
+    for (const int i : std::span(running).first(std::exchange(count, 0))) {
+      bounded[i] = (value_of(orbits[i].norm_squared) < fractal.escape_squared) &
+                   (value_of(orbits[i].stretch) < EscapeTime::most_stretch<F>);
+      begun[i] = fractal.begin_step(orbits[i], iteration);
+      running[count] = i;
+      count += any(bounded[i]) ? 1 : 0;
+    }
+    for (const int i : std::span(running).first(count)) {
+      const Addend<F> addend{is_julia ? constant : local[i], is_julia ? 0.0F : 1.0F};
+      take_lanes(bounded[i], fractal.step(orbits[i], addend, begun[i]), orbits[i]);
+      observe(orbits[i]);
     }
   }
   for (int i = 0; i < packets; ++i) distances[i] = fractal.finish(orbits[i], local[i]) * place.gain;

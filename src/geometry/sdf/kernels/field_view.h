@@ -63,8 +63,9 @@ struct FieldView {
   Bounds<float> bounds;
 
  private:
-  /// The tolerance that doubles can keep, as a share of the size of their numbers.
-  static constexpr float least_in_doubles = 2 * std::numeric_limits<double>::epsilon();
+  /// As a share of the size of the coordinates. With less, a ray could slip between the doubles that are on a
+  /// fractal's dust.
+  static constexpr float least_in_doubles = 0.25 * std::numeric_limits<double>::epsilon();
 
   static float zoomed_size(const UnitedField& field) {
     return field.whole.in_doubles ? static_cast<float>(field.coordinate_size) : 0;
