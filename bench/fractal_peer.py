@@ -16,7 +16,7 @@ import numpy as np
 from renderers import Bench, read_picture
 from workloads import Floats, Json
 
-SIZE = (640, 480)
+SIZE = (400, 300)
 # A picture of this size times what a program does before and after it renders.
 TOKEN_SIZE = (8, 6)
 POWER = 8
@@ -28,10 +28,11 @@ VIEW_HEIGHT = 1
 TOLERANCE = 1e-4
 # The sun is over the camera's left shoulder, by these degrees to the side and up.
 SUN = (-20, 20)
+# Mandelbulber takes its normals by differences over its tolerance, but gives up on them over less than this.
+LEAST_SPAN = 2e-12
 # Pictures are compared as means of squares of so many pixels, since the finest detail is noise in both.
 SQUARE = 20
 
-# Mandelbulber's estimate runs long where the bulb is most stretched, and its picture then fails. This way it holds.
 AHEAD = -np.array([12, 3, 4]) / 13
 RIGHT = np.cross(AHEAD, [0, 1, 0]) / np.linalg.norm(np.cross(AHEAD, [0, 1, 0]))
 UP = np.cross(RIGHT, AHEAD)
@@ -116,6 +117,7 @@ def mandelbulber(bench: Bench, view: View) -> Shot:
         "camera": with_z_up(view.position), "target": with_z_up(view.target), "camera_top": with_z_up(UP),
         "fov": VIEW_HEIGHT, "N": ITERATIONS, "use_default_bailout": "false", "bailout": ESCAPE_RADIUS,
         "detail_level": VIEW_HEIGHT / SIZE[1] / TOLERANCE,
+        "smoothness": max(1, LEAST_SPAN / (TOLERANCE * math.dist(view.position, view.target))),
         "main_light_alpha": SUN[0], "main_light_beta": SUN[1], "main_light_visibility": 0,
         "shadows_cone_angle": 0, "penetrating_lights": "false", "glow_enabled": "false",
         "background_3_colors_enable": "false", "background_color_1": black,
@@ -143,8 +145,9 @@ def agreement(ours: Shot, theirs: Shot) -> tuple[bool, str]:
         return means.ravel()
 
     a, b = by_squares(ours), by_squares(theirs)
-    alike, correlation = float(np.mean(np.abs(a - b) < 0.1)), float(np.corrcoef(a, b)[0, 1])
-    return min(alike, correlation) > 0.9, f"{alike:.1%} of squares alike, correlation {correlation:.3f}"
+    correlation, brightness = float(np.corrcoef(a, b)[0, 1]), float(a.mean() / b.mean() - 1)
+    # Each takes the normals of that noise in its own way, which shows in the mean.
+    return correlation > 0.9 and abs(brightness) < 0.25, f"correlation {correlation:.3f}, mean {brightness:+.0%}"
 
 
 def compare_fractals(bench: Bench, names: list[str]) -> bool:

@@ -239,6 +239,18 @@ TEST_P(DeepZoom, TakesDoublesOnlyWhereFloatsFallShort) {
   EXPECT_TRUE(needs_doubles(1e-4));
 }
 
+TEST_P(DeepZoom, ConesSkipNothingThatRaysHit) {
+  const auto box = reference::box(-1.5, 0.5, 1, 1);
+  const CloseView view(reference::by_potential({box, box, reference::bulb(8)}, 60, 10), 1e-7);
+  const std::string yaml = view.yaml() + R"(
+image: {size: [32, 32], samples: 1}
+integrator: {type: flat}
+objects: [{type: sdf, shape: {type: hybrid, iterations: 60, formulas: [{type: mandelbox, count: 2}, {type: mandelbulb}]}}])";
+  const Picture pruned = draw(yaml);
+  EXPECT_GT(mean_color(pruned).x, 0.1);
+  EXPECT_LT(share_differing(pruned, draw(yaml, {{"march.prune", "false"}}), 0.1), 0.03);
+}
+
 /// Near a corner, the sponge is the same at every third of the size.
 TEST_P(DeepZoom, LightBouncesAsInTheSameViewUnzoomed) {
   const auto at_level = [](int level, const std::string& light) {

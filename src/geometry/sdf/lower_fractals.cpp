@@ -195,7 +195,11 @@ Primitive lower(const shape::Kifs& kifs) {
 
 Primitive lower(const shape::Hybrid& hybrid, SampleField sample) {
   const Hybrid kernel = hybrid_of(hybrid);
-  return within(kernel, sampled_bounds(kernel, sample));
+  Primitive primitive = within(kernel, sampled_bounds(kernel, sample));
+  // The estimate for a power does not foresee that a fold may bring a far orbit back.
+  constexpr double overstatement = 2;
+  if (!kernel.sequence->last_radius) primitive.lipschitz = overstatement;
+  return primitive;
 }
 
 }  // namespace octaray::sdf

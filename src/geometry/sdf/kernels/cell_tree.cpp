@@ -185,6 +185,8 @@ CellTree::ConeStretch CellTree::follow(const Cone& cone, float t, float scene_sc
   // Far from the core, a stretch in proportion to the distance keeps the slabs of a survey useful.
   const float long_way = t + max(3 * t, 2 * scene_scale);
   if (core_.empty()) return {&programs_[outside], long_way};
+  // The same holds all along a zoom, whose subject is far smaller than any cell.
+  if (field_.whole.in_doubles && field_.whole.cost <= costliest_for_cones) return {&field_.whole, long_way};
   const auto if_cheap = [](const Program& program, float end) {
     return ConeStretch{program.cost <= costliest_for_cones ? &program : nullptr, end};
   };

@@ -60,7 +60,9 @@ OCTARAY_INLINE_ALL Interval Tape::range_of(const K& kernel, const Node& node, st
       run_orbits(kernel, node, &center, &value, 1,
                  [&](const Orbit<Float>& orbit) { nearest = min(nearest, orbit.norm_squared); });
     notes_.push_back({position, splat(nearest)});
-    return estimated(value, radius, node);
+    // A zoom may see nothing but one speck at the rim of a region, which an estimate could just miss.
+    constexpr float doubt_in_zoom = 2;
+    return estimated(value, radius * (node.local_slope * (node.doubles ? doubt_in_zoom : 1)), node);
   } else if constexpr (std::is_same_v<K, GlslField>) {
     if (!node.doubles) primitive_distances(kernel, node, &center, &value, 1);
     const Float3& local = notes_.emplace_back(Note{position, node.to_local.point(center)}).value;
