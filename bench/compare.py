@@ -16,6 +16,7 @@ from final_frames import TARGETS, compare_shots
 from fractal_peer import ROWS as FRACTAL_ROWS, compare_fractals
 from mesh_figures import measure_meshes
 from motion_costs import ROWS as MOTION_ROWS, measure_motion
+from public_fields import compare_fields
 from renderers import Bench, NotInstalled, Run
 from shadertoy import Trial, compare_folder
 from workloads import Floats, Workload, blend, cloud, mandelbulb, marbles, two_spheres
@@ -110,6 +111,7 @@ def main() -> int:
     parser.add_argument("--repeat", type=int, default=15, help="take the best of this many runs")
     parser.add_argument("--shaders", type=Path, help="in place of the rows, each shader here", metavar="FOLDER")
     parser.add_argument("--media", type=Path, default=".", help="the textures of those shaders", metavar="FOLDER")
+    parser.add_argument("--fields", type=Path, help="in place of the rows, each sdf(vec3) here", metavar="FOLDER")
     parser.add_argument("--time", type=float, default=0, help="iTime for those shaders")
     parser.add_argument("--isa", default="avx2", help="octaray's instruction set; the targets are for 8 lanes")
     parser.add_argument("--shots", action="store_true", help="in place of the rows, final frames beside Cycles")
@@ -134,6 +136,8 @@ def main() -> int:
             return 0 if compare_fractals(bench, arguments.names) else 1
         if arguments.meshes:
             return 0 if measure_meshes(bench, arguments.seed) else 1
+        if arguments.fields:
+            return 0 if compare_fields(replace(bench, repeat=1, patience=600), arguments.fields) else 1
         if arguments.shaders:
             brief = replace(bench, repeat=min(bench.repeat, 2), patience=20)
             return 0 if compare_folder(brief, arguments.shaders, Trial(arguments.media, arguments.time)) else 1

@@ -6,7 +6,9 @@
 
 #include "geometry/aggregate.h"
 #include "geometry/placed_object.h"
+#include "geometry/remarks.h"
 #include "geometry/sightline.h"
+#include "geometry/subject.h"
 #include "parallel/build_cache.h"
 #include "scene/scene_digest.h"
 
@@ -33,8 +35,10 @@ class GeometryPlan {
   [[nodiscard]] virtual double zoomed_distance(const Vector& /*eye*/) const { return infinity; }
 
   std::vector<Surface> surfaces;
-  Bounds<double> subject;    ///< Of all that has an end, for a default camera to frame.
-  bool fills_space = false;  ///< Whether it is endless all round, and so may hide the sky.
+  Subject subject;
+  bool fills_space = false;       ///< Whether it is endless all round, and so may hide the sky.
+  float light_reach = unlimited;  ///< See `MarchLimits::lets_sky_in`.
+  Remarks remarks;
 };
 
 struct PlanContext;
@@ -81,8 +85,10 @@ class ObjectSet {
   [[nodiscard]] double zoomed_distance(const Vector& eye) const;
 
   std::vector<Surface> surfaces;
-  Bounds<double> subject;
+  Subject subject;
   bool fills_space = false;
+  float light_reach = unlimited;
+  Remarks remarks;
 
  private:
   struct Part {

@@ -30,6 +30,7 @@ std::size_t registers_for(const Plan& plan, Entry::Kind kind, Isa isa) {
   const bool is_baseline = isa == native_baseline && kind != Entry::Kind::image;
   constexpr int costliest_for_two = 40'000;
   constexpr int costliest_for_four = 8'000;
+  if (kind >= Entry::Kind::parts) return 0;
   if (kind > Entry::Kind::distance || is_baseline || plan.cost() > costliest_for_two) return 1;
   return plan.cost() > costliest_for_four ? 2 : 4;
 }
@@ -53,16 +54,24 @@ struct Parsed {
 };
 
 struct Compiled {
-  Compiled(std::shared_ptr<const Parsed> from, const Entry& entry, Isa isa)
+  Compiled(const std::shared_ptr<const Parsed>& from, const Entry& entry, Isa own_isa)
+      : Compiled(
+            from,
+            (entry.kind == Entry::Kind::image ? image_code : point_code)(entry, {from->module, from->inputs}),
+            entry, own_isa) {}
+
+  Compiled(std::shared_ptr<const Parsed> from, Code own_code, const Entry& entry, Isa own_isa,
+           std::size_t most_registers = std::numeric_limits<std::size_t>::max())
       : parsed(std::move(from)),
-        code((entry.kind == Entry::Kind::image ? image_code : point_code)(entry,
-                                                                          {parsed->module, parsed->inputs})),
+        code(std::move(own_code)),
         plan(code),
+        isa(own_isa),
         lanes(static_cast<std::size_t>(lanes_of(isa))),
         most_operations(entry.kind == Entry::Kind::image ? limits::pixel_operations
                                                          : limits::distance_operations) {
     // An image comes in whole blocks, and points in any number of packets.
-    for (std::size_t registers = registers_for(plan, entry.kind, isa); registers > 0; registers /= 2) {
+    for (std::size_t registers = std::min(registers_for(plan, entry.kind, isa), most_registers);
+         registers > 0; registers /= 2) {
       Assembler assembler(isa, registers, native_parameters);
       emit(code, plan, parsed->inputs.channels, most_operations, assembler);
       versions.emplace_back(registers, MachineCode(assembler));
@@ -70,14 +79,17 @@ struct Compiled {
     }
   }
 
-  void work_out_frame(const Uniforms& uniforms, std::span<std::uint32_t> values) const {
+  void work_out_frame(const Uniforms& uniforms, std::span<const std::uint32_t> settings,
+                      std::span<std::uint32_t> values) const {
     const auto value_of = [&](Id id) {
       return code.graph.constant(id) ? *code.graph.constant(id) : values[plan.use(id).offset];
     };
     for (const Id id : plan.frame_nodes()) {
       const auto& [op, is_flag, immediate, operands, rate, earliest] = code.graph[id];
       std::uint32_t* const to = &values[plan.use(id).offset];
-      if (op == Op::uniform) {
+      if (op == Op::uniform && immediate >= first_setting) {
+        *to = immediate - first_setting < settings.size() ? settings[immediate - first_setting] : 0;
+      } else if (op == Op::uniform) {
         *to = uniforms[immediate];
       } else if (op == Op::table) {
         std::ranges::transform(operands, to, value_of);
@@ -94,6 +106,7 @@ struct Compiled {
   std::shared_ptr<const Parsed> parsed;
   Code code;
   Plan plan;
+  Isa isa;
   std::size_t lanes;
   std::int64_t most_operations;
   std::vector<std::pair<std::size_t, MachineCode>> versions;  ///< By their registers, most first.
@@ -112,8 +125,9 @@ Routine::Routine(std::shared_ptr<const Compiled> compiled)
     : compiled_(std::move(compiled)),
       frame_(plan().frame_size() + words_per_address * std::tuple_size_v<decltype(owners_)>) {}
 
-void Routine::set_frame(const Scene& scene, const GlslSource& source) {
-  compiled_->work_out_frame(uniforms_for(scene, source), frame_);
+void Routine::set_frame(const Scene& scene, const GlslSource& source,
+                        std::span<const std::uint32_t> settings) {
+  compiled_->work_out_frame(uniforms_for(scene, source), settings, frame_);
 }
 
 void Routine::bind(std::uint32_t channel, const std::uint32_t* words, std::shared_ptr<const void> owner) {
@@ -132,6 +146,18 @@ bool Routine::reads(std::uint32_t channel) const {
 void Routine::fail_in_loop(int line) const {
   compiled_->parsed->fail({line, fmt::format("this loop, or one around it, has not ended after {} operations",
                                              compiled_->most_operations)});
+}
+
+Routine Routine::with_code(Code other) const {
+  // Its lanes need different parts, and all wait for each.
+  constexpr std::size_t most_registers = 2;
+  const auto compiled = std::make_shared<Compiled>(
+      compiled_->parsed, std::move(other), Entry{Entry::Kind::distance}, compiled_->isa, most_registers);
+  Routine routine(compiled);
+  compiled->work_out_frame({}, {}, routine.frame_);
+  for (std::uint32_t channel = 0; channel < owners_.size(); ++channel)
+    routine.bind(channel, texels(channel), owners_[channel]);
+  return routine;
 }
 
 void Routine::run(const float* inputs, float* outputs, int packets, const std::atomic<bool>* cancel) const {

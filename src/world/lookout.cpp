@@ -124,7 +124,8 @@ double Lookout::open_share() const {
   lines.reserve(sky_lines);
   for (int line = 0; line < sky_lines; ++line) {
     lines.push_back({cast<float>(view.camera_position() - view.position),
-                     cast<float>(spiral_direction(line, sky_lines)), unlimited});
+                     cast<float>(spiral_direction(line, sky_lines)),
+                     limits.lets_sky_in ? prepared_.objects.light_reach : unlimited});
   }
   look(layers::opaque, lines);
   return 1 - static_cast<double>(std::ranges::count_if(lines, has_hit)) / sky_lines;

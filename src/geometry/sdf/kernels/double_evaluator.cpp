@@ -87,10 +87,23 @@ struct DoubleEvaluator::Workspace {
     for (int i = 0; i < machine.packets; ++i) values[i] = values[i] * node.doubles->gain;
   }
 
-  void distances(const GlslField& field, const Double3* points, Double* values, int packets) {
+  void function_values(const GlslField& field, const Double3* points, Double* values, int packets) {
     interpreter_of(field.functions->distance).run(&points->x, values, packets);
+    for (int i = 0; i < packets; ++i) values[i] = field.functions->reading.as_number(values[i]);
+  }
+
+  void fenced_values(const GlslField& field, const Double3* points, Double* values, int packets) {
+    function_values(field, points, values, packets);
+    const auto measure = [&](const auto& places, auto& found) {
+      function_values(field, places.data(), found.data(), places.size());
+    };
     for (int i = 0; i < packets; ++i)
-      values[i] = fenced(field, values[i], points[i], field.fence.distance(points[i]));
+      values[i] = fenced(field, values[i], points[i], field.fence.distance(points[i]), measure);
+  }
+
+  void distances(const GlslField& field, const Double3* points, Double* values, int packets) {
+    fenced_values(field, points, values, packets);
+    fill_insides(field, points, values, packets);
   }
 
   void distances(const GlslField& field, const Vec3<DoubleDual>* points, DoubleDual* values, int packets) {
@@ -99,8 +112,8 @@ struct DoubleEvaluator::Workspace {
     for (int i = 0; i < packets; ++i) {
       const Double reach = largest(abs(each(points[i], [](const DoubleDual& x) { return x.value; })));
       values[i] =
-          by_differences(points[i], least_relative_step * reach, [&](const auto& places, auto& found) {
-            distances(field, places.data(), found.data(), places.size());
+          by_differences(field, points[i], least_relative_step * reach, [&](const auto& places, auto& found) {
+            fenced_values(field, places.data(), found.data(), places.size());
           });
     }
   }

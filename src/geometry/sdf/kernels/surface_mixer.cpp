@@ -60,7 +60,8 @@ struct Mean {
 /// `run(function, results)` runs one at the points.
 void mix_glsl(const GlslField& field, auto run, std::uint32_t own_surface, Float share, Palette& palette,
               Mean<Float3>& tint) {
-  const auto& [distance, material, color] = *field.functions;
+  const auto& material = field.functions->material;
+  const auto& color = field.functions->color;
   if (color) {
     Float3 value;
     run(*color, &value.x);
