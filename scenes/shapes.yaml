@@ -30,8 +30,8 @@ shapes:
   mandelbox: {type: mandelbox, factor: -1.8, scale: 0.3}
   menger: {type: menger, size: 1.2, iterations: 3}
   julia: {type: julia, scale: 0.8}
-  kifs: {type: kifs, symmetry: octahedron, iterations: 5, turn: [0, 0, 8]}
-  hybrid: {type: hybrid, iterations: 4, scale: 0.6, formulas: [{type: kifs, symmetry: sponge}, {type: mandelbulb, count: 3}]}
+  kifs: {type: kifs, iterations: 5, scale: 0.62, rotate: [0, 10, 0]}
+  hybrid: {type: hybrid, iterations: 5, scale: 0.12, formulas: [{type: mandelbox, factor: 2}, {type: kifs, symmetry: sponge, count: 4}]}
   union: {type: union, smooth: 0.4, of: &pair [{type: box, size: 1.1}, {type: sphere, radius: 0.6, center: [0.2, 0.4, 0.4]}]}
   intersection: {type: intersection, scale: 1.3, of: *pair}
   difference: {type: difference, chamfer: 0.1, of: *pair}

@@ -27,8 +27,6 @@ struct EscapeTime {
   static constexpr float most_stretch = InDoubles<F> ? 1e30F : 1e15F;
 
   static auto start(const auto& p) { return orbit_from(p); }
-  /// The first part of a step, whose result the rest takes. Most need only the number of the iteration.
-  static int begin_step(const auto& /*orbit*/, int iteration) { return iteration; }
 };
 
 /// Hubbard and Douady's estimate from the escape potential. Far out it grows too fast, and there the
@@ -74,7 +72,7 @@ struct Mandelbulb : PowerSet {
 
   /// Roots and quotients take long to arrive, so those of all the packets are asked for first.
   template <class F>
-  static auto begin_step(const Orbit<F>& orbit, int /*iteration*/) {
+  static auto begin_step(const Orbit<F>& orbit) {
     return BulbFormula<Real<F>>::radii_of(orbit);
   }
 

@@ -30,6 +30,36 @@ void take_lanes(Mask chosen, const OrbitWithTangents<F, Float>& next, OrbitWithT
                     select(chosen, next.tangents.z, z)};
 }
 
+void iterate(int iterations, const auto* orbits, int packets, auto is_bounded, auto advance) {
+  bool running = true;
+  for (int iteration = 0; iteration < iterations && std::exchange(running, false); ++iteration) {
+    for (int i = 0; i < packets; ++i) {
+      const Mask bounded = is_bounded(orbits[i]);
+      if (none(bounded)) continue;
+      running = true;
+      advance(i, bounded, iteration);
+    }
+  }
+}
+
+/// For a fractal whose steps are begun for all the packets, before any is finished.
+void iterate_in_two_passes(const auto& fractal, const auto* orbits, int packets, auto is_bounded,
+                           auto advance) {
+  std::array<int, batch_packets> running;
+  std::iota(running.begin(), running.end(), 0);
+  std::array<Mask, batch_packets> bounded;
+  std::array<decltype(fractal.begin_step(orbits[0])), batch_packets> begun;
+  for (int iteration = 0, count = packets; iteration < fractal.iterations && count > 0; ++iteration) {
+    for (const int i : std::span(running).first(std::exchange(count, 0))) {
+      bounded[i] = is_bounded(orbits[i]);
+      begun[i] = fractal.begin_step(orbits[i]);
+      running[count] = i;
+      count += any(bounded[i]) ? 1 : 0;
+    }
+    for (const int i : std::span(running).first(count)) advance(i, bounded[i], begun[i]);
+  }
+}
+
 /// Runs the orbits of all the packets a step at a time. One orbit is a long chain of dependent operations,
 /// and only side by side do they keep the processor busy. `observe(orbit)` sees each step.
 template <Fractal K, class F>
@@ -41,23 +71,20 @@ void run_orbits(const K& fractal, const Node& node, const Vec3<F>* points, F* di
   for (int i = 0; i < packets; ++i) orbits[i] = fractal.start(local[i] = place.to_local.point(points[i]));
   const Vec3<F> constant = cast<F>(cast<Real<F>>(fractal.julia.value_or(Vector{})));
   const bool is_julia = fractal.julia.has_value();
-  std::array<int, batch_packets> running;
-  std::iota(running.begin(), running.end(), 0);
-  std::array<Mask, batch_packets> bounded;
-  std::array<decltype(fractal.begin_step(orbits[0], 0)), batch_packets> begun;
-  for (int iteration = 0, count = packets; iteration < fractal.iterations && count > 0; ++iteration) {
-    for (const int i : std::span(running).first(std::exchange(count, 0))) {
-      bounded[i] = (value_of(orbits[i].norm_squared) < fractal.escape_squared) &
-                   (value_of(orbits[i].stretch) < EscapeTime::most_stretch<F>);
-      begun[i] = fractal.begin_step(orbits[i], iteration);
-      running[count] = i;
-      count += any(bounded[i]) ? 1 : 0;
-    }
-    for (const int i : std::span(running).first(count)) {
-      const Addend<F> addend{is_julia ? constant : local[i], is_julia ? 0.0F : 1.0F};
-      take_lanes(bounded[i], fractal.step(orbits[i], addend, begun[i]), orbits[i]);
-      observe(orbits[i]);
-    }
+  const float addend_slope = is_julia ? 0 : 1;
+  const auto is_bounded = [escape_squared = fractal.escape_squared](const Orbit<F>& orbit) {
+    return (value_of(orbit.norm_squared) < escape_squared) &
+           (value_of(orbit.stretch) < EscapeTime::most_stretch<F>);
+  };
+  const auto advance = [&](int i, Mask bounded, const auto& argument) {
+    const Addend<F> addend{is_julia ? constant : local[i], addend_slope};
+    take_lanes(bounded, fractal.step(orbits[i], addend, argument), orbits[i]);
+    observe(orbits[i]);
+  };
+  if constexpr (requires { fractal.begin_step(orbits[0]); }) {
+    iterate_in_two_passes(fractal, orbits.data(), packets, is_bounded, advance);
+  } else {
+    iterate(fractal.iterations, orbits.data(), packets, is_bounded, advance);
   }
   for (int i = 0; i < packets; ++i) distances[i] = fractal.finish(orbits[i], local[i]) * place.gain;
 }

@@ -25,9 +25,10 @@ class DoubleEvaluator {
 
   /// Runs one packet, and keeps what the three functions below tell of each instruction.
   void record(std::span<const Node> nodes, const Program& program, const Float3& points, Float seam_room);
-  [[nodiscard]] Float value(std::size_t position) const;
+  /// It is marked cold so that its callers stay fast for the fields that never get here.
+  [[nodiscard, gnu::cold]] Float value(std::size_t position) const;
   /// For a fractal: the square of how near its orbit came to the origin.
-  [[nodiscard]] Float least_norm_squared(std::size_t position) const;
+  [[nodiscard, gnu::cold]] Float least_norm_squared(std::size_t position) const;
   /// For GLSL: runs another of its functions at the same points.
   void run_at(std::size_t position, const glsl::Routine& routine, Float* results);
 
