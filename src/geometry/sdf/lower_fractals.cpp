@@ -132,6 +132,7 @@ Bounds<double> sampled_bounds(const Hybrid& hybrid, SampleField sample) {
   constexpr double margin_share = 0.03;
   FieldCode field{.nodes = {{.kernel = hybrid}}, .whole = {.code = {0}}, .depth = 1};
   std::vector<Vec3<float>> points;
+  points.reserve(lines);
   for (int line = 0; line < lines; ++line)
     points.push_back(cast<float>(spiral_direction(line, lines)) * sqrt(hybrid.escape_squared));
   Bounds<double> bounds;

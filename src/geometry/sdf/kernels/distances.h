@@ -46,7 +46,7 @@ void iterate(int iterations, const auto* orbits, int packets, auto is_bounded, a
 void iterate_in_two_passes(const auto& fractal, const auto* orbits, int packets, auto is_bounded,
                            auto advance) {
   std::array<int, batch_packets> running;
-  std::iota(running.begin(), running.end(), 0);
+  std::ranges::iota(running, 0);
   std::array<Mask, batch_packets> bounded;
   std::array<decltype(fractal.begin_step(orbits[0])), batch_packets> begun;
   for (int iteration = 0, count = packets; iteration < fractal.iterations && count > 0; ++iteration) {

@@ -100,7 +100,7 @@ struct DoubleEvaluator::Workspace {
       const Double reach = largest(abs(each(points[i], [](const DoubleDual& x) { return x.value; })));
       values[i] =
           by_differences(points[i], least_relative_step * reach, [&](const auto& places, auto& found) {
-            distances(field, places.data(), found.data(), places.size());
+            this->distances(field, places.data(), found.data(), places.size());
           });
     }
   }

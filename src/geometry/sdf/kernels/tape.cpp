@@ -26,6 +26,12 @@ Interval estimated(Float value, Float margin, const Node& node) {
   return node.gain > 0 ? Interval{value - margin, value + room} : Interval{value - room, value + margin};
 }
 
+/// A zoom may see nothing but one speck at the rim of a region, which an estimate could just miss.
+float doubted_slope_of_fractal(const Node& node) {
+  constexpr float doubt_in_zoom = 2;
+  return node.local_slope * (node.doubles ? doubt_in_zoom : 1);
+}
+
 /// For an instruction whose value is from doubles, while its range was worked out in floats.
 Interval past_rounding(const Interval& range, Float value, Float radius, const Node& node) {
   const Float error = rounding_error * abs(value) + node.error + node.doubles->offset_error;
@@ -49,22 +55,34 @@ void Tape::link(Role role, std::size_t position) {
 }
 
 template <class K>
+Float Tape::primitive_value(const K& kernel, const Node& node, std::size_t position) {
+  if (node.doubles) {
+    if constexpr (Fractal<K>) notes_.push_back({position, splat(doubles_.least_norm_squared(position))});
+    return doubles_.value(position);
+  }
+  const Float3& center = frames_[frame_].center;
+  Float value;
+  if constexpr (Fractal<K>) {
+    Float nearest = vast;
+    run_orbits(kernel, node, &center, &value, 1,
+               [&](const Orbit<Float>& orbit) { nearest = min(nearest, orbit.norm_squared); });
+    notes_.push_back({position, splat(nearest)});
+  } else {
+    primitive_distances(kernel, node, &center, &value, 1);
+  }
+  return value;
+}
+
+template <class K>
 OCTARAY_INLINE_ALL Interval Tape::range_of(const K& kernel, const Node& node, std::size_t position) {
   link(role_of<K>, position);
   if constexpr (role_of<K> == Role::leave) --frame_;
   const auto& [center, radius] = frames_[frame_];
-  Float value = node.doubles ? doubles_.value(position) : 0.0F;
+  Float value;
+  if constexpr (role_of<K> == Role::primitive) value = primitive_value(kernel, node, position);
   if constexpr (Fractal<K>) {
-    Float nearest = node.doubles ? doubles_.least_norm_squared(position) : vast;
-    if (!node.doubles)
-      run_orbits(kernel, node, &center, &value, 1,
-                 [&](const Orbit<Float>& orbit) { nearest = min(nearest, orbit.norm_squared); });
-    notes_.push_back({position, splat(nearest)});
-    // A zoom may see nothing but one speck at the rim of a region, which an estimate could just miss.
-    constexpr float doubt_in_zoom = 2;
-    return estimated(value, radius * (node.local_slope * (node.doubles ? doubt_in_zoom : 1)), node);
+    return estimated(value, radius * doubted_slope_of_fractal(node), node);
   } else if constexpr (std::is_same_v<K, GlslField>) {
-    if (!node.doubles) primitive_distances(kernel, node, &center, &value, 1);
     const Float3& local = notes_.emplace_back(Note{position, node.to_local.point(center)}).value;
     // Its bound was only sampled, and a region that is wrongly found empty shows far more than a long step. A
     // high one hints at seams, where there is none. Only the distance to its fence is exact.
@@ -72,7 +90,6 @@ OCTARAY_INLINE_ALL Interval Tape::range_of(const K& kernel, const Node& node, st
     const Float over_fence = abs(value - kernel.fence.distance(local) * node.gain);
     return estimated(value, min(radius * doubted_slope, radius + over_fence), node);
   } else if constexpr (role_of<K> == Role::primitive) {
-    if (!node.doubles) primitive_distances(kernel, node, &center, &value, 1);
     return around(value, select(radius > 0.0F, radius * node.local_slope + node.error, 0.0F));
   } else if constexpr (role_of<K> == Role::combiner) {
     const Interval& first = ranges_[first_operand(position)];
