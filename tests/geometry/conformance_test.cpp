@@ -130,7 +130,7 @@ TEST_P(Conformance, DoublesAgreeWithFloats) {
                            length(doubles[i].gradient - gradient) < 0.01F * (1 + length(gradient));
       const bool is_on_same_side = (doubles[i].distance < 0) == (floats[i].distance < 0);
       // In doubles, a Mandelbulb has a closer estimate of the same surface.
-      alike += (node.yaml.starts_with("type: mandelbulb") ? is_on_same_side : is_same) ? 1 : 0;
+      if (node.yaml.starts_with("type: mandelbulb") ? is_on_same_side : is_same) ++alike;
     }
     // An orbit may magnify the rounding of floats.
     EXPECT_GE(alike, node.promise == ConformanceCase::estimate ? 95 : 100) << node.yaml;

@@ -25,7 +25,7 @@ TEST_P(GlslInDoubles, AgreesWithTheCompiledCode) {
   std::vector<Point> points(200);
   std::ranges::generate(points, [&] { return cast<float>(random.in_cube(3)); });
   std::vector<Vector> wide(points.size());
-  std::ranges::transform(points, wide.begin(), cast<double, float>);
+  std::ranges::transform(points, wide.begin(), [](const Point& p) { return cast<double>(p); });
   for (const std::string body : {
            "return min(p.x, p.y) * max(p.z, -p.x) / (4. + p.y) + trunc(p.x) + round(p.y) + abs(p.z) + iTime;",
            "return sin(p.x) + cos(9. * p.y) + acos(p.z / 3.) + atan(p.x, p.y) + exp(p.z / 3.) + log(4. + "
