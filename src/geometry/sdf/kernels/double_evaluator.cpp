@@ -95,7 +95,7 @@ struct DoubleEvaluator::Workspace {
   void fenced_values(const GlslField& field, const Double3* points, Double* values, int packets) {
     function_values(field, points, values, packets);
     const auto measure = [&](const auto& places, auto& found) {
-      function_values(field, places.data(), found.data(), places.size());
+      this->function_values(field, places.data(), found.data(), places.size());
     };
     for (int i = 0; i < packets; ++i)
       values[i] = fenced(field, values[i], points[i], field.fence.distance(points[i]), measure);
@@ -113,7 +113,7 @@ struct DoubleEvaluator::Workspace {
       const Double reach = largest(abs(each(points[i], [](const DoubleDual& x) { return x.value; })));
       values[i] =
           by_differences(field, points[i], least_relative_step * reach, [&](const auto& places, auto& found) {
-            fenced_values(field, places.data(), found.data(), places.size());
+            this->fenced_values(field, places.data(), found.data(), places.size());
           });
     }
   }

@@ -62,6 +62,8 @@ class Tape {
   void resize(const Program& program);
   void link(Role role, std::size_t position);
   template <class K>
+  Float primitive_value(const K& kernel, const Node& node, std::size_t position);
+  template <class K>
   Interval range_of(const K& kernel, const Node& node, std::size_t position);
 
   std::vector<Interval> ranges_;
