@@ -16,6 +16,7 @@ constexpr std::size_t probe_count = 1024;
 constexpr float landing_share = 1e-4F;
 constexpr float near_share = 0.01F;
 constexpr float smallest_size = 0.01F;
+constexpr float surely_near = 1e-3F;
 /// The slope is taken over these shares of that distance at first, and then of the last step. That hides
 /// the roughness of a fractal.
 constexpr float first_span_share = 0.02F;
@@ -29,6 +30,14 @@ constexpr std::size_t most_straight_steps = 100;
 constexpr std::size_t most_downhill_steps = 1000;
 constexpr std::size_t probe_patience = 40;
 constexpr float least_descent = 0.97F;
+
+float value_at(const glsl::Routine& function, const Vec3<float>& p) {
+  const std::array<float, std::size_t{3} * fewest_lanes> points{p.x, p.x, p.x, p.x, p.y, p.y,
+                                                                p.y, p.y, p.z, p.z, p.z, p.z};
+  std::array<float, fewest_lanes> values{};
+  function.run(points.data(), values.data(), 1);
+  return values[0];
+}
 
 /// Where the function stops being positive between two points.
 Vec3<float> crossing_between(const glsl::Routine& function, Vec3<float> outside, Vec3<float> inside) {
@@ -59,9 +68,8 @@ Vec3<float> in_cube(std::mt19937& random) {
 
 float SurfaceProbe::precision() const { return landing_share * (length(place) + smallest_size); }
 
-bool SurfaceProbe::is_at_surface() const {
-  return has_landed() ||
-         (end == End::lost && last.value < near_share * length(place) * min(last.slope, 1.0F));
+bool SurfaceProbe::is_near_surface() const {
+  return end == End::lost && last.value < near_share * length(place) * min(last.slope, 1.0F);
 }
 
 bool SurfaceProbe::step(const glsl::Routine& function) {
@@ -78,11 +86,19 @@ bool SurfaceProbe::step(const glsl::Routine& function) {
   const float slope = length(rise);
   const bool has_slope = slope > 0 && slope < vast;
   last = {place, value, slope};
-  if (value <= precision() * min(slope, 1.0F) || value <= 0) {
+  if (value <= 0) {
     end = value == 0 && slope == 0 ? End::on_zero : End::landed;
-    if (value <= 0 && !path.empty()) place = crossing_between(function, path.back().place, place);
-    if (value > 0 && has_slope) place = place - rise * (value / square(slope));
+    if (!path.empty()) place = crossing_between(function, path.back().place, place);
     return false;
+  }
+  if (has_slope && value <= precision() * min(slope, 1.0F)) {
+    // Far out, a level that the function keeps to may be below the precision.
+    const Point root = place - rise * (value / square(slope));
+    if (value < surely_near || value_at(function, root) < value / 2) {
+      end = End::landed;
+      place = root;
+      return false;
+    }
   }
   if (!has_slope && (!heading || !(value < vast))) {
     end = std::isnan(value) ? End::on_nan : slope == 0 ? End::on_plateau : End::lost;
@@ -132,11 +148,14 @@ void Survey::send_from(std::span<const Point> places) {
 }
 
 Bounds<float> Survey::found() const {
-  const float level = plateau();
   Bounds<float> box;
   for (const SurfaceProbe& probe : probes_) {
-    if (probe.has_landed() || (!probe.heading && probe.is_at_surface() && probe.last.value < level / 2))
-      box.include(probe.has_landed() ? probe.place : probe.last.place);
+    if (probe.has_landed()) box.include(probe.place);
+  }
+  // Far out, a level that the function keeps to would pass for near.
+  const float near = min(plateau() / 2, box.empty() ? vast : near_share * largest(box.size()));
+  for (const SurfaceProbe& probe : probes_) {
+    if (!probe.heading && probe.is_near_surface() && probe.last.value < near) box.include(probe.last.place);
   }
   return box;
 }
