@@ -13,8 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from final_frames import TARGETS, compare_shots
+from fractal_peer import ROWS as FRACTAL_ROWS, compare_fractals
 from mesh_figures import measure_meshes
 from motion_costs import ROWS as MOTION_ROWS, measure_motion
+from public_fields import compare_fields
 from renderers import Bench, NotInstalled, Run
 from shadertoy import Trial, compare_folder
 from workloads import Floats, Workload, blend, cloud, mandelbulb, marbles, two_spheres
@@ -109,14 +111,17 @@ def main() -> int:
     parser.add_argument("--repeat", type=int, default=15, help="take the best of this many runs")
     parser.add_argument("--shaders", type=Path, help="in place of the rows, each shader here", metavar="FOLDER")
     parser.add_argument("--media", type=Path, default=".", help="the textures of those shaders", metavar="FOLDER")
+    parser.add_argument("--fields", type=Path, help="in place of the rows, each sdf(vec3) here", metavar="FOLDER")
     parser.add_argument("--time", type=float, default=0, help="iTime for those shaders")
     parser.add_argument("--isa", default="avx2", help="octaray's instruction set; the targets are for 8 lanes")
     parser.add_argument("--shots", action="store_true", help="in place of the rows, final frames beside Cycles")
     parser.add_argument("--meshes", action="store_true", help="in place of the rows, meshing, loading and lettering")
     parser.add_argument("--motion", action="store_true", help="in place of the rows, blurred frames beside still ones")
+    parser.add_argument("--fractals", action="store_true", help="in place of the rows, zooms beside Mandelbulber")
     arguments = parser.parse_args()
     known = {row.name: row for row in rows(arguments.seed)}
     names = list(TARGETS) if arguments.shots else list(MOTION_ROWS) if arguments.motion else list(known)
+    names = list(FRACTAL_ROWS) if arguments.fractals else names
     if not set(arguments.names) <= set(names):
         parser.error(f"the rows are {', '.join(names)}")
 
@@ -127,8 +132,12 @@ def main() -> int:
             return 0 if compare_shots(bench, arguments.names, arguments.seed) else 1
         if arguments.motion:
             return 0 if measure_motion(bench, arguments.names, arguments.seed) else 1
+        if arguments.fractals:
+            return 0 if compare_fractals(bench, arguments.names) else 1
         if arguments.meshes:
             return 0 if measure_meshes(bench, arguments.seed) else 1
+        if arguments.fields:
+            return 0 if compare_fields(replace(bench, repeat=1, patience=600), arguments.fields) else 1
         if arguments.shaders:
             brief = replace(bench, repeat=min(bench.repeat, 2), patience=20)
             return 0 if compare_folder(brief, arguments.shaders, Trial(arguments.media, arguments.time)) else 1

@@ -34,10 +34,18 @@ void ObjectSet::add(std::span<const PlacedObject> moving_alike, const PlanContex
     std::unique_ptr<GeometryPlan> plan = plan_kind(moving_alike, context);
     if (plan->surfaces.empty()) continue;
     surfaces.insert(surfaces.end(), plan->surfaces.begin(), plan->surfaces.end());
-    subject.include(plan->subject);
+    subject.join(plan->subject);
+    light_reach = min(light_reach, plan->light_reach);
+    remarks.join(plan->remarks);
     fills_space = fills_space || plan->fills_space;
     parts_.push_back({std::move(plan), moving_alike.front().trajectory});
   }
+}
+
+double ObjectSet::zoomed_distance(const Vector& eye) const {
+  double least = infinity;
+  for (const Part& part : parts_) least = min(least, part.plan->zoomed_distance(eye));
+  return least;
 }
 
 std::shared_ptr<const Geometry> ObjectSet::build(const Vantage& vantage) const {

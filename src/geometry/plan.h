@@ -6,7 +6,9 @@
 
 #include "geometry/aggregate.h"
 #include "geometry/placed_object.h"
+#include "geometry/remarks.h"
 #include "geometry/sightline.h"
+#include "geometry/subject.h"
 #include "parallel/build_cache.h"
 #include "scene/scene_digest.h"
 
@@ -29,10 +31,14 @@ class GeometryPlan {
   virtual ~GeometryPlan() = default;
   /// Their hits number the surfaces from 0.
   [[nodiscard]] virtual std::vector<Member> build(const Vantage& vantage) const = 0;
+  /// From an eye that is very near a fractal or GLSL, about how far that is. Otherwise it is infinite.
+  [[nodiscard]] virtual double zoomed_distance(const Vector& /*eye*/) const { return infinity; }
 
   std::vector<Surface> surfaces;
-  Bounds<double> subject;    ///< Of all that has an end, for a default camera to frame.
-  bool fills_space = false;  ///< Whether it is endless all round, and so may hide the sky.
+  Subject subject;
+  bool fills_space = false;       ///< Whether it is endless all round, and so may hide the sky.
+  float light_reach = unlimited;  ///< See `MarchLimits::lets_sky_in`.
+  Remarks remarks;
 };
 
 struct PlanContext;
@@ -75,10 +81,14 @@ class ObjectSet {
 
   /// Its own space has the eye at the origin.
   [[nodiscard]] std::shared_ptr<const Geometry> build(const Vantage& vantage) const;
+  /// The least of its plans'.
+  [[nodiscard]] double zoomed_distance(const Vector& eye) const;
 
   std::vector<Surface> surfaces;
-  Bounds<double> subject;
+  Subject subject;
   bool fills_space = false;
+  float light_reach = unlimited;
+  Remarks remarks;
 
  private:
   struct Part {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,8 @@ class Routine {
   explicit Routine(std::shared_ptr<const Compiled> compiled);
 
   /// Takes the time and the uniforms from the scene and the source that it was compiled from, at any frame.
-  void set_frame(const Scene& scene, const GlslSource& source);
+  /// The settings are from a rehearsal of that frame.
+  void set_frame(const Scene& scene, const GlslSource& source, std::span<const std::uint32_t> settings = {});
   /// `owner` keeps the words, unless the caller does.
   void bind(std::uint32_t channel, const std::uint32_t* words, std::shared_ptr<const void> owner = {});
   /// Whether the code that is left reads this channel's texels.
@@ -38,6 +40,10 @@ class Routine {
   [[nodiscard]] const std::vector<std::uint32_t>& frame() const { return frame_; }
   /// What `Op::texel` reads for a channel.
   [[nodiscard]] const std::uint32_t* texels(std::uint32_t channel) const;
+  /// Throws the `SceneError` for a loop that does not end.
+  [[noreturn]] void fail_in_loop(int line) const;
+  /// Other code for a distance, which reads the same channels and no uniforms.
+  [[nodiscard]] Routine with_code(Code other) const;
 
  private:
   std::shared_ptr<const Compiled> compiled_;

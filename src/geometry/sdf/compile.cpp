@@ -8,7 +8,9 @@
 #include "geometry/limits.h"
 #include "geometry/sdf/compile_context.h"
 #include "geometry/sdf/flush_cuts.h"
+#include "geometry/sdf/lower_fractals.h"
 #include "geometry/sdf/remeasure.h"
+#include "geometry/sdf/zoom.h"
 #include "scene/material_traits.h"
 
 namespace octaray::sdf {
@@ -73,6 +75,10 @@ class Compiler {
     field_.spread = Spread::of(pieces_.size(), [this](std::size_t piece) { return pieces_[piece]; });
     field_.spread.bounds = extent.bounds;
     field_.whole.summarize(field_.nodes);
+    if (!extent.bounds.finite()) return;
+    // Other shapes have cut any endless GLSL to size.
+    field_.subject = {{}, field_.subject.view};
+    field_.light_reach = unlimited;
   }
 
   /// The context's surface, with the material and the name replaced by those that are not empty.
@@ -175,7 +181,8 @@ class Compiler {
           node.varies_surface = Fractal<K>;
         },
         node.kernel);
-    field_.to_local.push_back(node.role == Role::combiner ? Transform{} : inverse(context.to_frame));
+    field_.exact.push_back(
+        {node.role == Role::combiner ? Transform{} : inverse(context.to_frame), context.gain});
     field_.nodes.push_back(std::move(node));
     return static_cast<std::uint32_t>(field_.nodes.size() - 1);
   }
@@ -210,10 +217,56 @@ class Compiler {
     return add_primitive(lower(form), std::is_same_v<Form, shape::Sphere>, above);
   }
 
+  Extent add_form(const shape::Hybrid& form, const Context& above) {
+    const Primitive hybrid = lower(form, compilation_.context.kernels.fields.sample);
+    if (hybrid.bounds.empty()) above.fail("this hybrid is empty: its formulas send every point away");
+    return add_primitive(hybrid, false, above);
+  }
+
+  void remark_on(const GlslShape& shape, const shape::Glsl& form, const Context& context) {
+    const auto placed = [&](const std::string& text) {
+      return SceneError(context.shape->location, text).what() + std::string();
+    };
+    if (!shape.least_value || context.is_morphed || *shape.least_value * context.scale() < context.reach) {
+      field_.remarks.findings.insert(placed(shape.findings));
+      return;
+    }
+    const std::string cause = fmt::format("no surface was found: '{}' is never below {:.3g}{}", form.function,
+                                          *shape.least_value, form.bounds.empty() ? "" : " in its bounds");
+    if (context.depth == 1 && compilation_.scene.objects.size() == 1 && !shape.is_animated)
+      context.fail(cause);
+    field_.remarks.warnings.insert(placed(cause));
+  }
+
+  void take_outlook(const GlslShape& shape, const shape::Glsl& form, const Context& context) {
+    field_.light_reach = min(field_.light_reach, shape.light_reach < unlimited
+                                                     ? shape.light_reach * static_cast<float>(context.scale())
+                                                     : unlimited);
+    field_.plateau = min(field_.plateau,
+                         shape.plateau < vast ? shape.plateau * static_cast<float>(context.scale()) : vast);
+    if (context.is_warped()) return;
+    Subject subject = shape.subject;
+    if (!subject.empty()) subject = {transformed(context.to_frame, subject)};
+    if (auto& view = subject.view) {
+      const Vector ahead = context.to_frame.vector(view->direction * view->distance);
+      *view = {context.to_frame.point(view->position),
+               normalize(ahead),
+               context.to_frame.vector(view->up),
+               length(ahead),
+               view->fov,
+               view->is_preferred};
+    }
+    if (subject.view && context.depth > 1 && !form.camera.value_or(false)) subject.view->is_preferred = false;
+    field_.subject.join(subject);
+  }
+
   Extent add_form(const shape::Glsl& form, Context context) {
-    const GlslShape& shape =
-        compilation_.glsl.try_emplace(&form, compilation_.scene, form, compilation_.context.kernels.lanes)
-            .first->second;
+    const GlslShape& shape = compilation_.glsl
+                                 .try_emplace(&form, compilation_.scene, form, context.shape->location,
+                                              compilation_.context.kernels.lanes)
+                                 .first->second;
+    remark_on(shape, form, context);
+    take_outlook(shape, form, context);
     const auto surface_for = [&](const std::string& material) {
       return refine(context, material, {}, !form.color.empty());
     };
@@ -226,10 +279,12 @@ class Compiler {
       field_.surfaces[surface].has_body |= !context.trims;
     }
     context.surface = own;
-    const Extent extent = add_primitive({.kernel = GlslField{shape.functions, Fence(shape.bounds), materials},
-                                         .bounds = shape.bounds,
-                                         .lipschitz = shape.lipschitz},
-                                        false, context);
+    const float reach = context.is_morphed ? vast : static_cast<float>(context.reach / context.scale());
+    const Extent extent =
+        add_primitive({.kernel = GlslField{shape.functions, Fence(shape.bounds), reach, materials},
+                       .bounds = shape.bounds,
+                       .lipschitz = shape.lipschitz},
+                      false, context);
     field_.nodes.back().varies_surface = !form.color.empty() || !materials->empty();
     return extent;
   }
@@ -254,6 +309,8 @@ class Compiler {
                                                    : define(about_nearest_period(primitive), std::identity(),
                                                             context, primitive.lipschitz),
                       context);
+    field_.exact.back().slab = primitive.exact_slab;
+    if (!field_.zoomable && is_zoomable(node.kernel)) field_.zoomable = context.shape->location;
     node.local_slope = static_cast<float>(primitive.lipschitz);
     node.cost = static_cast<std::uint16_t>(node.cost + primitive.extra_cost);
     node.convex = primitive.convex && context.gain > 0;
@@ -280,10 +337,10 @@ class Compiler {
     if (count == 1) return add_operand(0, context);
     const double width = (smooth + chamfer) * context.scale();
     const bool intersects = (operation == Boolean::unite) == (context.gain < 0);
-    const std::uint32_t join = define(Join{{static_cast<float>(width), chamfer > 0 ? 0.5F : 0.0F,
-                                            smooth > 0 ? static_cast<float>(0.25 / width) : 0.0F},
-                                           intersects},
-                                      context, 0);
+    const Bulge<double> bulge{width, chamfer > 0 ? 0.5 : 0, smooth > 0 ? 0.25 / width : 0};
+    const Bulge<float> rounded{static_cast<float>(bulge.width), static_cast<float>(bulge.linear),
+                               static_cast<float>(bulge.quadratic)};
+    const std::uint32_t join = define(Join{rounded, intersects, bulge}, context, 0);
     field_.nodes[join].convex = intersects;
     field_.nodes[join].finest_detail = static_cast<float>(smooth * context.scale());
     if (width == 0) field_.nodes[join].seam = intersects != context.is_flipped ? Seam::outside : Seam::inside;
@@ -412,7 +469,7 @@ class Compiler {
   }
 
   Extent inflate(const shape::Operator& parent, double by, bool hollow, const Context& context) {
-    const Inflate kernel{static_cast<float>(by * context.scale()), hollow};
+    const Inflate kernel{static_cast<float>(by * context.scale()), hollow, by * context.scale()};
     return modify<Inflate>(
         parent, [kernel](const Vector& anchor) { return Recentered<Inflate>{kernel, anchor}; }, 0, context);
   }

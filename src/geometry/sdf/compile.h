@@ -10,6 +10,7 @@
 #include "geometry/sdf/field_kernels.h"
 #include "geometry/sdf/field_surfaces.h"
 #include "geometry/sdf/freeform/freeform_shapes.h"
+#include "geometry/sdf/glsl/glsl_shape.h"
 #include "geometry/sdf/substances.h"
 #include "octaray/scene.h"
 
@@ -27,12 +28,16 @@ namespace sdf {
 /// it. Its nodes lack all that depends on the anchor, which `UnitedField` works out from the exact values
 /// here.
 struct CompiledField : FieldCode {
-  std::vector<Transform> to_local{};  ///< For each node.
+  std::vector<DoubleNode> exact{};  ///< For each node.
+  /// Where the first of its shapes that has detail at any scale was written, if there is one.
+  std::optional<Location> zoomable{};
   std::map<std::uint32_t, Recenter<Kernel>> recenters{};
   FieldSurfaces surfaces{};
   Transform texture_frame{};  ///< To the scene, from the space of its `TexturePoint`s.
   Spread spread{};
   double volume = 0;
+  Subject subject{};  ///< Of GLSL that cannot be framed by its bounds.
+  Remarks remarks{};
   std::vector<std::shared_ptr<const void>> cached{};  ///< Held so that the cache keeps them.
   Fill fill = Fill::opaque;
   /// If it is not opaque: for each surface, the one whose material is behind it.
