@@ -143,6 +143,11 @@ bool Routine::reads(std::uint32_t channel) const {
   });
 }
 
+void Routine::fail_in_loop(int line) const {
+  compiled_->parsed->fail({line, fmt::format("this loop, or one around it, has not ended after {} operations",
+                                             compiled_->most_operations)});
+}
+
 Routine Routine::with_code(Code other) const {
   // Its lanes need different parts, and all wait for each.
   constexpr std::size_t most_registers = 2;
@@ -167,11 +172,7 @@ void Routine::run(const float* inputs, float* outputs, int packets, const std::a
       const int line = version.function()(inputs, outputs, frame_.data(), memory.data(),
                                           cancel != nullptr ? cancel : &never);
       if (line != 0 && cancel != nullptr && *cancel) throw Cancelled();
-      if (line != 0) {
-        compiled.parsed->fail(
-            {line, fmt::format("this loop, or one around it, has not ended after {} operations",
-                               compiled.most_operations)});
-      }
+      if (line != 0) fail_in_loop(line);
       inputs += registers * compiled.code.input_count * compiled.lanes;
       outputs += registers * compiled.code.outputs.size() * compiled.lanes;
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "geometry/geometry.h"
 #include "geometry/kernels/ray.h"
 #include "geometry/sdf/united_field.h"
@@ -25,7 +27,7 @@ struct FieldView {
         eye(from.position),
         max_distance(limits.max_distance),
         patches(limits.patch_settings()),
-        eye_error_(0.5F * rounding_error * largest(abs(eye))),
+        eye_error_(max(0.5F * rounding_error * largest(abs(eye)), least_in_doubles * zoomed_size(field))),
         distinct_tolerance_(limits.tolerance.at(distinct_reach * limits.scene_scale)) {
     // The tree's own bounds leave room for the coarsest eye, and each step across that room costs.
     const Bounds<double>& ending = field.bounds.finite() ? field.bounds : field.core;
@@ -35,8 +37,8 @@ struct FieldView {
     longest_ray = min(max_distance, 2 * (length(bounds.reach()) + length(eye)));
     if (max_distance < unlimited || field.bounds.finite()) return;
     const double core_reach = field.core.empty() ? 0 : length(field.core.reach()) + length(eye);
-    longest_ray = max_distance =
-        static_cast<float>(min(endless_reach * limits.scene_scale + 2 * core_reach, double{unlimited}));
+    longest_ray = max_distance = static_cast<float>(
+        min(endless_reach * max(limits.scene_scale, zoomed_size(field)) + 2 * core_reach, double{unlimited}));
     // Rays would land on a plateau where the tolerance has grown to its height.
     const float before_plateau = (field.plateau / 2 - limits.tolerance.base) / limits.tolerance.rate;
     longest_ray = max_distance = min(max_distance, max(before_plateau, distinct_reach * limits.scene_scale));
@@ -64,6 +66,14 @@ struct FieldView {
   Bounds<float> bounds;
 
  private:
+  /// As a share of the size of the coordinates. With less, a ray could slip between the doubles that are on a
+  /// fractal's dust.
+  static constexpr float least_in_doubles = 0.25 * std::numeric_limits<double>::epsilon();
+
+  static float zoomed_size(const UnitedField& field) {
+    return field.whole.in_doubles ? static_cast<float>(field.coordinate_size) : 0;
+  }
+
   float eye_error_;
   float distinct_tolerance_;
 };

@@ -65,10 +65,32 @@ void glsl_values(const GlslField::Functions& functions, const Float3* points, Fl
   for (int i = 0; i < packets; ++i) values[i] = functions.reading.as_number(values[i]);
 }
 
-/// As the reading and the fence make them, except that what is 0 inside stays so.
+/// What the reading and the fence make of a `value`, at a point that is `outside` the fence by so much. What
+/// is 0 inside stays so. `measure(places, values)` gives the function's values for an array.
+template <class F>
+F fenced(const GlslField& field, F value, const Vec3<F>& p, const F& outside, auto measure) {
+  const Reading& reading = field.functions->reading;
+  if (reading.longest_step > 0) [[unlikely]] {
+    const float span = reading.span();
+    const std::array<Vec3<F>, 3> places{p + Vec3<float>{span, 0, 0}, p + Vec3<float>{0, span, 0},
+                                        p + Vec3<float>{0, 0, span}};
+    std::array<F, 3> beside;
+    measure(places, beside);
+    value = reading.over_slope(value, Vec3<F>{beside[0], beside[1], beside[2]});
+  }
+  return field.fence.limited(value, p, outside);
+}
+
+/// Makes negative what is 0 inside.
+template <class F>
+void fill_insides(const GlslField& field, const Vec3<F>* points, F* distances, int packets) {
+  const Reading& reading = field.functions->reading;
+  for (int i = 0; i < packets && reading.for_zero < 0; ++i)
+    distances[i] = max(reading.with_inside(distances[i]), field.fence.distance(points[i]));
+}
+
 template <int most>
 void fenced_values(const GlslField& field, const Float3* points, Float* distances, int packets) {
-  const Reading& reading = field.functions->reading;
   std::array<Float3, most> near;
   std::array<int, most> near_packets;
   int count = 0;
@@ -80,26 +102,18 @@ void fenced_values(const GlslField& field, const Float3* points, Float* distance
   }
   std::array<Float, most> values;
   glsl_values<most>(*field.functions, near.data(), values.data(), count);
-  for (int i = 0; i < count; ++i) {
-    if (reading.longest_step > 0) [[unlikely]] {
-      const float span = reading.span();
-      const std::array<Float3, 3> places{near[i] + Vec3<float>{span, 0, 0}, near[i] + Vec3<float>{0, span, 0},
-                                         near[i] + Vec3<float>{0, 0, span}};
-      std::array<Float, 3> beside;
-      glsl_values<3>(*field.functions, places.data(), beside.data(), 3);
-      values[i] = reading.over_slope(values[i], Float3{beside[0], beside[1], beside[2]});
-    }
-    distances[near_packets[i]] = field.fence.limited(values[i], near[i], distances[near_packets[i]]);
-  }
+  const auto measure = [&](const auto& places, auto& found) {
+    glsl_values<3>(*field.functions, places.data(), found.data(), 3);
+  };
+  for (int i = 0; i < count; ++i)
+    distances[near_packets[i]] = fenced(field, values[i], near[i], distances[near_packets[i]], measure);
 }
 
 /// In the field's own space, for at most `most` packets.
 template <int most>
 void glsl_distances(const GlslField& field, const Float3* points, Float* distances, int packets) {
   fenced_values<most>(field, points, distances, packets);
-  const Reading& reading = field.functions->reading;
-  for (int i = 0; i < packets && reading.for_zero < 0; ++i)
-    distances[i] = max(reading.with_inside(distances[i]), field.fence.distance(points[i]));
+  fill_insides(field, points, distances, packets);
 }
 
 /// The same for a field with shortcuts, where a value beyond its `reach` need only be no further from 0 than
@@ -141,37 +155,50 @@ void glsl_steps(const GlslField& field, const Shortcuts& shortcuts, const Float3
                 reinterpret_cast<const float*>(values.data()) + i, sizeof(float));
 }
 
-struct SlopedValue {
-  Float value;
-  Float3 slope;
-};
-
-/// From differences over a tetrahedron, as in the shaders that such functions are from.
-inline SlopedValue glsl_slope(const GlslField& field, const Float3& middle, Float step) {
+/// From differences over a tetrahedron, as in the shaders that such functions are from. `measure(places,
+/// values)` gives the fenced values for an array.
+template <class V>
+DualOf<V> glsl_slope(const Vec3<V>& middle, const V& step, auto measure) {
   static constexpr std::array<Vec3<float>, 4> corners{{{1, -1, -1}, {-1, -1, 1}, {-1, 1, -1}, {1, 1, 1}}};
-  std::array<Float3, corners.size() + 1> places{};
+  std::array<Vec3<V>, corners.size() + 1> places{};
   places.back() = middle;
   for (std::size_t k = 0; k < corners.size(); ++k) places[k] = middle + corners[k] * step;
-  std::array<Float, places.size()> values;
-  fenced_values<places.size()>(field, places.data(), values.data(), places.size());
-  Float3 slope = splat<Float>(0.0F);
+  std::array<V, places.size()> values;
+  measure(places, values);
+  Vec3<V> slope = splat<V>(0.0F);
   for (std::size_t k = 0; k < corners.size(); ++k) slope = slope + corners[k] * (values[k] * 0.25F / step);
   return {values.back(), slope};
 }
 
+/// They span the unit that the gradient is measured in, or `least_step`.
+template <class V>
+DualOf<V> by_differences(const GlslField& field, const Vec3<DualOf<V>>& point, const V& least_step,
+                         auto measure) {
+  const auto& [x, y, z] = point;
+  const Vec3<V> middle{x.value, y.value, z.value};
+  const V step = max(length(x.gradient), least_step);
+  auto [value, slope] = glsl_slope(middle, step, measure);
+  // The corners that are inside tell nothing, so a second tetrahedron stands clear of the surface.
+  if (field.functions->reading.for_zero < 0)
+    slope = glsl_slope(middle + slope * (2.0F * step / max(length(slope), tiny)), step, measure).gradient;
+  return {value, x.gradient * slope.x + y.gradient * slope.y + z.gradient * slope.z};
+}
+
 template <int most>
 void glsl_distances(const GlslField& field, const Vec3<Dual>* points, Dual* distances, int packets) {
+  // A step spans enough floats for the differences to be smooth, unless that would blur more than about a
+  // pixel, as it does on the way into a zoom.
+  constexpr float smooth_relative_step = 5e-5F;
+  constexpr float least_relative_step = 3e-6F;
+  constexpr float units_in_pixel = 4;
   for (int i = 0; i < packets; ++i) {
-    const auto& [x, y, z] = points[i];
-    const Float3 middle{x.value, y.value, z.value};
-    // It spans the unit that the gradient is measured in, but enough floats for the differences to be smooth.
-    constexpr float least_relative_step = 5e-5F;
-    const Float step = max(length(x.gradient), least_relative_step * largest(abs(middle)));
-    auto [value, slope] = glsl_slope(field, middle, step);
-    // The corners that are inside tell nothing, so a second tetrahedron stands clear of the surface.
-    if (field.functions->reading.for_zero < 0)
-      slope = glsl_slope(field, middle + slope * (2.0F * step / max(length(slope), tiny)), step).slope;
-    distances[i] = {value, x.gradient * slope.x + y.gradient * slope.y + z.gradient * slope.z};
+    const Float reach = largest(abs(each(points[i], [](const Dual& x) { return x.value; })));
+    const Float step = clamp(units_in_pixel * length(points[i].x.gradient), least_relative_step * reach,
+                             smooth_relative_step * reach);
+    distances[i] = by_differences(
+        field, points[i], step, [&]<std::size_t size>(const std::array<Float3, size>& places, auto& values) {
+          fenced_values<size>(field, places.data(), values.data(), size);
+        });
   }
 }
 
