@@ -13,9 +13,9 @@ constexpr Vec3<int> audio_size{512, 2, 1};
 
 /// For a channel with no file. The second row of audio is its wave, which rests half way up.
 std::shared_ptr<const Texels> idle_texels(ChannelType type) {
-  const Vec3<int> size = type == ChannelType::keyboard ? keyboard_size
-                         : type == ChannelType::audio  ? audio_size
-                                                       : splat(1);
+  Vec3<int> size = splat(1);
+  if (type == ChannelType::keyboard) size = keyboard_size;
+  if (type == ChannelType::audio) size = audio_size;
   return std::make_shared<Texels>(
       Texels::generate(TexelLayout::Shape::flat, size, Depth::uint8, [&](int /*x*/, int y, int /*layer*/) {
         return Rgba<float>{type == ChannelType::audio && y == 1 ? 0.5F : 0, 0, 0, 1};

@@ -28,12 +28,20 @@ constexpr std::string_view unfolded_functions =
     "unpackUnorm2x16"
     " packHalf2x16 unpackHalf2x16 ";
 
+std::vector<std::string_view> tokens_of(std::string_view text) {
+  std::vector<std::string_view> tokens;
+  for (; !text.empty(); text.remove_prefix(tokens.back().size())) tokens.push_back(first_token(text));
+  return tokens;
+}
+
+bool follows_a_type(std::string_view last) {
+  return is_in_word(last.front()) && last != "return" && last != "else";
+}
+
 }  // namespace
 
 std::string with_webgl_declarations(const std::string& text) {
-  std::vector<std::string_view> tokens;
-  for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(tokens.back().size()))
-    tokens.push_back(first_token(rest));
+  std::vector<std::string_view> tokens = tokens_of(text);
   std::set<std::string_view> renamed;
   std::set<std::string_view> variables;
   std::string_view last = ";";
@@ -43,9 +51,7 @@ std::string with_webgl_declarations(const std::string& text) {
   for (std::string_view& token : tokens) {
     if (token == " " || token == "\n") continue;
     const bool is_word = is_in_word(token.front());
-    if (is_word && is_in_word(last.front()) && last != "return" && last != "else" &&
-        is_among(desktop_names, token))
-      renamed.insert(token);
+    if (follows_a_type(last) && is_among(desktop_names, token)) renamed.insert(token);
     if (token == "const") qualifier = &token;
     if (token == "=" && qualifier != nullptr) declared.push_back(last);
     if (is_word && !declared.empty() && last != "." &&

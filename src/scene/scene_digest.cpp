@@ -1,5 +1,6 @@
 #include "scene/scene_digest.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <tuple>
 
@@ -158,7 +159,13 @@ std::uint64_t SceneDigests::of(const Material& material) {
 }
 
 std::uint64_t SceneDigests::of_history(int last_frame) {
-  if (!scene_.shader || scene_.shader->buffers.empty() || !scene_.animate) return 0;
+  // Over eleven hours at 24 frames a second.
+  constexpr int longest_history = 1'000'000;
+  if (!scene_.shader || scene_.shader->buffers.empty()) return 0;
+  if (last_frame > longest_history)
+    throw SceneError({scene_.file},
+                     fmt::format("a shader with buffers has at most {} frames", longest_history));
+  if (!scene_.animate) return 0;
   Scene earlier = scene_;
   earlier.subframe = 0;
   Visitor visitor(*this);

@@ -106,6 +106,7 @@ void ShaderBuffers::run_frame(const Scene& scene, const std::atomic<bool>* cance
 int ShaderBuffers::advance(const Scene& scene, const std::atomic<bool>* cancel) const {
   const int wanted = scene.image.frame;
   SceneDigests digests(scene);
+  const std::uint64_t history = digests.of_history(wanted);
   const int first = has_feedback_ ? std::min(wanted, 1) : wanted;
   const bool goes_on = frame_ && *frame_ <= wanted && (*frame_ >= first || !has_feedback_) &&
                        history_ == digests.of_history(*frame_);
@@ -123,7 +124,7 @@ int ShaderBuffers::advance(const Scene& scene, const std::atomic<bool>* cancel) 
     run_frame(current, cancel);
   }
   frame_ = wanted;
-  history_ = digests.of_history(wanted);
+  history_ = history;
   return wanted + 1 - next;
 }
 

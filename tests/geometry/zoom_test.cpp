@@ -138,6 +138,7 @@ Agreement agreement_at(const Probe& probe, const ZoomCase& zoom, double depth) {
 
   // From well before each hit, in any direction.
   std::vector<Ray> onward;
+  onward.reserve(rays.size());
   for (std::size_t i = 0; i < rays.size(); ++i) {
     onward.push_back({rays[i].direction * min(0.9F * hits[i].t, static_cast<float>(depth)),
                       cast<float>(random.direction()), far});

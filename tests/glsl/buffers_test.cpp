@@ -137,6 +137,8 @@ TEST(ShaderBuffers, ThatDoNotFitAreRefusedBeforeAnyWork) {
   EXPECT_THAT(
       error_from([] { check(parse_scene(drifting(), "s.yaml", {{"image.size", "[65536, 65536]"}})); }),
       HasSubstr("too large for a shader's buffers"));
+  EXPECT_THAT(error_from([] { draw(drifting(), {{"image.frame", "2000000000"}}); }),
+              HasSubstr("at most 1000000 frames"));
 }
 
 TEST(ShaderBuffers, ErrorsNameThePassAndItsLimitsHold) {

@@ -50,7 +50,8 @@ Rgba<float> FontSheet::texel(int x, int y) const {
   Vec2<float> nearest{};
   float least = square(cell);
   int winding = 0;
-  for (const auto& [from, to] : outlines_[static_cast<std::size_t>(y / cell * 16 + x / cell)]) {
+  const int letter = y / cell * 16 + x / cell;
+  for (const auto& [from, to] : outlines_[static_cast<std::size_t>(letter)]) {
     const Vec2 along{to.x - from.x, to.y - from.y};
     const Vec2 offset{p.x - from.x, p.y - from.y};
     const float share =

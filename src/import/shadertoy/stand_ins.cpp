@@ -155,11 +155,9 @@ Texels stand_in_for(std::string_view file, const TexelUse& use) {
   const bool is_volume = use.type == ChannelType::volume;
   const std::optional<FontSheet> letters =
       stock.kind == font ? std::optional<FontSheet>(std::in_place) : std::nullopt;
-  return texels_from({stock.size.x, stock.size.y,
-                      is_cube     ? 6
-                      : is_volume ? stock.size.x
-                                  : 1},
-                     true, use, [&](int x, int y, int layer) {
+  const int depth = is_volume ? stock.size.x : 1;
+  return texels_from({stock.size.x, stock.size.y, is_cube ? 6 : depth}, true, use,
+                     [&](int x, int y, int layer) {
                        switch (stock.kind) {
                          case noise:
                          case grey_noise: return noise_texel(stock, is_volume, x, y, layer);

@@ -60,11 +60,10 @@ Texels texels_from(Vec3<int> size, bool is_exact_in_bytes, const TexelUse& use,
     throw Error(fmt::format("a channel may have at most {} texels", most_channel_texels));
   const bool is_cube = use.type == ChannelType::cube_map;
   using enum TexelLayout::Shape;
+  const TexelLayout::Shape plain = use.type == ChannelType::volume ? volume : flat;
   return Texels::generate(
-      is_cube                           ? cube
-      : use.type == ChannelType::volume ? volume
-                                        : flat,
-      size, is_exact_in_bytes && !use.decodes ? TexelFormat::Depth::uint8 : TexelFormat::Depth::single,
+      is_cube ? cube : plain, size,
+      is_exact_in_bytes && !use.decodes ? TexelFormat::Depth::uint8 : TexelFormat::Depth::single,
       [&](int x, int y, int layer) {
         // Upside down, the top and the bottom change places too.
         const bool is_turned = is_cube && use.flips;

@@ -41,6 +41,16 @@ const ToyJson& only_shader(const ToyJson& root) {
   return one.contains("Shader") ? one["Shader"] : one;
 }
 
+ShaderChannel channel_with(const ToyJson& sampler) {
+  const std::string filter = word(sampler, {"filter"});
+  const std::string wrap = word(sampler, {"wrap"});
+  ShaderChannel channel;
+  if (!filter.empty()) channel.filter = filter == "linear" ? ChannelFilter::linear : ChannelFilter::nearest;
+  if (filter == "mipmap") channel.filter = ChannelFilter::mipmap;
+  if (!wrap.empty()) channel.wrap = wrap == "repeat" ? ChannelWrap::repeat : ChannelWrap::clamp;
+  return channel;
+}
+
 class ToyReader {
  public:
   explicit ToyReader(std::string file) : file_(std::move(file)) {}
@@ -97,15 +107,8 @@ class ToyReader {
     const std::string id = word(json, {"id"});
     const std::string path = word(json, {"src", "filepath"});
     const ToyJson& sampler = member(json, {"sampler"});
-    Toy::Input input;
+    Toy::Input input{channel_with(sampler)};
     ShaderChannel& channel = input.channel;
-    const std::string filter = word(sampler, {"filter"});
-    const std::string wrap = word(sampler, {"wrap"});
-    if (!filter.empty())
-      channel.filter = filter == "mipmap"   ? ChannelFilter::mipmap
-                       : filter == "linear" ? ChannelFilter::linear
-                                            : ChannelFilter::nearest;
-    if (!wrap.empty()) channel.wrap = wrap == "repeat" ? ChannelWrap::repeat : ChannelWrap::clamp;
     if (type == "buffer" || (type == "cubemap" && buffer_with_id(id) == BufferName::cube)) {
       channel.buffer = type == "buffer" && by_output_.contains(id) ? by_output_.at(id) : buffer_with_id(id);
     } else if (type == "keyboard") {
@@ -113,9 +116,8 @@ class ToyReader {
     } else if (type == "music" || type == "musicstream" || type == "mic") {
       channel.type = ChannelType::audio;
     } else {
-      channel.type = type == "cubemap"  ? ChannelType::cube_map
-                     : type == "volume" ? ChannelType::volume
-                                        : ChannelType::image;
+      if (type == "cubemap") channel.type = ChannelType::cube_map;
+      if (type == "volume") channel.type = ChannelType::volume;
       if (sampler.contains("vflip")) channel.flip = word(sampler, {"vflip"}) == "true";
       channel.srgb = word(sampler, {"srgb"}) == "true";
       input.media = path.substr(path.find_last_of("/\\") + 1);

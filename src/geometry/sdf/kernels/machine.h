@@ -27,7 +27,6 @@ struct Machine {
       if (is_for_steps && kernel.functions->shortcuts)
         return take_shortcuts(kernel, *kernel.functions->shortcuts, node);
     }
-    const auto& place = place_of<F>(node);
     if constexpr (role_of<K> == Role::primitive) {
       primitive_distances(kernel, node, points->data(), (free_values++)->data(), count);
     } else if constexpr (role_of<K> == Role::combiner) {
@@ -39,19 +38,26 @@ struct Machine {
       }
       for (int i = 0; i < count; ++i) first[i] = combiner.combine(first[i], second[i]);
     } else if constexpr (role_of<K> == Role::enter) {
-      const auto& outer = *points;
-      auto& inner = *++points;
-      for (int i = 0; i < count; ++i) inner[i] = kernel.warp.map(place.to_local.point(outer[i]));
-      if constexpr (std::is_same_v<K, Enter<Mirror>>) {
-        for (int i = 0; i < count && node.seam != Seam::none; ++i)
-          inner[i] =
-              kernel.warp.off_seams(inner[i], seam_rooms[i] * (1 / (node.scene_units * abs(node.gain))));
-      }
+      enter(kernel, node);
     } else {
       if constexpr (role_of<K> == Role::leave) --points;
+      const auto& place = place_of<F>(node);
       auto& values = free_values[-1];
       for (int i = 0; i < count; ++i)
         values[i] = adjusted(kernel, values[i], place.to_local.point((*points)[i])) * place.gain;
+    }
+  }
+
+  template <class K>
+  [[gnu::always_inline]] void enter(const K& kernel, const Node& node) {
+    const int count = packets;
+    const auto& place = place_of<F>(node);
+    const auto& outer = *points;
+    auto& inner = *++points;
+    for (int i = 0; i < count; ++i) inner[i] = kernel.warp.map(place.to_local.point(outer[i]));
+    if constexpr (std::is_same_v<K, Enter<Mirror>>) {
+      for (int i = 0; i < count && node.seam != Seam::none; ++i)
+        inner[i] = kernel.warp.off_seams(inner[i], seam_rooms[i] * (1 / (node.scene_units * abs(node.gain))));
     }
   }
 
