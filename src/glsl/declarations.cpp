@@ -28,7 +28,7 @@ constexpr std::string_view unfolded_functions =
     "unpackUnorm2x16"
     " packHalf2x16 unpackHalf2x16 ";
 
-std::vector<std::string_view> tokens_of(std::string_view text) {
+std::vector<std::string_view> tokens_and_spaces(std::string_view text) {
   std::vector<std::string_view> tokens;
   for (; !text.empty(); text.remove_prefix(tokens.back().size())) tokens.push_back(first_token(text));
   return tokens;
@@ -41,7 +41,7 @@ bool follows_a_type(std::string_view last) {
 }  // namespace
 
 std::string with_webgl_declarations(const std::string& text) {
-  std::vector<std::string_view> tokens = tokens_of(text);
+  std::vector<std::string_view> tokens = tokens_and_spaces(text);
   std::set<std::string_view> renamed;
   std::set<std::string_view> variables;
   std::string_view last = ";";
