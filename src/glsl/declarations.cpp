@@ -34,6 +34,13 @@ std::vector<std::string_view> tokens_and_spaces(std::string_view text) {
   return tokens;
 }
 
+std::string joined_and_renamed(const std::vector<std::string_view>& tokens,
+                               const std::set<std::string_view>& renamed) {
+  std::string text;
+  for (const std::string_view token : tokens) text.append(token).append(renamed.contains(token) ? "_" : "");
+  return text;
+}
+
 bool follows_a_type(std::string_view last) {
   return is_in_word(last.front()) && last != "return" && last != "else";
 }
@@ -64,10 +71,7 @@ std::string with_webgl_declarations(const std::string& text) {
     }
     last = token;
   }
-  std::string changed;
-  for (const std::string_view token : tokens)
-    changed.append(token).append(renamed.contains(token) ? "_" : "");
-  return changed;
+  return joined_and_renamed(tokens, renamed);
 }
 
 }  // namespace octaray::glsl
