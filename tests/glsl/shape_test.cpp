@@ -40,6 +40,24 @@ TEST_P(GlslShapes, BlendsAndScattersLikeTheBuiltInShape) {
   EXPECT_NEAR(brightness(own) / brightness(built_in), 1, 0.003);
 }
 
+TEST_P(GlslShapes, SamplesThatShareTheirStepsStillFindWhatIsThinnerThanAPixel) {
+  // A pixel is 1/16 wide, and the ring is a quarter of that.
+  constexpr double thickness = 1.0 / 64;
+  const std::string ring = scene_with(
+      glsl_shape("float map(vec3 p) { return length(vec2(length(p.xy) - 1.5, p.z)) - 1. / 128.; }"));
+  for (const char* camera :
+       {"{position: [0, 0, 4], type: orthographic, height: 4}", "{position: [0, 0, 40], fov: 5.7248}",
+        "{position: [0, 0, 40], fov: 5.7248, aperture: 0.2}"}) {
+    const Picture picture = draw(ring, {{"camera", camera},
+                                        {"image.samples", "32"},
+                                        {"image.transparent", "true"},
+                                        {"march.epsilon", "1e-5"}});
+    double area = 0;
+    for_each_pixel(picture.frame.window, [&](int x, int y) { area += picture.at(x, y, 3) / 256; });
+    EXPECT_NEAR(area / (2 * pi * 1.5 * thickness), 1, 0.03) << camera;
+  }
+}
+
 TEST(GlslFields, HasNoHolesWhereTheFunctionOverstatesTheDistance) {
   for (const auto& [distance, built_in] :
        {std::pair{"5. * (length(vec2(length(p.xz) - 1., p.y)) - 0.05)", "{type: torus, minor_radius: 0.05}"},

@@ -18,6 +18,18 @@ float gradient_unit(const FieldCode& field) {
   return field.whole.has_glsl ? unit_for_glsl : 1;
 }
 
+/// Whether the cones of two blocks are much the same at `t`, as those of two samples of the same pixels are.
+bool are_alike(const Query& query, std::size_t block, std::size_t other, float t) {
+  const auto cone_of = [&](std::size_t number) {
+    return query.sheaves[number / sheaf_blocks].cones[number % sheaf_blocks];
+  };
+  const std::optional<Cone> a = cone_of(block);
+  const std::optional<Cone> b = cone_of(other);
+  const float reach = max(t, tiny);
+  return a && b &&
+         length(a->origin - b->origin) + length(a->axis - b->axis) * reach < a->radius_at(reach) / 2;
+}
+
 /// Near a surface, the distance to it is the field's value over its slope.
 void measure_by_slope(const FieldCode& field, float slack, std::span<const Float3> points, Float* distances) {
   Evaluator<Dual> evaluator(field.depth);
@@ -84,6 +96,7 @@ FieldTracer::FieldTracer(const CellTree& tree, const Eye& eye)
       programs_(tree),
       cones_(tree, stepper_, programs_),
       stream_(tree, stepper_),
+      scouts_(tree.field(), view_),
       describer_(tree, view_, programs_),
       interior_(tree, view_) {
   view_.bounds = view_.bounds.overlap(tree.bounds());
@@ -114,26 +127,59 @@ void FieldTracer::trace(const Query& query) {
   stepper_.report(*query.counts);
 }
 
-void FieldTracer::march(const Query& query) {
-  if (query.wants_hits() && !query.sheaves.empty()) programs_.clear();
-  for (std::size_t index = 0; index < query.sheaf_count(); ++index) {
-    const Query blocks = query.sheaf(index);
-    std::array<float, sheaf_blocks> starts{};
-    starts.fill(query.near);
-    if (!query.sheaves.empty()) starts = cones_.march(blocks, query.sheaves[index].from_eye_at(view_.eye));
-    for (std::size_t packet = 0; packet < blocks.rays.size(); ++packet) {
-      const float start = starts[packet / block_packets];
-      if (start == unlimited || none(blocks.rays[packet].far > start)) continue;
-      const RayPacket rays = blocks.rays[packet].from_eye_at(view_.eye);
-      const auto [enter, leave] = cross_box(rays.origin, rays.direction, view_.bounds);
-      const Float t = max(enter, start);
-      const Float far = min(rays.far, min(leave, view_.max_distance));
-      const Word number =
-          lane_numbers() + static_cast<std::uint32_t>((index * sheaf_packets + packet) * lanes);
-      stream_.add({rays.origin, rays.direction, t, far, far, 0.0F, number, 0U},
-                  is_finite(sum(rays.origin + rays.direction)) & (t < far));
+MarchedRays FieldTracer::set_out(const Query& query, std::size_t packet, float start) const {
+  const RayPacket rays = query.rays[packet].from_eye_at(view_.eye);
+  const auto [enter, leave] = cross_box(rays.origin, rays.direction, view_.bounds);
+  const Float far = select(is_finite(sum(rays.origin + rays.direction)),
+                           min(rays.far, min(leave, view_.max_distance)), 0.0F);
+  return {rays.origin,
+          rays.direction,
+          max(enter, start),
+          far,
+          far,
+          0.0F,
+          lane_numbers() + static_cast<std::uint32_t>(packet * lanes),
+          0U};
+}
+
+/// For blocks that are samples of the same pixels.
+void FieldTracer::hand_over(const Query& query, std::size_t first_block, std::size_t end_block) {
+  const bool is_scouted = end_block - first_block >= Scouts::fewest_samples;
+  const std::size_t first = scouted_.size();
+  for (std::size_t packet = first_block * block_packets;
+       packet < std::min(end_block * block_packets, query.rays.size()); ++packet) {
+    const float start = starts_[packet / block_packets];
+    if (is_scouted) {
+      scouted_.push_back(set_out(query, packet, start));
+    } else if (any(query.rays[packet].far > start)) {
+      const MarchedRays rays = set_out(query, packet, start);
+      stream_.add(rays, rays.t < rays.far);
     }
   }
+  if (is_scouted) scouts_.add(std::span(scouted_).subspan(first));
+}
+
+void FieldTracer::march(const Query& query) {
+  if (query.wants_hits() && !query.sheaves.empty()) programs_.clear();
+  starts_.assign(query.sheaf_count() * sheaf_blocks, query.near);
+  for (std::size_t index = 0; index < query.sheaves.size(); ++index) {
+    std::ranges::copy(cones_.march(query.sheaf(index), query.sheaves[index].from_eye_at(view_.eye)),
+                      &starts_[index * sheaf_blocks]);
+  }
+
+  const bool may_scout = !query.sheaves.empty() && view_.limits.prune && Scouts::are_useful(tree_.field());
+  scouted_.clear();
+  if (may_scout) scouted_.reserve(query.rays.size());
+  for (std::size_t first = 0, end = 0; first < starts_.size(); first = end) {
+    end = first + 1;
+    if (starts_[first] == unlimited) continue;
+    while (may_scout && end < starts_.size() && starts_[end] < unlimited &&
+           are_alike(query, first, end, starts_[first]))
+      ++end;
+    hand_over(query, first, end);
+  }
+  scouts_.finish();
+  for (const MarchedRays& rays : scouted_) stream_.add(rays, rays.t < rays.far);
 }
 
 }  // namespace octaray::sdf

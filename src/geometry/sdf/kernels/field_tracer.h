@@ -5,6 +5,7 @@
 #include "geometry/sdf/kernels/field_describer.h"
 #include "geometry/sdf/kernels/field_interior.h"
 #include "geometry/sdf/kernels/proxy_tracer.h"
+#include "geometry/sdf/kernels/scouts.h"
 
 namespace octaray::sdf {
 
@@ -26,6 +27,9 @@ class FieldTracer final : public GeometryTracer {
  private:
   void trace(const Query& query);
   void march(const Query& query);
+  /// From `start` on, as far as they are in the field's bounds.
+  [[nodiscard]] MarchedRays set_out(const Query& query, std::size_t packet, float start) const;
+  void hand_over(const Query& query, std::size_t first_block, std::size_t end_block);
 
   const CellTree& tree_;
   FieldView view_;
@@ -33,11 +37,14 @@ class FieldTracer final : public GeometryTracer {
   LandingPrograms programs_;
   ConeMarcher cones_;
   StreamMarcher stream_;
+  Scouts scouts_;
   FieldDescriber describer_;
   FieldInterior interior_;
   std::optional<ProxyTracer> proxy_;
   bool has_asked_for_proxy_ = false;
   std::vector<Float> own_far_;
+  std::vector<float> starts_;  ///< Where each block has to go on ray by ray.
+  std::vector<MarchedRays> scouted_;
 };
 
 }  // namespace octaray::sdf
