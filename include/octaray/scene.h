@@ -130,6 +130,9 @@ struct Scene {
     key("shapes", self.shapes, "Distance fields by name, for `use` to place.");
     key("objects", self.objects, "What is seen.");
     key("shader", self.shader, "In place of objects, a Shadertoy `mainImage`.");
+    // Over eleven hours at 24 frames a second.
+    key.require(!self.shader || self.shader->buffers.empty() || self.image.frame <= 1'000'000, "shader",
+                "has buffers, and so at most 1000000 frames");
     key.require(!self.shader || !self.plate, "plate", "cannot be combined with 'shader'");
     key.require(!self.shader || self.objects.empty(), "objects", "cannot be combined with 'shader'");
     key.require(!self.shader || (self.image.passes.empty() && !self.image.denoise), "shader",

@@ -106,12 +106,12 @@ class Animator : public KeyVisitor {
 
 }  // namespace
 
-void animate(const YamlNode& root, Scene& scene) {
+void KeyedAnimation::operator()(Scene& scene) const {
   const Moment moment{scene.image.frame, scene.image.fps, scene.subframe};
   // These are of the frame as a whole.
   const ImageSettings image = scene.image;
   const double shutter = scene.camera.shutter;
-  Animator animator(root, moment);
+  Animator animator(*root, moment);
   Scene::declare(scene, animator);
   scene.image = image;
   scene.camera.shutter = shutter;

@@ -137,7 +137,7 @@ Scene SceneFile::at_frame(std::optional<int> frame) {
   Scene scene = read_scene(*root, contents_->assets);
   scene.glsl_cache = contents_->glsl_cache;
   scene.file = contents_->file;
-  if (holds_keyframes(*root)) scene.animate = [root](Scene& instant) { animate(*root, instant); };
+  if (holds_keyframes(*root)) scene.animate = KeyedAnimation{root};
   const auto is_set = [&](const char* map, const char* key) {
     return root->find(map) != nullptr && root->find(map)->value->find(key) != nullptr;
   };

@@ -6,10 +6,21 @@
 
 #include "import/shadertoy/texel_files.h"
 #include "math/digest.h"
+#include "scene/animate.h"
 #include "scene/key_visitor.h"
 #include "scene/material_traits.h"
 
 namespace octaray {
+namespace {
+
+std::uint64_t digest_of_yaml(const YamlNode& node) {
+  Digest all;
+  all.add(node.kind, digest(node.text));
+  for (const auto& [key, value] : node.entries) all.add(key ? digest(key->text) : 0, digest_of_yaml(*value));
+  return all.value();
+}
+
+}  // namespace
 
 /// What a struct's `declare` talks to while it is digested.
 class SceneDigests::Visitor : public KeyVisitor {
@@ -159,13 +170,11 @@ std::uint64_t SceneDigests::of(const Material& material) {
 }
 
 std::uint64_t SceneDigests::of_history(int last_frame) {
-  // Over eleven hours at 24 frames a second.
-  constexpr int longest_history = 1'000'000;
-  if (!scene_.shader || scene_.shader->buffers.empty()) return 0;
-  if (last_frame > longest_history)
-    throw SceneError({scene_.file},
-                     fmt::format("a shader with buffers has at most {} frames", longest_history));
-  if (!scene_.animate) return 0;
+  if (!scene_.shader || scene_.shader->buffers.empty() || !scene_.animate) return 0;
+  // Keyframes stand for all frames at once. A program's own function can only be asked about each.
+  if (const auto* keyed = scene_.animate.target<KeyedAnimation>();
+      keyed != nullptr && keyed->root->find("shader") != nullptr)
+    return digest_of_yaml(*keyed->root->find("shader")->value);
   Scene earlier = scene_;
   earlier.subframe = 0;
   Visitor visitor(*this);

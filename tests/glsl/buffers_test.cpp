@@ -121,23 +121,15 @@ TEST_P(Buffers, RunOnlyTheFramesThatAreNewAndLeaveATrace) {
 }
 
 TEST(ShaderBuffers, CropsAndShardsHaveTheSameBits) {
-  const Scene scene = parse_scene(
-      drifting(), "s.yaml", {{"image.size", "[150, 70]"}, {"image.frame", "6"}, {"image.samples", "2"}});
-  EXPECT_EQ(share_differing(render_to_memory(scene, {.crop = Rect{3, 3, 9, 65}}), render_to_memory(scene), 0),
-            0);
-  const Scratch folder;
-  render_to_files(scene, {folder / "whole.exr"});
-  for (const int index : {1, 2})
-    render_to_files(scene, {folder / std::to_string(index)}, {{}, Shard{index, 2}});
-  merge({folder / "1", folder / "2"}, {folder / "merged.exr"});
-  EXPECT_TRUE(read_bytes(folder / "whole.exr") == read_bytes(folder / "merged.exr"));
+  expect_same_bits_from_crops_and_shards(parse_scene(
+      drifting(), "s.yaml", {{"image.size", "[150, 70]"}, {"image.frame", "6"}, {"image.samples", "2"}}));
 }
 
 TEST(ShaderBuffers, ThatDoNotFitAreRefusedBeforeAnyWork) {
   EXPECT_THAT(
       error_from([] { check(parse_scene(drifting(), "s.yaml", {{"image.size", "[65536, 65536]"}})); }),
       HasSubstr("too large for a shader's buffers"));
-  EXPECT_THAT(error_from([] { draw(drifting(), {{"image.frame", "2000000000"}}); }),
+  EXPECT_THAT(error_from([] { parse_scene(drifting(), "s.yaml", {{"image.frame", "2000000000"}}); }),
               HasSubstr("at most 1000000 frames"));
 }
 

@@ -2,6 +2,7 @@
 
 #include "glsl/evaluate.h"
 #include "math/srgb.h"
+#include "support/files.h"
 
 namespace octaray::test {
 
@@ -19,6 +20,18 @@ inline void expect_shown(const Picture& picture, const std::function<Vector(doub
     ASSERT_LT(length(color_at(picture, x, y) - linear), tolerance) << x << ", " << y << ": " << text(wanted);
     ASSERT_EQ(picture.at(x, y, 3), 1);
   });
+}
+
+/// For a picture of 150x70.
+inline void expect_same_bits_from_crops_and_shards(const Scene& scene) {
+  const Picture crop = render_to_memory(scene, {.crop = Rect{61, 3, 9, 65}});
+  EXPECT_EQ(share_differing(crop, render_to_memory(scene), 0), 0);
+  const Scratch folder;
+  render_to_files(scene, {folder / "whole.exr"});
+  for (const int index : {1, 2})
+    render_to_files(scene, {folder / std::to_string(index)}, {{}, Shard{index, 2}});
+  merge({folder / "1", folder / "2"}, {folder / "merged.exr"});
+  EXPECT_TRUE(read_bytes(folder / "whole.exr") == read_bytes(folder / "merged.exr"));
 }
 
 inline void expect_flat(const Picture& picture, const Vector& shown) {

@@ -56,6 +56,21 @@ class Checkpoints : public testing::Test {
   std::string notices;
 };
 
+TEST_F(Checkpoints, AShaderWithBuffersGoesOnToTheSameBytes) {
+  const Scene shader = parse_scene(R"(
+image: {size: [64, 48], samples: 100, frame: 6}
+shader:
+  code: 'void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p / iResolution.xy); }'
+  channels: [{buffer: a}]
+  buffers:
+    a:
+      code: 'void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p / 70.) + .1 * sin(p.xyxy); }'
+      channels: [{buffer: a}])");
+  interrupt(shader);
+  EXPECT_GT(finish(shader).resumed_tiles, 0U);
+  EXPECT_TRUE(read_bytes(output) == uninterrupted(shader));
+}
+
 TEST_F(Checkpoints, AnInterruptedRenderCanBeLookedAtAndGoesOnToTheSameBytes) {
   interrupt(scene);
   EXPECT_THAT(folder.names(), testing::ElementsAre("a.exr.checkpoint"));
