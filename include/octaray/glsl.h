@@ -61,8 +61,7 @@ struct ShaderChannel {
     key("type", self.type, "A `keyboard` is idle and `audio` is silent. Neither has a file.");
     key("file", self.file,
         "An image, whose values are used as they are stored; the first of a cube map's six, whose others "
-        "have `_1` to "
-        "`_5` after its name; or a volume in Shadertoy's .bin format.");
+        "have `_1` to `_5` after its name; or a volume in Shadertoy's .bin format.");
     key("buffer", self.buffer, "In place of a file, one of the shader's `buffers`.");
     key("layer", self.layer, ImageUse::layer_meaning);
     key("filter", self.filter,
@@ -117,8 +116,7 @@ struct GlslSource {
     key("media", self.media, "A folder with the textures that Shadertoy's JSON names.");
     key("buffers", self.buffers,
         "Only for a whole shader: passes called `a` to `d` and `cube`, which run before it. They take its "
-        "`common`, "
-        "`mouse` and `uniforms` if they have none.");
+        "`common`, `mouse` and `uniforms` if they have none.");
     if (!self.common.empty() || self.common_text) key.asset("common", self.common, self.common_text);
     if (!self.file.empty() || self.file_text) key.asset("file", self.file, self.file_text);
     key.open_shadertoy(self);

@@ -52,10 +52,9 @@ Wide polynomial(const Wide& x, std::initializer_list<float> coefficients) {
 /// As on a GPU, NaN gives the other operand.
 Wide extreme(bool is_max, const Wide& a, const Wide& b) {
   Assembler& code = *a.assembler;
-  if (code.isa == Isa::neon) return code.intrinsic(is_max ? "maxnum" : "minnum", {a, b});
-  const auto first_if_better = [&] { return select(is_max ? a > b : a < b, a, b); };
-  if (LLVMIsConstant(b[0]) != 0) return first_if_better();
-  if (code.isa != Isa::avx512) return select(code.compare(LLVMRealUNO, b, b), a, first_if_better());
+  if (code.isa == Isa::neon) return extreme_or_second(is_max, a, b);
+  if (code.isa != Isa::avx512)
+    return select(code.compare(LLVMRealUNO, b, b), a, extreme_or_second(is_max, a, b));
   return code.each({a, b}, [&](std::size_t i) {
     constexpr int own_sign = 4;
     constexpr int usual_rounding = 4;
@@ -91,10 +90,12 @@ Wide fine_sine(const Wide& x, bool is_cosine) {
   const Wide rr = r * r;
   const Wide odd = fused(polynomial(rr, {-1.6666654611e-1F, 8.3321608736e-3F, -1.9515295891e-4F}) * rr, r, r);
   const Wide even =
-      polynomial(rr, {4.166664568298827e-2F, -1.388731625493765e-3F, 2.443315711809948e-5F}) * rr * rr -
-      rr * 0.5F + 1.0F;
+      fused(
+          rr, -0.5F,
+          polynomial(rr, {4.166664568298827e-2F, -1.388731625493765e-3F, 2.443315711809948e-5F}) * rr * rr) +
+      1.0F;
   const Wide turned = is_cosine ? on_words(LLVMAdd, octant, 2U) : octant;
-  const Wide value = select(code.compare(LLVMIntEQ, turned & 2U, lift(x, 0U)), odd, even);
+  const Wide value = select(code.compare(LLVMIntSLT, turned << 30U, lift(x, 0U)), even, odd);
   const Wide sign = (is_cosine ? turned << 29U : turned << 29U ^ x) & sign_bit;
   return at_most(at_least(value, -1.0F), 1.0F) ^ sign;
 }
@@ -170,6 +171,11 @@ Wide difference_in_square(const Wide& x, unsigned bit) {
 }
 
 }  // namespace
+
+Wide extreme_or_second(bool is_max, const Wide& a, const Wide& b) {
+  if (a.assembler->isa == Isa::neon) return a.assembler->intrinsic(is_max ? "maxnum" : "minnum", {a, b});
+  return select(is_max ? a > b : a < b, a, b);
+}
 
 Wide multiply_add(const Wide& a, const Wide& b, const Wide& c) {
   return a.assembler->isa == Isa::sse42 ? a * b + c : a.assembler->intrinsic("fma", {a, b, c});

@@ -100,7 +100,8 @@ WordLines preprocess(const Source& source) {
 }
 
 std::vector<std::uint32_t> to_spirv(const Source& source, const WordLines& words) {
-  const std::string text = with_webgl_initial_values(with_webgl_declarations(words.text()));
+  const std::string text =
+      with_webgl_initial_values(with_webgl_constants(without_desktop_names(words.text())));
   Unit unit(text);
   if (!unit.parse(GetDefaultResources(), version, false, messages))
     words.fail(source, first_error(unit.getInfoLog()));

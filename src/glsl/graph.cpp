@@ -71,7 +71,7 @@ std::optional<Id> Graph::simpler(Op op, Id a, Id b) {
 }
 
 std::optional<Id> Graph::with_constant(Op op, Id a, float b) {
-  constexpr float least_hash_factor = 64;
+  constexpr float least_hash_factor = 1000;
   const Op inner = nodes_[a].op;
   if (op == Op::subtract) return make(Op::add, {a, number(-b)});
   if ((op != Op::add && op != Op::multiply) || nodes_[a].operands.empty()) return {};

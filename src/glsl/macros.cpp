@@ -18,10 +18,12 @@ using Tokens = std::span<const std::string_view>;
 /// Spaces are left out, and so are the line breaks that a backslash cancels.
 std::vector<std::string_view> tokens_of(std::string_view text) {
   std::vector<std::string_view> tokens;
-  while (!text.empty()) {
-    const std::string_view token = text.starts_with("\\\n") ? text.substr(0, 2) : first_token(text);
-    text.remove_prefix(token.size());
-    if (token != " " && token != "\t" && token != "\\\n") tokens.push_back(token);
+  for (const std::string_view token : tokens_and_spaces(text)) {
+    if (token == "\n" && !tokens.empty() && tokens.back() == "\\" && tokens.back().end() == token.begin()) {
+      tokens.pop_back();
+    } else if (token != " " && token != "\t") {
+      tokens.push_back(token);
+    }
   }
   return tokens;
 }

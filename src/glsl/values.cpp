@@ -59,6 +59,10 @@ Wide Values::arithmetic(const Node& node, const Plan::Use& use) {
     return use.is_delicate ? compute(Op::divide, {operands[0], operands[1]})
                            : compute(Op::multiply, {operands[0], operands[2]});
   }
+  for (std::size_t i = 0; (node.op == Op::min || node.op == Op::max) && i < 2; ++i) {
+    if (nan_sources_.covers(node.operands[i], node.operands[1 - i]))
+      return extreme_or_second(node.op == Op::max, operands[i], operands[1 - i]);
+  }
   const bool may_fuse = (node.op == Op::add || node.op == Op::subtract) && !use.is_delicate;
   for (std::size_t i = 0; may_fuse && i < 2; ++i) {
     const Node& product = code_.graph[node.operands[i]];

@@ -6,6 +6,7 @@
 
 #include "glsl/assembler.h"
 #include "glsl/channel.h"
+#include "glsl/nan_sources.h"
 #include "glsl/plan.h"
 
 namespace octaray::glsl {
@@ -17,7 +18,12 @@ enum Parameter : unsigned { inputs, outputs, frame, memory, cancel };
 class Values {
  public:
   Values(const Code& code, const Plan& plan, const Channels& channels, Assembler& assembler)
-      : code_(code), plan_(plan), channels_(channels), asm_(assembler), held_(code.graph.size()) {}
+      : code_(code),
+        plan_(plan),
+        channels_(channels),
+        asm_(assembler),
+        nan_sources_(code.graph),
+        held_(code.graph.size()) {}
 
   Wide operator[](Id id);
   void set(Id id, Wide value) { held_[id] = std::move(value); }
@@ -40,6 +46,7 @@ class Values {
   const Plan& plan_;
   const Channels& channels_;
   Assembler& asm_;
+  NanSources nan_sources_;
   std::vector<Wide> held_;
   /// By their first word, their channel, and the statement that they are loaded before.
   std::map<std::tuple<Id, std::uint32_t, std::uint32_t>, std::array<Wide, 4>> whole_texels_;

@@ -20,8 +20,7 @@ void try_input(const std::string& text);
 inline std::string with_token_replaced(const std::string& text, unsigned seed) {
   std::vector<std::string_view> tokens{"0", "-1", "1e-9", "1e12", "99999", "2147483647"};
   const std::size_t extremes = tokens.size();
-  for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(tokens.back().size()))
-    tokens.push_back(glsl::first_token(rest));
+  tokens.append_range(glsl::tokens_and_spaces(text));
   const auto kind = [](std::string_view token) {
     return glsl::is_in_word(token.back()) ? 1 + static_cast<int>(token[0] <= '9') : 0;
   };

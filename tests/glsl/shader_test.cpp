@@ -51,16 +51,23 @@ TEST(Shaders, MainImageMayBeAMacro) {
 }
 
 TEST(Shaders, CropsAndShardsHaveTheSameBits) {
-  const Scene scene = parse_scene(shader_scene(showing("fwidth(sin(p.x * p.y))")), "s.yaml",
-                                  {{"image.size", "[150, 70]"}, {"image.samples", "3"}});
-  const Picture crop = render_to_memory(scene, {.crop = Rect{61, 3, 9, 65}});
-  EXPECT_EQ(share_differing(crop, render_to_memory(scene), 0), 0);
-  const Scratch folder;
-  render_to_files(scene, {folder / "whole.exr"});
-  for (const int index : {1, 2})
-    render_to_files(scene, {folder / std::to_string(index)}, {{}, Shard{index, 2}});
-  merge({folder / "1", folder / "2"}, {folder / "merged.exr"});
-  EXPECT_TRUE(read_bytes(folder / "whole.exr") == read_bytes(folder / "merged.exr"));
+  for (const char* samples : {"1", "3"}) {
+    expect_same_bits_from_crops_and_shards(
+        parse_scene(shader_scene(showing("fwidth(sin(p.x * p.y))")), "s.yaml",
+                    {{"image.size", "[150, 70]"}, {"image.samples", samples}}));
+  }
+}
+
+TEST_P(Shader, MinAndMaxPassOverNan) {
+  // Each is NaN on one side of the picture, and 0.5 elsewhere.
+  const std::string left = "(sqrt(p.x - 8.) * 1e-9 + .5)";
+  const std::string right = "(log(8. - p.x) * 1e-9 + .5)";
+  for (const char* pattern :
+       {"min({0}, {1}), max({0}, {1}), max({1} * 1.00001, {0})",
+        "min({0}, .5 + p.y * 1e-9), max(.5 + p.y * 1e-9, {1}), min({0} + {1}, max({0}, {1}))",
+        "min(sqrt(max({0}, -p.y) - .25), .5 + p.x * 1e-9), min(p.x < 8. ? {0} : .5, .5 + p.y * 1e-9), .5"}) {
+    expect_flat(draw(shader_scene(showing(fmt::format(fmt::runtime(pattern), left, right)))), splat(0.5));
+  }
 }
 
 TEST_P(Shader, ChannelsFilterWrapAndShrink) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 #include <vector>
 
 #include "geometry/kernels/ray.h"
@@ -19,6 +20,11 @@ inline Vec2<Word> place_in_block(std::size_t packet) {
 constexpr Vec2<int> morton_place(int code) {
   const auto even_bits = [](int bits) { return (bits & 1) | (bits >> 1 & 2) | (bits >> 2 & 4); };
   return {even_bits(code), even_bits(code >> 1)};
+}
+
+constexpr int morton_code(int x, int y) {
+  const auto spread = [](int bits) { return (bits & 1) | (bits & 2) << 1 | (bits & 4) << 2; };
+  return spread(x) | spread(y) << 1;
 }
 
 /// The finished planes of one tile, in rows.
@@ -42,6 +48,10 @@ class TilePixels {
     }
   }
 
+  [[nodiscard]] std::span<float> plane(int number) {
+    return {values_.data() + std::ptrdiff_t{number} * plane_size(),
+            static_cast<std::size_t>(square(tile_size_))};
+  }
   [[nodiscard]] Tile tile(const Rect& area) const { return {area, values_.data(), tile_size_, plane_size()}; }
 
  private:

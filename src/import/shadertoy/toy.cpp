@@ -129,7 +129,8 @@ class ToyReader {
   [[nodiscard]] Toy::Pass pass_of(const ToyJson& json, const std::string& title) const {
     Toy::Pass pass{code_of(json, title)};
     for (const ToyJson& input : member(json, {"inputs"})) {
-      const std::string channel = word(input, {"channel"});
+      std::string channel = word(input, {"channel"});
+      if (channel.ends_with(".0")) channel.resize(channel.size() - 2);
       if (channel.size() != 1 || channel < "0" || channel > "3")
         throw Error(fmt::format("an input of its pass {} is not for a channel from 0 to 3", title));
       pass.inputs[static_cast<std::size_t>(channel[0] - '0')] = input_of(input);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "film/kernels/tile_pixels.h"
 #include "integrators/kernels/integrator.h"
 
 namespace octaray {
@@ -13,8 +14,14 @@ class ImageShader {
 
   /// Sets the results of one sample of the block whose top left pixel is given.
   void shade(const Vec2<int>& corner, int sample, BeautySample* results);
+  /// With one sample there is nothing to sum, so a whole tile goes straight to its pixels.
+  void shade(const Rect& area, TilePixels& pixels);
 
  private:
+  using Colors = std::array<float, std::size_t{4} * block_rays>;
+
+  void run(const Vec2<int>& corner, int sample, Colors& colors);
+
   const IntegratorContext& context_;
   glsl::Routine routine_;
   bool has_alpha_;

@@ -79,6 +79,7 @@ class Worker final : public TileWorker {
   }
 
   Tile render(const Rect& area) override {
+    if (world_.shader && image_.samples == 1 && world_.instants.empty()) return shade(area);
     own_film_.clear();
     expose(own_film_, area, 0, image_.samples);
     return develop(own_film_, area);
@@ -87,6 +88,13 @@ class Worker final : public TileWorker {
   [[nodiscard]] const RayCounts& counts() const override { return counts_; }
 
  private:
+  Tile shade(const Rect& area) {
+    const FlushDenormals flush;
+    renderer_of(0).image_shader()->shade(area, pixels_);
+    counts_.samples += static_cast<std::uint64_t>(area.width * area.height);
+    return pixels_.tile(area);
+  }
+
   void begin_tile(Film& film, const Rect& area) {
     film_ = &film;
     area_ = area;
