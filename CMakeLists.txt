@@ -4,6 +4,7 @@ project(octaray VERSION 0.1.0 DESCRIPTION "A CPU renderer for distance fields an
 option(OCTARAY_TESTS "Build the tests" OFF)
 option(OCTARAY_BENCHMARKS "Build the feature benchmarks and the peers that are installed" OFF)
 option(OCTARAY_FUZZERS "Build the fuzzers, which need Clang" OFF)
+option(OCTARAY_PYTHON_MODULE "Build the Python package" ${PROJECT_IS_TOP_LEVEL})
 option(OCTARAY_WERROR "Treat warnings as errors" OFF)
 option(OCTARAY_UNITY "Compile files in groups, which is quicker unless only one has changed" ON)
 option(OCTARAY_FOR_LINT "Write compile commands that clang-tidy understands" OFF)
@@ -59,6 +60,10 @@ find_package(TBB 2021.5 CONFIG REQUIRED)
 find_package(xsimd CONFIG REQUIRED)
 pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp)
 
+# The one that has the system's packages, or the conda environment's.
+find_program(OCTARAY_PYTHON python3 PATHS ${CMAKE_PREFIX_PATH} /usr PATH_SUFFIXES bin NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+
+include(GNUInstallDirs)
 include(tools/cmake/glsl_tools.cmake)
 include(tools/cmake/groups.cmake)
 include(tools/cmake/kernels.cmake)

@@ -7,6 +7,7 @@ dependencies:
   - ninja
   - pkg-config
   - cli11
+  - cpp-httplib
   - draco
   - embree
   - expat
@@ -28,6 +29,9 @@ dependencies:
   - openvdb
   - libboost-headers
   - pango
+  - mypy
+  - numpy
+  - pybind11
   - pyyaml
   - spirv-headers
   - tbb-devel

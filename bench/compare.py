@@ -14,6 +14,7 @@ import numpy as np
 
 from final_frames import TARGETS, compare_shots
 from fractal_peer import ROWS as FRACTAL_ROWS, compare_fractals
+from interactive import time_interaction
 from mesh_figures import measure_meshes
 from motion_costs import ROWS as MOTION_ROWS, measure_motion
 from public_fields import compare_fields
@@ -118,6 +119,7 @@ def main() -> int:
     parser.add_argument("--meshes", action="store_true", help="in place of the rows, meshing, loading and lettering")
     parser.add_argument("--motion", action="store_true", help="in place of the rows, blurred frames beside still ones")
     parser.add_argument("--fractals", action="store_true", help="in place of the rows, zooms beside Mandelbulber")
+    parser.add_argument("--interactive", action="store_true", help="in place of the rows, the viewer and Python")
     arguments = parser.parse_args()
     known = {row.name: row for row in rows(arguments.seed)}
     names = list(TARGETS) if arguments.shots else list(MOTION_ROWS) if arguments.motion else list(known)
@@ -134,6 +136,8 @@ def main() -> int:
             return 0 if measure_motion(bench, arguments.names, arguments.seed) else 1
         if arguments.fractals:
             return 0 if compare_fractals(bench, arguments.names) else 1
+        if arguments.interactive:
+            return 0 if time_interaction(bench) else 1
         if arguments.meshes:
             return 0 if measure_meshes(bench, arguments.seed) else 1
         if arguments.fields:

@@ -3,8 +3,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 set(kernel_sources ${sources})
 list(FILTER kernel_sources INCLUDE REGEX "/kernels/")
 set(cli_sources ${sources})
-list(FILTER cli_sources INCLUDE REGEX "^cli/")
-list(FILTER sources EXCLUDE REGEX "/kernels/|^cli/|denoiser")
+list(FILTER cli_sources INCLUDE REGEX "^(cli|viewer)/")
+list(FILTER sources EXCLUDE REGEX "/kernels/|^(cli|python|viewer)/|denoiser")
 
 set(dependencies fmt::fmt Imath::Imath PkgConfig::OpenImageIO PkgConfig::YamlCpp TBB::tbb PkgConfig::OpenColorIO
   PkgConfig::Zstd PkgConfig::Lcms OpenEXR::OpenEXR ZLIB::ZLIB nlohmann_json::nlohmann_json octaray_glsl_tools
@@ -48,10 +48,11 @@ target_compile_options(octaray_hot PRIVATE -fno-trapping-math)
 target_compile_options(octaray_cold PRIVATE ${cold_options})
 # glslang is built without it, and LLVM may be.
 set_source_files_properties(glsl/front_end.cpp glsl/loaded_code.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
+set_source_files_properties(session/isa.cpp PROPERTIES COMPILE_DEFINITIONS "OCTARAY_BUILT_ISAS=${built_isas}")
 # The linker keeps the first copy of an inline function, so the optimised ones come first.
 foreach(part octaray_hot octaray_grids octaray_cold)
   target_include_directories(${part} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
-  target_compile_definitions(${part} PRIVATE OCTARAY_VERSION="${PROJECT_VERSION}" "OCTARAY_BUILT_ISAS=${built_isas}")
+  target_compile_definitions(${part} PRIVATE OCTARAY_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${part} PRIVATE ${dependencies})
   list(APPEND objects $<TARGET_OBJECTS:${part}>)
 endforeach()
@@ -80,12 +81,23 @@ set_target_properties(octaray PROPERTIES VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 if(PROJECT_IS_TOP_LEVEL)
-  find_package(CLI11 CONFIG REQUIRED)
+    find_package(CLI11 CONFIG REQUIRED)
+  # Debian's is a library, and conda-forge's a header.
+  pkg_check_modules(Http IMPORTED_TARGET cpp-httplib)
   add_executable(octaray_cli ${cli_sources})
   set_target_properties(octaray_cli PROPERTIES OUTPUT_NAME octaray)
-  octaray_compile_in_groups(octaray_cli cli)
+  octaray_compile_in_groups(octaray_cli ^cli/ ^viewer/)
+  # These two go over every pixel.
+  set_source_files_properties(viewer/layers.cpp viewer/smoothing.cpp PROPERTIES COMPILE_OPTIONS -O2)
   target_compile_options(octaray_cli PRIVATE ${cold_options})
+  # The page is built in with #embed, which C++ has only from its next standard on.
+  set_source_files_properties(viewer/page.cpp PROPERTIES
+    COMPILE_OPTIONS $<IF:$<CXX_COMPILER_ID:GNU>,-Wno-c++26-extensions,-Wno-c23-extensions>)
   target_include_directories(octaray_cli PRIVATE .)
   target_compile_definitions(octaray_cli PRIVATE OCTARAY_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(octaray_cli PRIVATE octaray_static CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  target_link_libraries(octaray_cli PRIVATE octaray_static CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+    $<TARGET_NAME_IF_EXISTS:PkgConfig::Http>)
+endif()
+if(OCTARAY_PYTHON_MODULE)
+  add_subdirectory(python)
 endif()

@@ -1,8 +1,5 @@
 find_package(GTest CONFIG REQUIRED)
 
-# The one that has the system's packages, or the conda environment's.
-find_program(OCTARAY_PYTHON python3 PATHS ${CMAKE_PREFIX_PATH} /usr PATH_SUFFIXES bin NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
-
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(octaray_tests ${test_sources} support/files.cpp support/meshes.cpp support/scenes.cpp)
 target_include_directories(octaray_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
@@ -24,6 +21,11 @@ target_compile_definitions(octaray_tests PRIVATE
   OCTARAY_SANITIZED=$<BOOL:${first_sanitizer}>)
 add_dependencies(octaray_tests octaray_cli)
 add_test(NAME octaray_tests COMMAND octaray_tests)
+if(OCTARAY_PYTHON_MODULE)
+  add_test(NAME python COMMAND ${OCTARAY_PYTHON} -B -m unittest discover ${CMAKE_CURRENT_SOURCE_DIR}/python *_test.py)
+  set_tests_properties(python PROPERTIES
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;OCTARAY=$<TARGET_FILE:octaray_cli>")
+endif()
 
 # The tests reach inside each instruction set's kernels through a probe that is sealed in with them.
 set(built_isas "")

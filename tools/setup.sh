@@ -6,9 +6,10 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 build_packages=(libc6-dev binutils ninja-build pkg-config libtbb-dev libxsimd-dev libopenimageio-dev libimath-dev
   libcli11-dev libyaml-cpp-dev libfmt-dev libopencolorio-dev nlohmann-json3-dev libzstd-dev llvm-dev
   glslang-dev spirv-headers spirv-tools liblcms2-dev libopenexr-dev zlib1g-dev libopenvdb-dev libnanovdb-dev
-  libboost-dev libembree-dev libdraco-dev librsvg2-dev libpango1.0-dev fonts-dejavu-core)
-test_packages=(libgtest-dev libgmock-dev ffmpeg qemu-user python3-jsonschema python3-yaml)
-bench_packages=(libbenchmark-dev libegl-dev libgl-dev python3-numpy)
+  libboost-dev libembree-dev libdraco-dev librsvg2-dev libpango1.0-dev fonts-dejavu-core libcpp-httplib-dev
+  python3-dev python3-numpy pybind11-dev)
+test_packages=(libgtest-dev libgmock-dev ffmpeg qemu-user python3-jsonschema python3-yaml chromium mypy)
+bench_packages=(libbenchmark-dev libegl-dev libgl-dev)
 # The denoiser has a prefix of its own, or the peers' libraries would hide the system's from the program.
 peers_prefix=${OCTARAY_PEERS_PREFIX:-$root/build/conda/peers}
 denoiser_prefix=${OCTARAY_DENOISER_PREFIX:-$root/build/conda/denoiser}
@@ -46,14 +47,28 @@ need_conda_packages() {
   "$manager" "$action" -y -q -p "$prefix" --override-channels -c conda-forge "${missing[@]}" >&2
 }
 
-# Puts GCC 16 and CMake 4.4 from conda-forge first in this shell, to build against the system's libraries.
+# Puts GCC 16, CMake 4.4 and Node.js 26 from conda-forge first in this shell, to build against the system's libraries.
 use_conda_toolchain() {
   local prefix=$root/build/conda/toolchain
-  need_conda_packages "$prefix" gxx=16 cmake=4.4 || return
+  need_conda_packages "$prefix" gxx=16 cmake=4.4 nodejs=26 || return
   mkdir -p "$prefix/front"
-  ln -sf "$prefix"/bin/{cmake,cpack,ctest} "$prefix/front"
+  ln -sf "$prefix"/bin/{cmake,cpack,ctest,node,npm,npx} "$prefix/front"
   ln -sf "$prefix"/lib/lib{stdc++.so.6,gcc_s.so.1,asan.so.8,ubsan.so.1} "$prefix/front"
   export PATH=$prefix/front:$PATH CXX="$prefix/bin/g++ --sysroot=/" LD_LIBRARY_PATH=$prefix/front${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+}
+
+# Installs the versions in package-lock.json, unless they are there.
+need_node_packages() {
+  [ "$root/node_modules/.package-lock.json" -nt "$root/package-lock.json" ] ||
+    (cd "$root" && npm ci --engine-strict --ignore-scripts --loglevel=error >&2)
+}
+
+# The best instruction set of this CPU, as OCTARAY_ISAS names it.
+best_isa() {
+  if grep -qw avx512vl /proc/cpuinfo; then echo avx512
+  elif grep -qw avx2 /proc/cpuinfo; then echo avx2
+  elif [ "$(uname -m)" = x86_64 ]; then echo sse42
+  else echo neon; fi
 }
 
 # configure PRESET [-DNAME=VALUE]...

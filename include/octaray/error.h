@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -17,6 +18,10 @@ class Error : public std::runtime_error {
 class SceneError : public Error {
  public:
   SceneError(const Location& location, const std::string& cause);
+  [[nodiscard]] const Location& location() const { return *location_; }
+
+ private:
+  std::shared_ptr<const Location> location_;  ///< So that copying cannot throw.
 };
 
 /// The caller asked for the render to stop.

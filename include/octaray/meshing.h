@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "octaray/render.h"
 
 /// From a scene's solids to triangles. Everything here throws `Error`.
@@ -36,5 +38,10 @@ Triangles mesh_to_memory(const Scene& scene, const MeshOptions& options = {});
 /// The same into .stl, .ply, .obj, .glb or .vdb files. A file is replaced only by a complete one.
 MeshStats mesh_to_files(const Scene& scene, const std::vector<std::filesystem::path>& files,
                         const MeshOptions& options = {});
+
+/// The value of that union's field at each point: negative inside, and for most shapes the distance to the
+/// surface. Of the options, `cell` and `bounds` have no meaning here.
+std::vector<float> distances(const Scene& scene, std::span<const Vector> points,
+                             const MeshOptions& options = {});
 
 }  // namespace octaray

@@ -73,6 +73,9 @@ struct Model {
   std::vector<std::filesystem::path> files{};  ///< That it names.
 };
 
+/// As if a file held them: faces with no area are dropped, and missing normals are made. Throws `Error`.
+Model model_of(Triangles triangles);
+
 /// What a model is read for.
 struct ModelUse {
   std::optional<double> crease_angle{};  ///< If set, the file's normals are replaced.

@@ -180,4 +180,9 @@ struct Picture {
 
 Picture render_to_memory(const Scene& scene, const RenderOptions& options = {});
 
+enum class DisplayFormat { png, jpeg };
+
+/// The bytes of a file of the picture's colours, with the exposure and the view of `image`.
+std::string encode(const Picture& picture, const ImageSettings& image, DisplayFormat format);
+
 }  // namespace octaray

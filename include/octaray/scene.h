@@ -17,6 +17,7 @@
 #include "octaray/lights.h"
 #include "octaray/materials.h"
 #include "octaray/objects.h"
+#include "octaray/scene_value.h"
 
 namespace octaray {
 
@@ -154,11 +155,15 @@ class SceneFile {
   /// `text` stands for the contents of `file`.
   SceneFile(const std::string& text, const std::filesystem::path& file,
             const std::vector<Override>& overrides);
+  /// Files are named from the current folder, and the place of an error is a path such as `objects.0.radius`.
+  explicit SceneFile(const SceneValue& root, const std::vector<Override>& overrides = {});
 
   /// With its keyframes resolved and the files that it names loaded. Left out, the frame is `image.frame`.
   [[nodiscard]] Scene at_frame(std::optional<int> frame = {});
   /// The files that the last `at_frame` came across, even if it failed, or their names at another frame.
   [[nodiscard]] std::vector<std::filesystem::path> named_files(std::optional<int> frame = {}) const;
+  /// The frame of its last keyframe, if it has any.
+  [[nodiscard]] std::optional<double> last_key_frame(double fps) const;
 
  private:
   struct Contents;
@@ -171,6 +176,9 @@ std::string scene_reference();
 
 /// Whether the name ends in .glsl or .frag.
 bool is_shader_file(const std::filesystem::path& file);
+
+/// The keys in which a camera differs from the default, as lines of YAML whose values are JSON too.
+std::vector<std::string> yaml_lines(const Camera& camera);
 
 /// Any text as the value of an `Override`.
 std::string yaml_string(const std::string& text);

@@ -114,6 +114,23 @@ Vector Viewpoint::middle_at(double depth) const {
   return forward * depth + (right * shift.x + up * shift.y) * pixel_size_at(depth);
 }
 
+Sightline Viewpoint::line_through(Vec2<double> place) const {
+  const double x = place.x - size.x / 2.0 + shift.x;
+  const double y = size.y / 2.0 - place.y + shift.y;
+  Vector origin = forward * -setback;
+  Vector direction = forward;
+  if (projection == Projection::equirectangular) {
+    const double longitude = radians(360 * x / size.x);
+    const double latitude = y * pixel_size;
+    direction = (forward * std::cos(longitude) + right * std::sin(longitude)) * std::cos(latitude) +
+                up * std::sin(latitude);
+  } else {
+    Vector& moved = projection == Projection::orthographic ? origin : direction;
+    moved = moved + (right * x + up * y) * pixel_size;
+  }
+  return {cast<float>(origin), cast<float>(normalize(direction)), unlimited};
+}
+
 double Viewpoint::precise_distance(double depth) const {
   // Rounding then takes a quarter of the tolerance. The picture's farthest corner can be no nearer than it is
   // to the axis.
@@ -150,6 +167,29 @@ MarchLimits Viewpoint::march_limits(const Scene& scene) const {
   if (pixel_size_at(0) > 0)
     return {scene, {rate_for(pixel_size_at(0) / scale) * reach, gentlest_rate}, reach};
   return {scene, {nearest_share * rate_for(pixel_size) * reach, rate_for(pixel_size)}, reach};
+}
+
+Camera stated_camera(Camera camera, const Viewpoint& view) {
+  // Less than this is rounding, and not a roll.
+  constexpr double least_tilt = 1e-6;
+  const bool is_given = camera.position && camera.turntable == 0;
+  if (!is_given) {
+    camera.position = view.position;
+    camera.look_at = view.position + view.forward * view.subject_distance;
+  }
+  camera.look_at = camera.look_at.value_or(Vector{});
+  if (!camera.up && (abs(view.right.y) > least_tilt || view.up.y < least_tilt)) camera.up = view.up;
+  if (!camera.focal_length && !camera.has_fov()) {
+    const double fov = 2 * std::atan(view.lens.half_height) / radians(1);
+    if (abs(fov - camera.fov) > least_tilt) camera.fov = fov;
+  }
+  if (view.projection == Projection::orthographic && !camera.focal_length)
+    camera.height = view.pixel_size * view.size.y;
+  const Camera usual;
+  const auto reset = [&](auto... members) { ((camera.*members = usual.*members), ...); };
+  reset(&Camera::turntable, &Camera::facing, &Camera::matrix, &Camera::file, &Camera::track, &Camera::name,
+        &Camera::up_axis, &Camera::rotation_order, &Camera::frame_offset, &Camera::fps);
+  return camera;
 }
 
 }  // namespace octaray

@@ -2,6 +2,7 @@
 
 #include "camera/lens.h"
 #include "geometry/march_limits.h"
+#include "geometry/sightline.h"
 #include "geometry/subject.h"
 #include "math/bounds.h"
 #include "octaray/scene.h"
@@ -21,6 +22,8 @@ struct Viewpoint {
   [[nodiscard]] Vec2<double> half_extent_at(double depth) const;
   /// From the eye to the middle of the picture, which a shift takes off the axis.
   [[nodiscard]] Vector middle_at(double depth) const;
+  /// From the camera, relative to the eye, through a place in pixels from the top left.
+  [[nodiscard]] Sightline line_through(Vec2<double> place) const;
   /// How far from the eye something at this depth may be, and still be exact to a small part of a pixel.
   [[nodiscard]] double precise_distance(double depth) const;
 
@@ -53,5 +56,8 @@ struct Viewpoint {
   void aim(const Scene& scene, const Bounds<double>& subject_bounds, const std::optional<Stance>& offered);
   void take_pose(const Model::Camera& pose, const Camera& camera, const Bounds<double>& subject_bounds);
 };
+
+/// The camera that gives the same view from keys that are all stated, and that stands still.
+Camera stated_camera(Camera camera, const Viewpoint& view);
 
 }  // namespace octaray

@@ -56,6 +56,7 @@ constexpr const char* render_examples = R"(Examples:
   octaray render scene.yaml -o picture.png -o picture.exr
   octaray render model.glb
   octaray render scene.yaml --watch
+  octaray view scene.yaml
   octaray render scene.yaml --size 640x360 --spp 4 --set integrator.type=phong
   octaray render scene.yaml --passes depth,normal,cryptomatte -o shot.exr
   octaray render scene.yaml --frames 1-120 -o shot.####.exr
@@ -100,6 +101,11 @@ class Parser {
             "--dry-run", arguments_.options.dry_run,
             "Check all that can be checked without rendering, and print the frames that would be rendered")
         ->excludes("--watch");
+
+    CLI::App& view = add_command(Arguments::Command::view, "view", "See a scene live, in a browser");
+    add_picture_options(view);
+    add_number(view, "--port", "Of 127.0.0.1. Default: any that is free", {0, 65535},
+               [this](int port) { arguments_.port = port; });
 
     add_mesh_command();
     add_command(Arguments::Command::check, "check", "Load and validate a scene");
@@ -303,7 +309,7 @@ class Parser {
     }
   }
 
-  void add_render_options(CLI::App& command) {
+  void add_picture_options(CLI::App& command) {
     const auto set = [this](const char* path) {
       return [this, path](int value) { arguments_.overrides.push_back({path, std::to_string(value)}); };
     };
@@ -314,13 +320,18 @@ class Parser {
     });
     add_number(command, "--spp", "Samples per pixel", ImageSettings::samples_range, set("image.samples"));
     add_number(command, "--seed", "Picks the noise pattern", non_negative, set("image.seed"));
+    add_thread_option(command);
+    add_isa_option(command);
+  }
+
+  void add_render_options(CLI::App& command) {
+    add_picture_options(command);
     add_text(command, "--crop", "X,Y,W,H", "Render only these pixels, counted from the top left",
              [this](const std::string& text) {
                const std::vector<int> n = numbers_like("X,Y,W,H", "--crop", text);
                arguments_.options.crop = {n[0], n[1], within(ImageSettings::size_range, "--crop", n[2]),
                                           within(ImageSettings::size_range, "--crop", n[3])};
              });
-    add_thread_option(command);
     add_text(command, "--passes", "LIST",
              fmt::format("Extra EXR layers, from: {}", fmt::join(names_of(Pass{}), ", ")),
              [this](const std::string& list) {
@@ -335,7 +346,6 @@ class Parser {
     command.add_flag_callback(
         "--denoise", [this] { arguments_.overrides.push_back({"image.denoise", "true"}); },
         "Clean the picture with Open Image Denoise");
-    add_isa_option(command);
   }
 
   CLI::App app_{"A CPU renderer for distance fields and quadrics.", "octaray"};

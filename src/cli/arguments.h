@@ -13,7 +13,7 @@ namespace octaray::cli {
 enum ExitStatus { done = 0, failure = 1, wrong_usage = 2, interrupted = 130 };
 
 struct Arguments {
-  enum class Command { render, mesh, check, bench, merge, schema };
+  enum class Command { render, view, mesh, check, bench, merge, schema };
 
   Command command = Command::render;
   std::filesystem::path scene;  ///< Empty for the built-in suite.
@@ -30,6 +30,7 @@ struct Arguments {
   bool quiet = false;
   bool json = false;
   std::optional<int> repeat;
+  int port = 0;  ///< Any that is free.
 };
 
 /// Gives a status instead if there is nothing more to do, having printed help or a complaint.

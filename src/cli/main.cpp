@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
+#include <iostream>
+
 #include "cli/bench.h"
 #include "cli/interrupt.h"
 #include "cli/watch.h"
 #include "cli/write_files.h"
 #include "session/inspect.h"
+#include "viewer/viewer.h"
 
 namespace octaray::cli {
 namespace {
@@ -26,10 +29,23 @@ void render_scene(const Arguments& arguments) {
   render_frame(arguments, session);
 }
 
+void view_scene(const Arguments& arguments) {
+  // Any other fault is shown on the page, where saving the file mends it.
+  if (!std::filesystem::is_regular_file(arguments.scene))
+    throw Error(fmt::format("there is no file '{}'", arguments.scene.string()));
+  viewer::serve(arguments.scene, arguments.overrides, arguments.options, arguments.port,
+                [&](const std::string& address) {
+                  std::cout << address << '\n' << std::flush;
+                  if (!arguments.quiet)
+                    fmt::print(stderr, "octaray: open that address in a browser; Ctrl-C stops\n");
+                });
+}
+
 void run(const Arguments& arguments) {
   using Command = Arguments::Command;
   switch (arguments.command) {
     case Command::render: return render_scene(arguments);
+    case Command::view: return view_scene(arguments);
     case Command::mesh: return write_mesh(arguments);
     case Command::bench: return bench(arguments);
     case Command::merge: return merge_parts(arguments);

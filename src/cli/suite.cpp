@@ -4,6 +4,8 @@
 #include <cmath>
 #include <random>
 
+#include "math/vector.h"
+
 namespace octaray::cli {
 namespace {
 
@@ -45,6 +47,52 @@ Object cloud(int count) {
   return {object::Spheres{.radius = 0.7 / std::cbrt(count), .particles = particles}};
 }
 
+/// A rippled ring of 131,072 triangles.
+Object ring_mesh() {
+  constexpr std::uint32_t side = 256;
+  Triangles ring;
+  for (std::uint32_t i = 0; i < side * side; ++i) {
+    const auto [along, around] = std::pair(i / side, i % side);
+    const double u = 2 * pi * along / side;
+    const double v = 2 * pi * around / side;
+    const double tube = 0.5 + 0.06 * std::sin(17 * u + 5 * v);
+    const double radius = 1.3 + tube * std::cos(v);
+    ring.positions.push_back(
+        cast<float>(Vector{radius * std::cos(u), radius * std::sin(u), tube * std::sin(v)}));
+    const auto corner = [&](std::uint32_t a, std::uint32_t b) {
+      return (along + a) % side * side + (around + b) % side;
+    };
+    ring.faces.insert(ring.faces.end(), {{i, corner(1, 0), corner(1, 1)}, {i, corner(1, 1), corner(0, 1)}});
+  }
+  return {object::Mesh{.model = std::make_shared<Model>(model_of(std::move(ring)))},
+          {.rotate = {-50, 0, 0}},
+          "gold"};
+}
+
+constexpr const char* smoke = R"(
+materials: {smoke: {type: volume, density: {type: noise, frequency: 2, colors: [0, 0, 14]}, albedo: 0.8}}
+objects: [{type: sphere, radius: 1.3, material: smoke}, {type: plane, point: [0, -1.3, 0]}])";
+
+constexpr const char* blurred_copies = R"(
+camera: {position: [6, 3, 7], shutter: 0.5}
+materials: {wax: {type: principled, subsurface_weight: 1, subsurface_color: [0.9, 0.5, 0.3], coat_weight: 1}}
+objects:
+- {type: plane, name: floor}
+- {type: scatter, on: floor, count: 20000, bounds: [[-9, -1, -9], [9, 1, 9]], of: {type: cone, radius: 0.05, height: 0.6}}
+- {type: sdf, material: wax, translate: {keys: {0: [-1, 1.5, 0], 2: [1, 1.5, 0]}}, shape: {type: torus}})";
+
+constexpr const char* lattice_code = R"(
+  float map(vec3 p) {
+    float sheet = abs(dot(sin(7. * p), cos(7. * p.yzx))) / 12. - 0.015;
+    return max(sheet, length(p) - 1.3);
+  }
+  void mainImage(out vec4 color, vec2 pixel) {
+    vec3 p = vec3(0, 0, 3), ray = normalize(vec3(pixel - iResolution.xy / 2., -iResolution.y));
+    float steps = 0.;
+    for (; steps < 100. && map(p) > 1e-3 && p.z > -2.; ++steps) p += ray * map(p);
+    color = vec4(steps / 50.);
+  })";
+
 Scene with(const std::string& settings, std::vector<Object> objects) {
   Scene scene = parse_scene(
       "materials: {glass: {type: principled, transmission_weight: 1, specular_roughness: 0.1},\n"
@@ -73,9 +121,10 @@ std::vector<Object> marbles() {
 
 std::vector<SuiteScene> suite_scenes() {
   const std::string full = "image: {size: [1920, 1080], samples: 32}\n";
-  const std::string half =
-      "image: {size: [960, 540], samples: 32}\nbackground: 0.6\nlights: [{type: sun, angle: 10, intensity: "
-      "2}]\n";
+  const std::string daylight = "background: 0.6\nlights: [{type: sun, angle: 10, intensity: 2}]\n";
+  const std::string half = "image: {size: [960, 540], samples: 32}\n" + daylight;
+  const std::string small = "image: {size: [640, 360], samples: 32}\n" + daylight;
+  const std::string code = yaml_string(lattice_code);
   const std::string near = "camera: {position: [0.5, 0.7, 3.3]}\n";
   return {
       {"march-blend",
@@ -93,6 +142,18 @@ std::vector<SuiteScene> suite_scenes() {
       {"path-blend",
        with(half + near + "integrator: {max_bounces: 4}", {blend(100)}),
        {0.59342, 0.55237, 0.59811, 0.57156}},
+      {"path-mesh",
+       with(half + near, {ring_mesh(), {object::Plane{}, {.translate = {0, -1.5, 0}}}}),
+       {1, 1, 1, 1}},
+      {"path-volume", parse_scene(small + near + smoke), {2, 2, 2, 2}},
+      {"path-motion", parse_scene(small + blurred_copies), {3, 3, 3, 3}},
+      {"path-glsl",
+       parse_scene(small + near + "objects: [{type: sdf, shape: {type: glsl, camera: false, code: " + code +
+                   "}}]"),
+       {4, 4, 4, 4}},
+      {"shader",
+       parse_scene("image: {size: [1920, 1080], samples: 8}\nshader: {code: " + code + "}"),
+       {5, 5, 5, 5}},
   };
 }
 

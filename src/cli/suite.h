@@ -9,7 +9,7 @@
 /// The built-in benchmark. Scores of one version can be compared, so any change to a scene is a new version.
 namespace octaray::cli {
 
-inline constexpr int suite_version = 1;
+inline constexpr int suite_version = 2;
 
 /// The mean magnitude of the colours in each quarter of a picture.
 using Quarters = std::array<double, 4>;

@@ -212,6 +212,8 @@ class Denoiser final : public TileSink {
 
 }  // namespace
 
+bool has_denoiser() { return true; }
+
 std::unique_ptr<TileSink> new_denoiser(int threads, const std::atomic<bool>* cancel, TileSink& next) {
   return std::make_unique<Denoiser>(threads, cancel, next);
 }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 
+#include "octaray/session.h"
 #include "session/scheduler.h"
 
 namespace octaray {

@@ -35,6 +35,24 @@ std::size_t registers_for(const Plan& plan, Entry::Kind kind, Isa isa) {
   return plan.cost() > costliest_for_four ? 2 : 4;
 }
 
+struct BoundInputs {
+  BoundInputs(const Scene& scene, const GlslSource& source, bool reads_buffers) {
+    for (std::uint32_t number = 0; number < 4; ++number) {
+      const ShaderChannel settings =
+          number < source.channels.size() ? source.channels[number] : ShaderChannel{};
+      const bool is_read = mentions(source, fmt::format("iChannel{}", number)) ||
+                           mentions(source, fmt::format("iCh{}", number)) || mentions(source, "##");
+      channels.push_back(BoundChannel::of(settings, number, is_read, scene.image.size));
+      if (settings.buffer && !reads_buffers) channels.back() = channels.back().blank();
+      inputs.channels.push_back(channels.back().channel);
+    }
+    for (const auto& [name, numbers] : source.uniforms) inputs.stated[name] = numbers.size();
+  }
+
+  std::vector<BoundChannel> channels;
+  Inputs inputs;
+};
+
 }  // namespace
 
 /// A source that has been parsed, for channels of certain layouts.
@@ -185,11 +203,7 @@ class Cache {
                                       Isa isa) {
     const std::scoped_lock lock(mutex_);
     const Stopwatch clock;
-    Digest layouts;
-    for (const Channel& channel : inputs.channels) layouts.add(channel.digest());
-    for (const auto& [name, count] : inputs.stated) layouts.add(digest(name), count);
-    Slot& slot = slots_[{source.text(), layouts.value()}];
-    if (!slot.parsed) slot = {std::make_shared<Parsed>(source, inputs)};
+    Slot& slot = slot_for(source, inputs);
     try {
       std::shared_ptr<const Compiled>& compiled = slot.entries[{entry, isa}];
       if (!compiled) compiled = std::make_shared<Compiled>(slot.parsed, entry, isa);
@@ -198,6 +212,11 @@ class Cache {
     } catch (const Refusal& refusal) {
       slot.parsed->fail(refusal);
     }
+  }
+
+  std::shared_ptr<const Parsed> parse(const Source& source, const Inputs& inputs) {
+    const std::scoped_lock lock(mutex_);
+    return slot_for(source, inputs).parsed;
   }
 
   double seconds() {
@@ -211,6 +230,15 @@ class Cache {
     std::map<std::pair<Entry, Isa>, std::shared_ptr<const Compiled>> entries{};
   };
 
+  Slot& slot_for(const Source& source, const Inputs& inputs) {
+    Digest layouts;
+    for (const Channel& channel : inputs.channels) layouts.add(channel.digest());
+    for (const auto& [name, count] : inputs.stated) layouts.add(digest(name), count);
+    Slot& slot = slots_[{source.text(), layouts.value()}];
+    if (!slot.parsed) slot = {std::make_shared<Parsed>(source, inputs)};
+    return slot;
+  }
+
   std::mutex mutex_;
   std::map<std::pair<std::string, std::uint64_t>, Slot> slots_;
   double seconds_ = 0;
@@ -220,23 +248,17 @@ std::shared_ptr<Cache> new_cache() { return std::make_shared<Cache>(); }
 
 Routine compile(const Scene& scene, const GlslSource& source, const Entry& entry, int lanes) {
   const std::vector<Isa> isas{native_baseline, Isa::avx2, Isa::avx512};
-  std::vector<BoundChannel> bound;
-  Inputs inputs;
-  for (std::uint32_t number = 0; number < 4; ++number) {
-    const ShaderChannel settings =
-        number < source.channels.size() ? source.channels[number] : ShaderChannel{};
-    const bool is_read = mentions(source, fmt::format("iChannel{}", number)) ||
-                         mentions(source, fmt::format("iCh{}", number)) || mentions(source, "##");
-    bound.push_back(BoundChannel::of(settings, number, is_read, scene.image.size));
-    if (settings.buffer && entry.kind != Entry::Kind::image) bound.back() = bound.back().blank();
-    inputs.channels.push_back(bound.back().channel);
-  }
-  for (const auto& [name, numbers] : source.uniforms) inputs.stated[name] = numbers.size();
-  Routine routine(scene.glsl_cache->get(Source(source, inputs.channels), inputs, entry,
+  const BoundInputs bound(scene, source, entry.kind == Entry::Kind::image);
+  Routine routine(scene.glsl_cache->get(Source(source, bound.inputs.channels), bound.inputs, entry,
                                         *std::ranges::find(isas, lanes, lanes_of)));
   routine.set_frame(scene, source);
-  for (const BoundChannel& one : bound) routine.bind(one.channel.number, one.words, one.owner);
+  for (const BoundChannel& one : bound.channels) routine.bind(one.channel.number, one.words, one.owner);
   return routine;
+}
+
+std::vector<Uniform> declared_uniforms(const Scene& scene, const GlslSource& source) {
+  const Inputs inputs = BoundInputs(scene, source, scene.shader.has_value()).inputs;
+  return uniforms_in(scene.glsl_cache->parse(Source(source, inputs.channels), inputs)->module);
 }
 
 double compile_seconds(const Scene& scene) { return scene.glsl_cache->seconds(); }

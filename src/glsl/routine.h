@@ -10,6 +10,7 @@
 
 #include "glsl/entry.h"
 #include "octaray/render.h"
+#include "octaray/uniforms.h"
 
 /// GLSL as native code over packets. This is all that the rest of the renderer sees of it.
 namespace octaray::glsl {
@@ -54,6 +55,10 @@ class Routine {
 /// Compiles for the kernels with this many lanes, unless the scene's cache holds the result. A whole shader's
 /// channels that read buffers must then be bound; other entries read those as black. Throws `SceneError`.
 Routine compile(const Scene& scene, const GlslSource& source, const Entry& entry, int lanes);
+
+/// The numbers and vectors that the source itself declares, with the values that it gives them. Throws
+/// `SceneError`.
+std::vector<Uniform> declared_uniforms(const Scene& scene, const GlslSource& source);
 
 /// How long the scene's cache has spent compiling so far.
 double compile_seconds(const Scene& scene);

@@ -82,6 +82,14 @@ bool mentions(const GlslSource& pieces, std::string_view text) {
       [&](const SourceText* piece) { return piece != nullptr && piece->text.contains(text); });
 }
 
+GlslSource pass_of(const GlslSource& shader, const std::string& name) {
+  GlslSource pass = shader.buffers.at(name);
+  if (!pass.common_text) pass.common_text = shader.common_text;
+  if (pass.mouse == decltype(pass.mouse){}) pass.mouse = shader.mouse;
+  pass.uniforms.insert(shader.uniforms.begin(), shader.uniforms.end());
+  return pass;
+}
+
 Source::Source(const GlslSource& pieces, const Channels& channels) : text_(declarations) {
   for (const Channel& channel : channels) {
     constexpr std::array samplers{"sampler2D", "samplerCube", "sampler3D"};
@@ -100,7 +108,7 @@ Source::Source(const GlslSource& pieces, const Channels& channels) : text_(decla
 
 void Source::add(const SourceText& piece) {
   Location location = piece.location;
-  if (location.line == 0) location = {"code", 1, 1};
+  if (location.line == 0) location = {location.source.empty() ? "code" : location.source, 1, 1};
   if (text_.size() + piece.text.size() > limits::glsl_bytes)
     throw SceneError(location, fmt::format("GLSL may be at most {} KiB long", limits::glsl_bytes >> 10));
   if (piece.text.contains('\0'))

@@ -12,6 +12,9 @@ namespace octaray::glsl {
 /// Whether any of its pieces holds this text.
 bool mentions(const GlslSource& pieces, std::string_view text);
 
+/// One of a shader's `buffers`, with all that it takes from the shader.
+GlslSource pass_of(const GlslSource& shader, const std::string& name);
+
 /// The user's pieces of GLSL, joined after Shadertoy's declarations.
 class Source {
  public:

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "glsl/channel.h"
-#include "octaray/scene.h"
+#include "glsl/spirv.h"
+#include "octaray/uniforms.h"
 
 /// Shadertoy's inputs. They are not compiled in, so that one compilation serves every frame and size.
 namespace octaray::glsl {
@@ -13,6 +14,9 @@ namespace octaray::glsl {
 using Uniforms = std::vector<std::uint32_t>;
 
 Uniforms uniforms_for(const Scene& scene, const GlslSource& source);
+
+/// The numbers and vectors that it declares as uniforms.
+std::vector<Uniform> uniforms_in(const Module& module);
 
 /// What a source's globals can read.
 struct Inputs {

@@ -11,7 +11,7 @@
 namespace octaray {
 namespace {
 
-using Shape = Outline::Shape;
+using OutlineShape = Outline::Shape;
 
 /// All emitters together are cut into no more than the first, and one into no more than the second. With
 /// fewer than the third to spare, it is left in its own box.
@@ -22,7 +22,7 @@ constexpr std::size_t fewest_pieces = 4;
 constexpr float least_glow_share = 0.1F;
 
 bool wants_pieces(const Surface& surface, const MaterialData& material) {
-  const bool is_simple = surface.outline.shape != Shape::other && material.emits_evenly();
+  const bool is_simple = surface.outline.shape != OutlineShape::other && material.emits_evenly();
   return material.emits() && surface.sample && surface.outline.bounds.finite() && !is_simple;
 }
 
@@ -102,21 +102,21 @@ class EmitterBuilder {
     const auto side = [&](const Vector& unit) { return cast<float>(outline.frame.vector(unit)); };
     const Vec3<float> u = side({1, 0, 0});
     const Vec3<float> v = side({0, 0, 1});
-    const bool is_flat = outline.shape == Shape::disk || outline.shape == Shape::rectangle;
+    const bool is_flat = outline.shape == OutlineShape::disk || outline.shape == OutlineShape::rectangle;
     const Vec3<float> normal = normalize(cross(v, u));
     const float face = 4 * length(cross(u, v));
     LightData<float> light = light_at(outline.frame.offset, material, outline.tint);
-    if (!material.emits_evenly() || (outline.shape != Shape::sphere && !is_flat)) {
+    if (!material.emits_evenly() || (outline.shape != OutlineShape::sphere && !is_flat)) {
       const Vec3<float> w = is_flat ? normal * (tie_share * length(u + v)) : side({0, 1, 0});
       return add_box(light,
                      {{}, u, v, w, 2 * (face + 4 * length(cross(u, w)) + 4 * length(cross(v, w))), {}});
     }
-    if (outline.shape == Shape::sphere) {
+    if (outline.shape == OutlineShape::sphere) {
       light.kind = code_of(LightKind::ball);
       light.radius = length(u);
       return add(light, 4 * pi * square(light.radius));
     }
-    light.kind = code_of(outline.shape == Shape::disk ? LightKind::disk : LightKind::rectangle);
+    light.kind = code_of(outline.shape == OutlineShape::disk ? LightKind::disk : LightKind::rectangle);
     light.radius = max(length(u + v), length(u - v));
     light.axis = normal;
     light.u = u;

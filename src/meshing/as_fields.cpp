@@ -146,4 +146,16 @@ void ObjectsAsFields::add(const PlacedObject& placed, std::span<const PlacedObje
   spheres != nullptr ? add_particles(std::move(field), *spheres, frame) : add_field(std::move(field), frame);
 }
 
+ObjectsAsFields chosen_objects(const MeshOptions& options, const PlanContext& context) {
+  const std::vector<PlacedObject> all = place_objects(context.scene.objects);
+  for (const std::string& name : options.objects) objects_named(all, name);
+  std::vector<PlacedObject> chosen = all;
+  std::erase_if(chosen, [&](const PlacedObject& placed) {
+    return !options.objects.empty() && std::ranges::none_of(options.objects, [&](const std::string& name) {
+      return placed.answers_to(name);
+    });
+  });
+  return {chosen, all, context, options.on_notice ? options.on_notice : [](const std::string& /*notice*/) {}};
+}
+
 }  // namespace octaray::meshing

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "geometry/plan.h"
+#include "octaray/meshing.h"
 
 namespace octaray {
 
@@ -48,6 +49,9 @@ class ObjectsAsFields {
   std::function<void(const std::string&)> notify_;
   std::map<const Object*, std::optional<Object>> converted_;
 };
+
+/// Those that the options name.
+ObjectsAsFields chosen_objects(const MeshOptions& options, const PlanContext& context);
 
 }  // namespace meshing
 }  // namespace octaray

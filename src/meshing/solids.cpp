@@ -13,18 +13,6 @@ constexpr double least_level = 0.002;
 /// Bounds that follow from the shapes cut nothing.
 constexpr double room_in_bounds = 2;
 
-ObjectsAsFields chosen_objects(const MeshOptions& options, const PlanContext& context) {
-  const std::vector<PlacedObject> all = place_objects(context.scene.objects);
-  for (const std::string& name : options.objects) objects_named(all, name);
-  std::vector<PlacedObject> chosen = all;
-  std::erase_if(chosen, [&](const PlacedObject& placed) {
-    return !options.objects.empty() && std::ranges::none_of(options.objects, [&](const std::string& name) {
-      return placed.answers_to(name);
-    });
-  });
-  return {chosen, all, context, options.on_notice ? options.on_notice : [](const std::string& /*notice*/) {}};
-}
-
 }  // namespace
 
 Solids::Solids(const Scene& scene, const MeshOptions& options, const Kernels& kernels)

@@ -142,9 +142,9 @@ class DisplayEncoding final : public Encoding {
 
 }  // namespace
 
-std::unique_ptr<Encoding> display_encoding(const Recipe& recipe, const std::string& format,
-                                           std::optional<ClipFormat> clip) {
-  return std::make_unique<DisplayEncoding>(recipe.image, recipe.frame, format, clip);
+std::unique_ptr<Encoding> display_encoding(const ImageSettings& image, const Frame& frame,
+                                           const std::string& format, std::optional<ClipFormat> clip) {
+  return std::make_unique<DisplayEncoding>(image, frame, format, clip);
 }
 
 Rect display_window(const Frame& frame) {

@@ -30,8 +30,8 @@ std::unique_ptr<Encoding> exr_encoding(const Recipe& recipe);
 
 /// For a picture that is ready to be looked at. `format` is OpenImageIO's name for it. A frame of a
 /// `clip` has the pixels that the clip needs.
-std::unique_ptr<Encoding> display_encoding(const Recipe& recipe, const std::string& format,
-                                           std::optional<ClipFormat> clip);
+std::unique_ptr<Encoding> display_encoding(const ImageSettings& image, const Frame& frame,
+                                           const std::string& format, std::optional<ClipFormat> clip);
 
 /// The part of the frame that such a picture holds. Throws `Error` if there is none.
 Rect display_window(const Frame& frame);

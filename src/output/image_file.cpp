@@ -31,8 +31,9 @@ std::string format_of(const std::filesystem::path& path) {
 bool is_exr(const std::filesystem::path& path) { return format_of(path) == "openexr"; }
 
 std::unique_ptr<Encoding> encoding_for(const std::filesystem::path& path, const Recipe& recipe) {
-  return is_exr(path) ? exr_encoding(recipe)
-                      : display_encoding(recipe, format_of(path), clip_format_around(path));
+  return is_exr(path)
+             ? exr_encoding(recipe)
+             : display_encoding(recipe.image, recipe.frame, format_of(path), clip_format_around(path));
 }
 
 std::uint64_t made_from(const Recipe& recipe, const Encoding& encoding) {

@@ -14,6 +14,7 @@
 #include "import/shadertoy/texel_files.h"
 #include "octaray/error.h"
 #include "scene/document.h"
+#include "scene/models.h"
 #include "scene/value_writer.h"
 #include "vdb/level_set.h"
 #include "vdb/voxel_grid.h"
@@ -102,6 +103,18 @@ std::shared_ptr<const Model> Assets::model(const std::filesystem::path& file, co
   });
   named_by_files_.insert_range(model->files);
   return model;
+}
+
+std::shared_ptr<const Model> Assets::model(const std::shared_ptr<const Model>& given, const ModelUse& use) {
+  if (!use.crease_angle && use.part.empty()) return given;
+  return held<Model>(
+      {}, fmt::format("model at {} {} {}", fmt::ptr(given.get()), use.crease_angle.value_or(-1), use.part),
+      [&] {
+        if (const char* cause = fault_of(*given)) throw Error(fmt::format("the mesh {}", cause));
+        ModelReading reading{.file{}, .use = use, .model = *given};
+        run_on_threads(available_cpus(), [&] { tidy(reading); });
+        return std::move(reading.model);
+      });
 }
 
 std::shared_ptr<const CameraTrack> Assets::camera(const std::filesystem::path& file,

@@ -37,6 +37,8 @@ class Assets {
   /// The names of its materials start with `spelling`, which is how the scene names the file.
   std::shared_ptr<const Model> model(const std::filesystem::path& file, const std::string& spelling,
                                      const ModelUse& use, const Location& named_at);
+  /// The same for one that a program has filled.
+  std::shared_ptr<const Model> model(const std::shared_ptr<const Model>& given, const ModelUse& use);
   std::shared_ptr<const CameraTrack> camera(const std::filesystem::path& file, const CameraFileUse& use);
   std::shared_ptr<const Drawing> svg(const std::filesystem::path& file);
   std::shared_ptr<const Drawing> lettering(const std::filesystem::path& font_file,

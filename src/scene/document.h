@@ -25,7 +25,7 @@ struct YamlSource {
 
 /// A piece of YAML with its position. An alias shares the node that it names.
 struct YamlNode {
-  enum class Kind { nothing, plain, quoted, list, map };
+  enum class Kind { nothing, plain, quoted, list, map, data };
   using Pointer = std::shared_ptr<const YamlNode>;
   struct Entry {
     Pointer key;  ///< Null in a list.
@@ -41,6 +41,7 @@ struct YamlNode {
   std::size_t offset = 0;  ///< In the source's text.
   /// What `value_at` has made of a map of keyframes, so that they are read once.
   mutable std::shared_ptr<const KeyCurve> curve{};
+  std::shared_ptr<const FileData> data{};
 
   [[nodiscard]] bool is_scalar() const { return kind == Kind::plain || kind == Kind::quoted; }
   [[nodiscard]] Location location() const { return {source->name, line, column}; }
@@ -53,6 +54,9 @@ struct YamlNode {
 
 /// Refuses repeated keys, alias cycles and anything past `limits`.
 YamlNode::Pointer parse_yaml(const std::string& text, const std::string& source);
+
+/// The source of each node is its path. Refuses what is nested past `limits`.
+YamlNode::Pointer to_yaml(const SceneValue& root);
 
 YamlNode::Pointer with_override(const YamlNode::Pointer& root, const Override& change);
 

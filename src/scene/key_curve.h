@@ -25,6 +25,7 @@ class KeyCurve {
   /// Whatever jumps goes by `frame` alone. A curve that would swing out of `range`, which its keys are in,
   /// stops at the edge.
   [[nodiscard]] std::valarray<double> at(int frame, double subframe, Range range) const;
+  [[nodiscard]] double last_frame() const { return keys_.back().frame; }
 
   double fps;  ///< That any keys in seconds were placed by.
 

@@ -89,6 +89,13 @@ bool holds_keyframes(const YamlNode& node) {
          std::ranges::any_of(node.entries, [](const auto& entry) { return holds_keyframes(*entry.value); });
 }
 
+std::optional<double> last_key_frame_in(const YamlNode& node, double fps) {
+  if (has_keyframes(node)) return curve_of(node, fps)->last_frame();
+  std::optional<double> last;
+  for (const auto& entry : node.entries) last = std::max(last, last_key_frame_in(*entry.value, fps));
+  return last;
+}
+
 YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers, Range range) {
   YamlNode list{Kind::list, node.line, node.column, node.source};
   for (const double value :

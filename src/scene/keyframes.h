@@ -18,6 +18,8 @@ bool has_keyframes(const YamlNode& node);
 /// Whether it is one, or has one anywhere within.
 bool holds_keyframes(const YamlNode& node);
 
+std::optional<double> last_key_frame_in(const YamlNode& node, double fps);
+
 /// The plain number, or list of numbers, that keyframes give at a moment. It does not overshoot `range`.
 YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers, Range range = any_number);
 

@@ -5,8 +5,11 @@
 
 #include "camera/camera_track.h"
 #include "camera/pose.h"
+#include "import/model/model_file.h"
+#include "import/model/normals.h"
 #include "math/affine.h"
 #include "octaray/error.h"
+#include "parallel/parallel.h"
 #include "scene/key_visitor.h"
 #include "text/suggest.h"
 
@@ -177,6 +180,17 @@ void adopt_model_view(const object::Mesh& mesh, const IsSet& is_set, Assets& ass
   if (own.aspect > 0 && !is_set("image", "size"))
     scene.image.size.x =
         static_cast<int>(std::lround(scene.image.size.y * clamp(*own.aspect, 1 / widest, widest)));
+}
+
+Model model_of(Triangles triangles) {
+  ModelReading reading;
+  if (triangles.normals.empty()) reading.use.crease_angle = usual_crease_angle;
+  std::vector<Triangles> parts;
+  parts.push_back(std::move(triangles));
+  reading.add_only_mesh(std::move(parts), {});
+  if (const char* cause = fault_of(reading.model)) throw Error(std::string("the mesh ") + cause);
+  run_on_threads(available_cpus(), [&] { tidy(reading); });
+  return std::move(reading.model);
 }
 
 const char* fault_of(const Model& model) {

@@ -103,7 +103,8 @@ class Reader {
       expects(name);
       if (const auto* entry = map_.find(name)) {
         try {
-          reader_.load(file, *entry->value, loaded, how...);
+          entry->value->data ? reader_.take_data(*entry->value->data, loaded, how...)
+                             : reader_.load(file, *entry->value, loaded, how...);
         } catch (const SceneError&) {
           throw;
         } catch (const Error& error) {
@@ -267,6 +268,10 @@ class Reader {
   }
 
   void read(const YamlNode& node, std::filesystem::path& file) {
+    if (node.data) {
+      file = "<data>";
+      return;
+    }
     std::string name;
     read(node, name);
     file = assets_.locate(name, moment_.frame);
@@ -329,6 +334,17 @@ class Reader {
   void load(const std::filesystem::path& file, const YamlNode& /*name*/,
             std::shared_ptr<const CameraTrack>& loaded, const CameraFileUse& use) {
     loaded = assets_.camera(file, use);
+  }
+
+  template <class Asset>
+  void take_data(const FileData& data, std::shared_ptr<const Asset>& loaded,
+                 [[maybe_unused]] const auto&... how) {
+    if constexpr (std::is_constructible_v<FileData, std::shared_ptr<const Asset>>) {
+      if (const auto* given = std::get_if<std::shared_ptr<const Asset>>(&data)) loaded = *given;
+    }
+    constexpr std::array kinds{"an image", "points", "a mesh"};
+    if (!loaded) throw Error(fmt::format("{} cannot stand for this file", kinds[data.index()]));
+    if constexpr (std::is_same_v<Asset, Model>) loaded = assets_.model(loaded, how...);
   }
 
   Moment moment_;

@@ -19,6 +19,7 @@ std::string description(const YamlNode& node) {
   if (node.kind == Kind::nothing) return "nothing";
   if (node.kind == Kind::list) return fmt::format("a list of {}", node.entries.size());
   if (node.kind == Kind::map) return "a map";
+  if (node.kind == Kind::data) return "data that belongs under 'file'";
   return (node.kind == Kind::quoted ? "the quoted text " : "") + in_quotes(node.text);
 }
 

@@ -109,9 +109,18 @@ std::string scene_text(const std::filesystem::path& file) {
 }  // namespace
 
 SceneError::SceneError(const Location& location, const std::string& cause)
-    : Error(cause.starts_with(location.source + ": ") ? cause : prefix(location) + cause) {}
+    : Error(cause.starts_with(location.source + ": ") ? cause : prefix(location) + cause),
+      location_(std::make_shared<Location>(location)) {}
 
 struct SceneFile::Contents {
+  Contents(YamlNode::Pointer whole, const std::filesystem::path& own_file,
+           const std::vector<Override>& overrides)
+      : root(std::move(whole)), file(own_file), assets(own_file.parent_path()) {
+    if (root->kind == YamlNode::Kind::nothing) root->fail("the scene is empty");
+    if (root->kind != YamlNode::Kind::map) fail_expecting(*root, "a map of keys, such as 'objects'");
+    for (const Override& change : overrides) root = with_override(root, change);
+  }
+
   YamlNode::Pointer root;
   std::filesystem::path file;
   Assets assets;
@@ -123,13 +132,10 @@ SceneFile::SceneFile(const std::filesystem::path& file, const std::vector<Overri
 
 SceneFile::SceneFile(const std::string& text, const std::filesystem::path& file,
                      const std::vector<Override>& overrides)
-    : contents_(std::make_shared<Contents>(
-          Contents{parse_yaml(text, file.string()), file, Assets(file.parent_path())})) {
-  YamlNode::Pointer& root = contents_->root;
-  if (root->kind == YamlNode::Kind::nothing) root->fail("the scene is empty");
-  if (root->kind != YamlNode::Kind::map) fail_expecting(*root, "a map of keys, such as 'objects'");
-  for (const Override& change : overrides) root = with_override(root, change);
-}
+    : contents_(std::make_shared<Contents>(parse_yaml(text, file.string()), file, overrides)) {}
+
+SceneFile::SceneFile(const SceneValue& root, const std::vector<Override>& overrides)
+    : contents_(std::make_shared<Contents>(to_yaml(root), "", overrides)) {}
 
 Scene SceneFile::at_frame(std::optional<int> frame) {
   const YamlNode::Pointer root =
@@ -161,6 +167,10 @@ Scene SceneFile::at_frame(std::optional<int> frame) {
 
 std::vector<std::filesystem::path> SceneFile::named_files(std::optional<int> frame) const {
   return contents_->assets.named_files(frame);
+}
+
+std::optional<double> SceneFile::last_key_frame(double fps) const {
+  return last_key_frame_in(*contents_->root, fps);
 }
 
 bool is_shader_file(const std::filesystem::path& file) {

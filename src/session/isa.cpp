@@ -58,7 +58,9 @@ const Kernels& kernels_for(Isa isa) {
   for (const Choice& choice : choices()) {
     if (choice.isa == isa) return *choice.kernels;
   }
-  throw Error(fmt::format("this {} does not have {}", cpu_has(isa) ? "build" : "CPU", name_of(isa)));
+  if (!cpu_has(isa)) throw Error(fmt::format("this CPU does not have {}", name_of(isa)));
+  throw Error(fmt::format("this build does not have {}; the preset 'release' builds every instruction set",
+                          name_of(isa)));
 }
 
 }  // namespace octaray

@@ -37,12 +37,16 @@ PreparedScene& Renderer::prepare(const RenderOptions& options) {
   return *prepared_;
 }
 
-RenderStats Renderer::run(int tile_size, const RenderOptions& options,
-                          const std::function<void(Crew&)>& work) {
+const World& Renderer::world(const RenderOptions& options) {
   prepare(options);
   if (!has_world_) timed(options, [&] { world_ = std::make_unique<World>(*prepared_); });
   has_world_ = true;
+  return *world_;
+}
 
+RenderStats Renderer::run(int tile_size, const RenderOptions& options,
+                          const std::function<void(Crew&)>& work) {
+  world(options);
   RenderStats stats = std::exchange(unreported_, {});
   stats.isa = chosen_isa(options);
   stats.threads = thread_count(options);

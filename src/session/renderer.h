@@ -20,6 +20,7 @@ class Renderer {
 
   /// Throws `SceneError`.
   PreparedScene& prepare(const RenderOptions& options);
+  const World& world(const RenderOptions& options);
   /// Calls `work` inside the threads that the options ask for.
   RenderStats run(int tile_size, const RenderOptions& options, const std::function<void(Crew&)>& work);
 

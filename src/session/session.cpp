@@ -9,6 +9,7 @@
 #include "scene/validate.h"
 #include "session/memory_sink.h"
 #include "session/scheduler.h"
+#include "world/picking.h"
 
 namespace octaray {
 
@@ -98,14 +99,17 @@ RenderStats Session::add_samples(int count, const RenderOptions& options) {
 
 int Session::samples() const { return state_->film ? state_->film->samples : 0; }
 
-Picture Session::picture(const RenderOptions& options) {
+Picture Session::picture(const RenderOptions& options) { return develop(options, true); }
+Picture Session::noisy_picture(const RenderOptions& options) { return develop(options, false); }
+
+Picture Session::develop(const RenderOptions& options, bool may_denoise) {
   if (!state_->film || state_->film->samples == 0) throw Error("the film has no samples yet");
   const FrameFilm& film = *state_->film;
   RenderOptions own = options;
   own.isa = film.isa;
   Picture picture;
   MemorySink memory(picture);
-  const auto denoiser = denoiser_for(state_->scene.image, own, memory);
+  const auto denoiser = may_denoise ? denoiser_for(state_->scene.image, own, memory) : nullptr;
   TileSink& sink = denoiser ? *denoiser : memory;
   sink.begin(film.frame);
   picture.stats = state_->renderer.run(film.frame.tile_size, own, [&](Crew& crew) {
@@ -114,6 +118,20 @@ Picture Session::picture(const RenderOptions& options) {
     });
   });
   return picture;
+}
+
+Camera Session::camera(const RenderOptions& options) {
+  return stated_camera(state_->scene.camera,
+                       Viewpoint(state_->scene, state_->renderer.prepare(options).objects.subject));
+}
+
+Pick Session::pick(Vec2<double> place, const RenderOptions& options) {
+  const World& world = state_->renderer.world(options);
+  return pick_at(world, state_->renderer.prepare(options).placed, place);
+}
+
+std::optional<double> Session::clearance(const RenderOptions& options) {
+  return state_->renderer.world(options).lookouts.back().clearance();
 }
 
 RenderStats Session::render(TileSink& sink, const RenderOptions& options) {

@@ -119,16 +119,26 @@ double Lookout::step_ahead() const {
   return nearest > least_gain * distance ? nearest - distance : 0;
 }
 
-double Lookout::open_share() const {
+std::vector<Sightline> Lookout::look_around(Layers layers, float far) const {
   std::vector<Sightline> lines;
   lines.reserve(sky_lines);
-  for (int line = 0; line < sky_lines; ++line) {
+  for (int line = 0; line < sky_lines; ++line)
     lines.push_back({cast<float>(view.camera_position() - view.position),
-                     cast<float>(spiral_direction(line, sky_lines)),
-                     limits.lets_sky_in ? prepared_.objects.light_reach : unlimited});
-  }
-  look(layers::opaque, lines);
+                     cast<float>(spiral_direction(line, sky_lines)), far});
+  look(layers, lines);
+  return lines;
+}
+
+double Lookout::open_share() const {
+  const auto lines =
+      look_around(layers::opaque, limits.lets_sky_in ? prepared_.objects.light_reach : unlimited);
   return 1 - static_cast<double>(std::ranges::count_if(lines, has_hit)) / sky_lines;
+}
+
+std::optional<double> Lookout::clearance() const {
+  const Sightline nearest =
+      std::ranges::min(look_around(layers::surfaces & seen_layers, unlimited), {}, &Sightline::far);
+  return has_hit(nearest) ? std::optional<double>(nearest.far) : std::nullopt;
 }
 
 std::vector<Lookout> find_eye(const PreparedScene& prepared) {

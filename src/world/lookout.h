@@ -21,6 +21,8 @@ class Lookout {
   [[nodiscard]] double step_ahead() const;
   /// Of all directions from the camera, those in which the sky can be seen.
   [[nodiscard]] double open_share() const;
+  /// From the camera to the nearest surface that those lines meet.
+  [[nodiscard]] std::optional<double> clearance() const;
 
   void look(Layers layers, std::span<Sightline> lines) const;
 
@@ -29,6 +31,7 @@ class Lookout {
   std::shared_ptr<const Geometry> geometry;
 
  private:
+  [[nodiscard]] std::vector<Sightline> look_around(Layers layers, float far) const;
   [[nodiscard]] bool cuts_at(double depth, bool counts_endless) const;
   [[nodiscard]] double depth_behind_objects() const;
 

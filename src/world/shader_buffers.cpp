@@ -12,15 +12,6 @@
 namespace octaray {
 namespace {
 
-/// With all that it takes from the shader.
-GlslSource pass_of(const GlslSource& shader, BufferName name) {
-  GlslSource pass = shader.buffers.at(name_of(name));
-  if (!pass.common_text) pass.common_text = shader.common_text;
-  if (pass.mouse == decltype(pass.mouse){}) pass.mouse = shader.mouse;
-  pass.uniforms.insert(shader.uniforms.begin(), shader.uniforms.end());
-  return pass;
-}
-
 /// Of all but the frame and the keyframes.
 std::uint64_t digest_of_passes(const Scene& scene) {
   Scene first = scene;
@@ -70,7 +61,7 @@ void ShaderBuffers::add_inputs(const Scene& scene, const GlslSource& pass, const
     buffer.reads_itself = buffer.reads_itself || own == name;
     has_feedback_ = has_feedback_ || (own && *own <= name);
     if (!is_new || !scene.shader->buffers.contains(name_of(name))) continue;
-    const GlslSource source = pass_of(*scene.shader, name);
+    const GlslSource source = glsl::pass_of(*scene.shader, name_of(name));
     using Target = glsl::Entry::Target;
     buffer.routine =
         glsl::compile(scene, source, {.target = name == BufferName::cube ? Target::cube : Target::buffer},
@@ -92,7 +83,7 @@ void ShaderBuffers::bind(const GlslSource& pass, glsl::Routine& routine) const {
 void ShaderBuffers::run_frame(const Scene& scene, const std::atomic<bool>* cancel) const {
   for (auto& [name, buffer] : buffers_) {
     if (!buffer.routine) continue;
-    const GlslSource pass = pass_of(*scene.shader, name);
+    const GlslSource pass = glsl::pass_of(*scene.shader, name_of(name));
     Scene sized{.image = scene.image, .glsl_cache = scene.glsl_cache};
     sized.image.size = {buffer.layout.levels[0].size.x, buffer.layout.levels[0].size.y};
     buffer.routine->set_frame(sized, pass);

@@ -1,6 +1,5 @@
 # `cmake --install`, the package that `find_package(octaray)` finds, and CPack's .deb.
 
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # Libraries from outside the system are still found after installing.
@@ -23,7 +22,7 @@ set(CPACK_PACKAGE_CONTACT "The octaray authors")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, python3-numpy")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)

@@ -9,7 +9,10 @@ if(OCTARAY_FOR_LINT)
   list(POP_BACK all_isas best_isa)
   set(all_isas ${best_isa})
 endif()
-set(OCTARAY_ISAS "${all_isas}" CACHE STRING "The instruction sets to build, with the best last; one builds fastest")
+set(OCTARAY_ISAS all CACHE STRING "The instruction sets to build, with the best last, or all; one builds fastest")
+if(OCTARAY_ISAS STREQUAL all)
+  set(OCTARAY_ISAS ${all_isas})
+endif()
 
 # src/session/isa.cpp asks the CPU for exactly these.
 set(OCTARAY_FLAGS_sse42 -msse4.2 -mpopcnt)

@@ -46,6 +46,7 @@ Recenter<Kernel> about_nearest_period(const Primitive& primitive) {
 CompiledField Compiler::compile(const PlacedObject& placed, const Substances::Part* part) {
   Context context = Context().moved(placed.to_scene, placed.least_scale, placed.greatest_scale);
   context.part = part;
+  context.needs_all_values = compilation_.needs_all_values;
   context.surface = field_.surfaces.number_of({placed.material, {}});
   finish(add(std::get<object::Sdf>(placed.object->form).shape, context));
   field_.texture_frame = placed.to_scene;

@@ -49,6 +49,7 @@ struct Compilation {
   const PlanContext& context;
   /// For meshing: the least thickness of a fractal's skin, which then has an inside whatever its material.
   double least_skin = 0;
+  bool needs_all_values = false;  ///< And not only those near the surface.
   const Scene& scene = context.scene;
   FreeformShapes freeform{context};
   std::map<const shape::Glsl*, GlslShape> glsl{};

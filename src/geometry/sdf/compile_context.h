@@ -34,9 +34,9 @@ struct Context {
   double reach = 0;       ///< The joins and offsets above need exact values within this of 0.
   Measure measure{};
   bool is_flipped = false;  ///< Whether a warp or a modifier above is subtracted, which `gain` does not show.
-  bool is_morphed = false;  ///< Then all of its values matter, however far from 0.
-  bool is_hollowed = false;  ///< Then a step that is too long may pass it with no change of sign.
-  bool trims = false;        ///< Whether it only takes away from another shape.
+  bool needs_all_values = false;  ///< However far from 0, as under a morph.
+  bool is_hollowed = false;       ///< Then a step that is too long may pass it with no change of sign.
+  bool trims = false;             ///< Whether it only takes away from another shape.
   /// If it is cut from a body by a hard difference, the range of that body's boxes.
   std::pair<std::size_t, std::size_t> body{};
   const Substances::Part* part = nullptr;  ///< If set, all others are left out.

@@ -11,7 +11,8 @@ void Compiler::remark_on(const GlslShape& shape, const shape::Glsl& form, const 
   const auto placed = [&](const std::string& text) {
     return SceneError(context.shape->location, text).what() + std::string();
   };
-  if (!shape.least_value || context.is_morphed || *shape.least_value * context.scale() < context.reach) {
+  if (!shape.least_value || context.needs_all_values ||
+      *shape.least_value * context.scale() < context.reach) {
     field_.remarks.findings.insert(placed(shape.findings));
     return;
   }
@@ -62,7 +63,7 @@ Extent Compiler::add_form(const shape::Glsl& form, Context context) {
     field_.surfaces[surface].has_body |= !context.trims;
   }
   context.surface = own;
-  const float reach = context.is_morphed ? vast : static_cast<float>(context.reach / context.scale());
+  const float reach = context.needs_all_values ? vast : static_cast<float>(context.reach / context.scale());
   const Extent extent =
       add_primitive({.kernel = GlslField{shape.functions, Fence(shape.bounds), reach, materials},
                      .bounds = shape.bounds,

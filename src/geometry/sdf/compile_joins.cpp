@@ -109,7 +109,7 @@ Extent Compiler::add_form(const shape::Morph& morph, Context context) {
   context.wears_material = false;
   context.body = {};
   if (morph.amount == 0 || morph.amount == 1) return add(morph.of[morph.amount == 0 ? 0 : 1], context);
-  context.is_morphed = true;
+  context.needs_all_values = true;
   const Extent first = add(morph.of[0], context);
   const Extent second = add(morph.of[1], context);
   emit(define(Morph{static_cast<float>(morph.amount)}, context, 0), context).convex = true;

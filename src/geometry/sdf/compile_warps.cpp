@@ -61,13 +61,13 @@ Extent Compiler::add_form(const shape::Shell& shell, const Context& context) {
 }
 
 Extent Compiler::add_form(const shape::Displace& displace, const Context& context) {
-  const auto about = [amplitude = static_cast<float>(displace.amplitude * context.scale()),
-                      frequency = displace.frequency, octaves = displace.octaves, seed = displace.seed,
-                      reach = context.is_morphed ? vast
-                                                 : static_cast<float>(context.reach)](const Vector& anchor) {
-    return Recentered<Displace>{{amplitude, std::make_shared<Noise>(frequency, octaves, seed, anchor), reach},
-                                anchor};
-  };
+  const auto about =
+      [amplitude = static_cast<float>(displace.amplitude * context.scale()), frequency = displace.frequency,
+       octaves = displace.octaves, seed = displace.seed,
+       reach = context.needs_all_values ? vast : static_cast<float>(context.reach)](const Vector& anchor) {
+        return Recentered<Displace>{
+            {amplitude, std::make_shared<Noise>(frequency, octaves, seed, anchor), reach}, anchor};
+      };
   const std::shared_ptr<const Noise> noise = about({}).kernel.noise;
   const double slope =
       context.is_hollowed ? noise->lipschitz() : steepest_likely_noise * noise->usual_slope();

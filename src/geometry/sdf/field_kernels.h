@@ -16,6 +16,8 @@ using SampleField = std::vector<FieldSample> (*)(const FieldCode& field, std::sp
 struct FieldKernels {
   std::shared_ptr<const Geometry> (*to_geometry)(UnitedField field, const TreeSettings& settings);
   SampleField sample;
+  /// The same with no gradients, and on one thread.
+  void (*evaluate)(const FieldCode& field, std::span<const Vec3<float>> points, std::span<float> values);
   /// For a `HaloField`. The field may understate distances by up to `slack` times.
   void (*measure)(const FieldCode& field, float slack, const float* points, float* distances,
                   std::size_t packets);

@@ -64,28 +64,6 @@ void keep_only(const std::string& name, Model& model) {
   });
 }
 
-void tidy(ModelReading& reading) {
-  Model& model = reading.model;
-  if (!reading.use.part.empty()) keep_only(reading.use.part, model);
-  std::size_t not_finite = 0;
-  for (std::vector<Triangles>& mesh : model.meshes) {
-    for (Triangles& part : mesh) {
-      not_finite += drop_degenerate_faces(part);
-      if (!reading.use.crease_angle) continue;
-      part.normals.clear();
-      complete_normals(part, *reading.use.crease_angle);
-    }
-    std::erase_if(mesh, [](const Triangles& part) { return part.faces.empty(); });
-  }
-  std::erase_if(model.instances, [&](const Model::Instance& own) { return model.meshes[own.mesh].empty(); });
-  if (model.instances.empty())
-    throw Error(not_finite > 0 ? "all of its triangles are NaN, infinite or beyond 1e12"
-                               : "it has no triangles");
-  if (not_finite > 0)
-    reading.notices.push_back(
-        fmt::format("skipped {} triangles, which are NaN, infinite or beyond 1e12", not_finite));
-}
-
 /// At most.
 double radiance_of(const material::Emitter& emitter) {
   const texture::Pattern* const pattern = emitter.emission_color.pattern();
@@ -183,6 +161,28 @@ Vec3<float> LocalOrigin::relative(const Vector& position) {
   if (!(sum(abs(position)) < any_number.highest)) return splat(infinity);
   if (!origin_) origin_ = largest(abs(position)) > farthest_unmoved ? position : Vector{};
   return cast<float>(position - *origin_);
+}
+
+void tidy(ModelReading& reading) {
+  Model& model = reading.model;
+  if (!reading.use.part.empty()) keep_only(reading.use.part, model);
+  std::size_t not_finite = 0;
+  for (std::vector<Triangles>& mesh : model.meshes) {
+    for (Triangles& part : mesh) {
+      not_finite += drop_degenerate_faces(part);
+      if (!reading.use.crease_angle) continue;
+      part.normals.clear();
+      complete_normals(part, *reading.use.crease_angle);
+    }
+    std::erase_if(mesh, [](const Triangles& part) { return part.faces.empty(); });
+  }
+  std::erase_if(model.instances, [&](const Model::Instance& own) { return model.meshes[own.mesh].empty(); });
+  if (model.instances.empty())
+    throw Error(not_finite > 0 ? "all of its triangles are NaN, infinite or beyond 1e12"
+                               : "it has no triangles");
+  if (not_finite > 0)
+    reading.notices.push_back(
+        fmt::format("skipped {} triangles, which are NaN, infinite or beyond 1e12", not_finite));
 }
 
 bool is_model_file(const std::filesystem::path& file) { return reader_for(file) != nullptr; }

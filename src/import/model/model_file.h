@@ -56,6 +56,9 @@ bool is_model_file(const std::filesystem::path& file);
 /// Fills in `reading.model`, in the format that the extension tells. Throws an `Error` that names the file.
 void read_model(ModelReading& reading);
 
+/// Applies `reading.use`, and drops what cannot be drawn. Throws `Error` if nothing is left.
+void tidy(ModelReading& reading);
+
 void read_obj(ModelReading& reading);
 void read_stl(ModelReading& reading);
 void read_ply_mesh(ModelReading& reading);

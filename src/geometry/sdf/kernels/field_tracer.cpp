@@ -1,5 +1,7 @@
 #include "geometry/sdf/kernels/field_tracer.h"
 
+#include <cstring>
+
 #include "geometry/sdf/kernels/follow_parts.h"
 #include "geometry/sdf/kernels/soup_queries.h"
 #include "parallel/parallel.h"
@@ -56,6 +58,16 @@ void measure(const FieldCode& field, float slack, const float* points, float* di
   }
 }
 
+void evaluate_field(const FieldCode& field, std::span<const Vec3<float>> points, std::span<float> values) {
+  const FlushDenormals flush;
+  std::vector<Float3> packets((points.size() + lanes - 1) / lanes);
+  for (std::size_t i = 0; i < packets.size(); ++i) packets[i] = packet_from(points, i * lanes);
+  std::vector<Float> results(packets.size());
+  measure(field, 1, reinterpret_cast<const float*>(packets.data()), reinterpret_cast<float*>(results.data()),
+          packets.size());
+  std::memcpy(values.data(), static_cast<const void*>(results.data()), values.size_bytes());
+}
+
 void noise_row(const Noise& noise, bool is_ridged, float z, std::span<float> values) {
   for (std::size_t first = 0; first < values.size(); first += lanes) {
     const Float3 p{to_float(lane_numbers()) + static_cast<float>(first), 0.0F, z};
@@ -86,8 +98,8 @@ std::vector<FieldSample> sample(const FieldCode& field, std::span<const Vec3<flo
   return samples;
 }
 
-constinit const FieldKernels field_kernels{to_geometry,    sample,        measure,  follow_parts,
-                                           soup_distances, soup_windings, noise_row};
+constinit const FieldKernels field_kernels{to_geometry,  sample,         evaluate_field, measure,
+                                           follow_parts, soup_distances, soup_windings,  noise_row};
 
 FieldTracer::FieldTracer(const CellTree& tree, const Eye& eye)
     : tree_(tree),

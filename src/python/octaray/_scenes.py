@@ -1,0 +1,50 @@
+"""From what a caller gives to a scene that the library holds."""
+
+from __future__ import annotations
+
+import json
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from . import _arrays, _core
+
+Path = str | os.PathLike[str]
+Source = Path | Mapping[str, Any]
+Changes = Mapping[str, Any]
+
+
+def _plain(value: object) -> object:
+    plain = _arrays.simplified(value, is_file=False)
+    if plain is value or isinstance(plain, _core.Data):
+        raise TypeError(f"`set` cannot take a {type(value).__name__}")
+    return plain
+
+
+def open_scene(scene: Source, changes: Changes | None = None, **image: object) -> _core.SceneFile:
+    stated = {f"image.{key}": value for key, value in image.items() if value is not None} | dict(changes or {})
+    return _core.SceneFile(
+        os.fsencode(scene) if isinstance(scene, (str, os.PathLike)) else scene,
+        [(path, json.dumps(value, default=_plain)) for path, value in stated.items()],
+    )
+
+
+def load(file: _core.SceneFile) -> _core.Scene:
+    scene = file.load()
+    warn(scene.notices, stacklevel=4)
+    return scene
+
+
+def warn(notices: Iterable[str], stacklevel: int = 3) -> None:
+    for notice in notices:
+        warnings.warn(notice, stacklevel=stacklevel)
+
+
+def as_scene(solid: Source) -> Source:
+    """A scene has no `type`, and a shape must."""
+    return {"objects": [{"type": "sdf", "shape": solid}]} if isinstance(solid, Mapping) and "type" in solid else solid
+
+
+def file_names(files: Path | Sequence[Path]) -> list[bytes]:
+    return [os.fsencode(file) for file in ([files] if isinstance(files, (str, os.PathLike)) else files)]

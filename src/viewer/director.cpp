@@ -1,0 +1,217 @@
+#include "viewer/director.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "math/vector.h"
+
+namespace octaray::viewer {
+namespace {
+
+using Verb = Action::Verb;
+
+constexpr std::chrono::milliseconds pause_between_looks(100);
+/// For a scene that does not say how long it is.
+constexpr double usual_seconds = 10;
+/// In radians, for a drag across the picture's height.
+constexpr double turn_per_height = std::numbers::pi;
+
+nlohmann::json facts_of(const Scene& scene, const SceneFile& file) {
+  constexpr std::array kinds{"real", "whole", "flag"};
+  auto uniforms = nlohmann::json::array();
+  for (const auto& [name, kind, value] : uniforms_of(scene))
+    uniforms.push_back({{"name", name},
+                        {"kind", kinds[static_cast<std::size_t>(kind)]},
+                        {"value", std::vector<double>(value)}});
+  const ImageSettings& image = scene.image;
+  const double keyed = std::max(file.last_key_frame(image.fps).value_or(0), std::abs(scene.camera.turntable));
+  return {{"size", {image.size.x, image.size.y}},
+          {"most_samples", image.samples},
+          {"frame", image.frame},
+          {"last_frame", std::ceil(keyed > 1 ? keyed : usual_seconds * image.fps)},
+          {"fps", image.fps},
+          {"is_shader", scene.shader.has_value()},
+          {"layers", Layer::names_for(scene)},
+          {"uniforms", uniforms}};
+}
+
+}  // namespace
+
+Director::Director(std::filesystem::path file, std::vector<Override> overrides, const RenderOptions& options,
+                   Screen& screen)
+    : path_(std::move(file)),
+      overrides_(std::move(overrides)),
+      screen_(screen),
+      drafter_(options),
+      refiner_(screen, options) {
+  files_.add({path_});
+  screen_.report(
+      {{"file", path_.filename().string()}, {"can_denoise", has_denoiser()}, {"stage", "loading"}});
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+std::uint64_t Director::ask(const std::vector<Action>& actions) {
+  const std::scoped_lock lock(mutex_);
+  waiting_.append_range(actions);
+  changed_.notify_all();
+  return ++asked_;
+}
+
+void Director::run(const std::stop_token& stop) {
+  reload();
+  while (!stop.stop_requested()) {
+    screen_.wait_until_watched(stop);
+    std::unique_lock lock(mutex_);
+    const bool is_asked =
+        changed_.wait_for(lock, stop, pause_between_looks, [this] { return asked_ > answered_; });
+    const std::vector<Action> actions = std::exchange(waiting_, {});
+    answered_ = asked_;
+    lock.unlock();
+    if (is_asked) answer(actions);
+    if (!files_.has_changed()) continue;
+    files_.wait_until_still();
+    reload();
+  }
+}
+
+void Director::reload() {
+  const Take before = take_;
+  try {
+    auto [file, scene] = cli::load_watched(path_, overrides_, take_.adjustments.frame, files_);
+    take_.file = std::move(file);
+    take_.loaded = std::make_shared<Scene>(std::move(scene));
+    if (before.loaded) take_.adjustments.yield_to(*before.loaded, *take_.loaded);
+    take_.facts["notices"] = take_.loaded->notices;
+    file_error_.clear();
+    picked_ = nullptr;
+    restage();
+    shoot();
+  } catch (const std::exception& error) {
+    take_ = before;
+    file_error_ = error.what();
+    screen_.report({{"error", file_error_}});
+    if (take_.loaded) refiner_.refine(take_.shot);
+  }
+}
+
+void Director::answer(const std::vector<Action>& actions) {
+  if (!take_.loaded) return screen_.report({{"answered", answered_}});
+  const Take before = take_;
+  try {
+    bool has_changed = false;
+    for (const Action& action : actions) has_changed = apply(action) || has_changed;
+    has_changed ? shoot() : screen_.report(status());
+  } catch (const std::exception& error) {
+    take_ = before;
+    screen_.report({{"answered", answered_}, {"error", error.what()}});
+    refiner_.refine(take_.shot);
+  }
+}
+
+bool Director::apply(const Action& action) {
+  Adjustments& adjustments = take_.adjustments;
+  const std::vector<double>& n = action.numbers;
+  switch (action.verb) {
+    case Verb::inspect: inspect({n[0], n[1]}); return false;
+    case Verb::expose: adjustments.exposure = n[0]; return false;
+    case Verb::home: adjustments.pose.reset(); break;
+    case Verb::show: adjustments.layer = Layer::named(action.name); break;
+    case Verb::denoise: adjustments.denoises = n[0] != 0 && has_denoiser(); break;
+    case Verb::mouse: adjustments.mouse = {n[0], n[1], n[2], n[3]}; break;
+    case Verb::seek:
+      adjustments.frame = static_cast<int>(n[0]);
+      take_.loaded = std::make_shared<Scene>(take_.file->at_frame(adjustments.frame));
+      break;
+    case Verb::uniform:
+      for (const Uniform& declared : uniforms_of(*take_.loaded)) {
+        if (declared.name == action.name)
+          adjustments.uniforms[action.name] = {{n.begin(), n.begin() + std::ssize(declared.value)}};
+      }
+      break;
+    default: move_camera(action); return true;
+  }
+  restage();
+  return true;
+}
+
+void Director::move_camera(const Action& action) {
+  refiner_.refine({});
+  const Shot& shot = take_.shot;
+  const std::vector<double>& n = action.numbers;
+  Pose pose = take_.adjustments.pose.value_or(Pose(drafter_.camera_of(shot.scene)));
+  const auto pick = [&](double x, double y) { return drafter_.pick(shot, {x, y}); };
+  const auto angles = [&](double turn) {
+    const auto [width, height] = shot.scene->image.size;
+    return Vec2{turn * n[0] * width / height, turn * n[1]};
+  };
+  switch (action.verb) {
+    case Verb::orbit: pose.orbit(angles(turn_per_height)); break;
+    case Verb::turn: pose.turn(angles(turn_per_height / 2)); break;
+    case Verb::pan: pose.pan(pick(n[0], n[1]), pick(n[0] + n[2], n[1] + n[3])); break;
+    case Verb::zoom: pose.zoom(pick(n[0], n[1]), std::exp(-std::clamp(n[2], -2.0, 2.0))); break;
+    case Verb::fly: pose.fly({n[0], n[1], n[2]}, drafter_.clearance(shot), pick(0.5, 0.5)); break;
+    case Verb::aperture: pose.aperture = std::abs(n[0]); break;
+    default:
+      if (const Pick seen = pick(n[0], n[1]); seen.distance)
+        pose.focus = seen.origin + seen.direction * *seen.distance;
+  }
+  take_.adjustments.pose = pose;
+  place_camera();
+}
+
+void Director::inspect(Vec2<double> place) {
+  const Pick seen = drafter_.pick(take_.shot, place);
+  picked_ = nullptr;
+  if (!seen.distance) return;
+  picked_ = {{"name", seen.name},
+             {"material", seen.material},
+             {"file", std::filesystem::path(seen.location.source).filename().string()},
+             {"line", seen.location.line},
+             {"distance", *seen.distance}};
+}
+
+void Director::restage() {
+  refiner_.refine({});
+  take_.shot.scene = std::make_shared<Scene>(take_.adjustments.applied_to(*take_.loaded));
+  take_.shot.layer = take_.adjustments.layer;
+  take_.facts.update(facts_of(*take_.shot.scene, *take_.file));
+  place_camera();
+}
+
+void Director::place_camera() {
+  take_.shot.camera = take_.adjustments.pose.transform(
+      [this](const Pose& pose) { return pose.applied_to(drafter_.camera_of(take_.shot.scene)); });
+}
+
+void Director::shoot() {
+  Shot& shot = take_.shot;
+  const nlohmann::json news = status();
+  Picture draft = drafter_.draft(shot);
+  shot.number = ++shots_;
+  const Scene& scene = *shot.scene;
+  const bool is_final = scene.shader && draft.frame.size == scene.image.size && scene.image.samples == 1;
+  screen_.show({shot, std::move(draft), is_final ? 1 : 0, is_final}, news);
+  if (!is_final) refiner_.refine(shot);
+}
+
+nlohmann::json Director::status() {
+  const auto& [file, loaded, adjustments, shot, facts] = take_;
+  screen_.expose(adjustments.exposure);
+  const Camera camera = shot.camera.value_or(drafter_.camera_of(shot.scene));
+  const double focus = camera.focus_distance.value_or(length(camera.direction()));
+  nlohmann::json all = facts;
+  all.update({{"answered", answered_},
+              {"error", file_error_},
+              {"layer", shot.layer.name},
+              {"exposure", adjustments.exposure.value_or(loaded->image.exposure)},
+              {"denoises", adjustments.denoises},
+              {"has_moved", shot.camera.has_value()},
+              {"distance", length(camera.direction())},
+              {"aperture", camera.aperture / focus},
+              {"picked", picked_},
+              {"yaml", adjustments.yaml(*shot.scene, camera)}});
+  return all;
+}
+
+}  // namespace octaray::viewer
