@@ -25,6 +25,11 @@ Bounds<double> with_a_size(const Bounds<double>& bounds) {
   return !bounds.empty() && bounds.size() != Vector{} ? bounds : Bounds<double>::centered(splat(1.0));
 }
 
+/// With 0 where rounding has left next to nothing.
+Vector without_noise(const Vector& v, double scale) {
+  return each(v, [&](double x) { return abs(x) < 1e-14 * scale ? 0 : x; });
+}
+
 std::optional<Stance> view_taken(const Camera& camera, const Subject& subject) {
   const bool is_aimed = camera.position || camera.look_at || camera.facing || camera.up || camera.has_pose();
   return !is_aimed && subject.view && (subject.view->is_preferred || subject.empty()) ? subject.view
@@ -174,14 +179,16 @@ Camera stated_camera(Camera camera, const Viewpoint& view) {
   constexpr double least_tilt = 1e-6;
   const bool is_given = camera.position && camera.turntable == 0;
   if (!is_given) {
-    camera.position = view.position;
-    camera.look_at = view.position + view.forward * view.subject_distance;
+    camera.position = without_noise(view.position, view.subject_distance);
+    camera.look_at =
+        without_noise(view.position + view.forward * view.subject_distance, view.subject_distance);
   }
   camera.look_at = camera.look_at.value_or(Vector{});
-  if (!camera.up && (abs(view.right.y) > least_tilt || view.up.y < least_tilt)) camera.up = view.up;
+  if (!camera.up && (abs(view.right.y) > least_tilt || view.up.y < least_tilt))
+    camera.up = without_noise(view.up, 1);
   if (!camera.focal_length && !camera.has_fov()) {
     const double fov = 2 * std::atan(view.lens.half_height) / radians(1);
-    if (abs(fov - camera.fov) > least_tilt) camera.fov = fov;
+    if (abs(fov - camera.fov) > least_tilt) camera.fov = std::round(fov * 1e9) / 1e9;
   }
   if (view.projection == Projection::orthographic && !camera.focal_length)
     camera.height = view.pixel_size * view.size.y;

@@ -123,7 +123,7 @@ std::vector<SuiteScene> suite_scenes() {
   const std::string full = "image: {size: [1920, 1080], samples: 32}\n";
   const std::string daylight = "background: 0.6\nlights: [{type: sun, angle: 10, intensity: 2}]\n";
   const std::string half = "image: {size: [960, 540], samples: 32}\n" + daylight;
-  const std::string small = "image: {size: [640, 360], samples: 32}\n" + daylight;
+  const std::string small = "image: {size: [640, 360], samples: 12}\n" + daylight;
   const std::string code = yaml_string(lattice_code);
   const std::string near = "camera: {position: [0.5, 0.7, 3.3]}\n";
   return {
@@ -144,16 +144,16 @@ std::vector<SuiteScene> suite_scenes() {
        {0.59342, 0.55237, 0.59811, 0.57156}},
       {"path-mesh",
        with(half + near, {ring_mesh(), {object::Plane{}, {.translate = {0, -1.5, 0}}}}),
-       {1, 1, 1, 1}},
-      {"path-volume", parse_scene(small + near + smoke), {2, 2, 2, 2}},
-      {"path-motion", parse_scene(small + blurred_copies), {3, 3, 3, 3}},
+       {0.64071, 0.63740, 0.79828, 0.69222}},
+      {"path-volume", parse_scene(small + near + smoke), {0.56239, 0.59018, 0.56491, 0.61590}},
+      {"path-motion", parse_scene(small + blurred_copies), {0.65606, 0.66205, 0.60120, 0.62561}},
       {"path-glsl",
-       parse_scene(small + near + "objects: [{type: sdf, shape: {type: glsl, camera: false, code: " + code +
+       parse_scene(half + near + "objects: [{type: sdf, shape: {type: glsl, camera: false, code: " + code +
                    "}}]"),
-       {4, 4, 4, 4}},
+       {0.56336, 0.57792, 0.53199, 0.56225}},
       {"shader",
-       parse_scene("image: {size: [1920, 1080], samples: 8}\nshader: {code: " + code + "}"),
-       {5, 5, 5, 5}},
+       parse_scene("image: {size: [1920, 1080], samples: 32}\nshader: {code: " + code + "}"),
+       {0.06410, 0.06471, 0.07072, 0.06918}},
   };
 }
 

@@ -1,6 +1,9 @@
 #include "image/linear_image.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "image/texel_values.h"
 
 namespace octaray {
 
@@ -24,13 +27,19 @@ LinearImage::LinearImage(std::shared_ptr<const Mipmap> stored, const ColorEncodi
   pixels = linear;
 }
 
-Vec3<float> LinearImage::color(int x, int y) const {
-  const auto [red, green, blue, alpha] = pixels->texel(x, y);
-  const Vec3<float> linear = each(Vec3{red, green, blue}, [&](float value) {
-    const auto code = [&] { return std::lround(value * static_cast<float>(decoded.size() - 1)); };
-    return decoded.empty() ? value : decoded[static_cast<std::size_t>(code())];
+std::vector<Vec3<float>> LinearImage::row(int y) const {
+  std::vector<Rgba<float>> texels(static_cast<std::size_t>(pixels->size().x));
+  pixels->read_texels(0, y, texels);
+  std::vector<Vec3<float>> colors(texels.size());
+  std::ranges::transform(texels, colors.begin(), [&](const Rgba<float>& texel) {
+    const Vec3<float> linear = each(Vec3{texel[0], texel[1], texel[2]}, [&](float value) {
+      return decoded.empty()
+                 ? value
+                 : decoded[to_stored<std::uint32_t>(value * static_cast<float>(decoded.size() - 1))];
+    });
+    return to_rec709 ? to_rec709->vector(linear) : linear;
   });
-  return to_rec709 ? to_rec709->vector(linear) : linear;
+  return colors;
 }
 
 }  // namespace octaray

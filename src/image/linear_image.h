@@ -12,8 +12,8 @@ namespace octaray {
 struct LinearImage {
   LinearImage(std::shared_ptr<const Mipmap> stored, const ColorEncoding& encoding);
 
-  /// A texel's colour, which may be negative.
-  [[nodiscard]] Vec3<float> color(int x, int y) const;
+  /// Colours may be negative.
+  [[nodiscard]] std::vector<Vec3<float>> row(int y) const;
 
   std::shared_ptr<const Mipmap> pixels;
   std::vector<float> decoded;  ///< For each whole number, unless they are linear.

@@ -154,14 +154,25 @@ bool Mipmap::is_opaque() const {
   });
 }
 
-Rgba<float> Mipmap::texel(int x, int y) const {
-  return with_value_type(format_.depth, [&]<class Value>(Value) -> Rgba<float> {
+void Mipmap::read_texels(int x, int y, std::span<Rgba<float>> texels) const {
+  const int channels = format_.channels;
+  with_value_type(format_.depth, [&]<class Value>(Value) {
     const Value* values =
-        reinterpret_cast<const Value*>(words()) + (std::ptrdiff_t{y} * size().x + x) * format_.channels;
-    const auto value = [&](int channel) { return static_cast<float>(values[channel]) / unit_value<Value>; };
-    if (format_.channels == 1) return {value(0), value(0), value(0), 1};
-    return {value(0), value(1), value(2), format_.channels == 4 ? value(3) : 1};
+        reinterpret_cast<const Value*>(words()) + (std::ptrdiff_t{y} * size().x + x) * channels;
+    const auto value = [&](int channel) {
+      return static_cast<float>(values[channels == 1 ? 0 : channel]) / unit_value<Value>;
+    };
+    for (Rgba<float>& texel : texels) {
+      texel = {value(0), value(1), value(2), channels == 4 ? value(3) : 1};
+      values += channels;
+    }
   });
+}
+
+Rgba<float> Mipmap::texel(int x, int y) const {
+  Rgba<float> one{};
+  read_texels(x, y, {&one, 1});
+  return one;
 }
 
 }  // namespace octaray

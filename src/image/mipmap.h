@@ -78,6 +78,8 @@ class Mipmap {
   [[nodiscard]] bool is_opaque() const;
   /// At full size. Whole numbers are scaled to reach 1.
   [[nodiscard]] Rgba<float> texel(int x, int y) const;
+  /// The same from there to the right, many times as fast.
+  void read_texels(int x, int y, std::span<Rgba<float>> texels) const;
   /// `Value` is the type of the depth.
   template <class Value>
   [[nodiscard]] Value* values() {

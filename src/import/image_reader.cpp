@@ -192,18 +192,24 @@ class Reader {
     const Rect shown = band.overlap(window_);
     const std::ptrdiff_t channels = image.format().channels;
     const bool divides = std::is_integral_v<Value> && is_premultiplied();
-    for (int y = shown.y; y < shown.bottom(); ++y) {
-      for (int x = shown.x; x < shown.right(); ++x) {
-        const Value* from = &values[(std::size_t{1} * (y - band.y) * band.width + (x - band.x)) * stride];
-        Value* to = image.values<Value>() + orientation_.shown_place(window_, x, y) * channels;
-        for (std::ptrdiff_t i = 0; i < channels; ++i) {
-          const int channel = layer_.channels[static_cast<std::size_t>(i)];
-          const auto otherwise = static_cast<Value>(i == 3 ? unit_value<Value> : 0);
-          to[i] = channel == ImageLayer::absent ? otherwise : usable(from[channel - first]);
-        }
-        if (divides) divide_by_alpha(to);
+    if (shown.width < 1 || shown.height < 1) return;
+    const std::ptrdiff_t to_next =
+        (orientation_.shown_place(window_, 1, 0) - orientation_.shown_place(window_, 0, 0)) * channels;
+    for_each_row(shown.height, [&, sources = layer_.channels](int row) {
+      const int y = shown.y + row;
+      const Value* const in =
+          &values[(std::size_t{1} * (y - band.y) * band.width + (shown.x - band.x)) * stride];
+      Value* const out = image.values<Value>() + orientation_.shown_place(window_, shown.x, y) * channels;
+      // A channel at a time, so that the inner loop chooses nothing.
+      for (std::ptrdiff_t i = 0; i < channels; ++i) {
+        const int channel = sources[static_cast<std::size_t>(i)];
+        const auto otherwise = static_cast<Value>(i == 3 ? unit_value<Value> : 0);
+        for (std::ptrdiff_t x = 0, end = shown.width, in_step = stride, out_step = to_next; x < end; ++x)
+          out[x * out_step + i] =
+              channel == ImageLayer::absent ? otherwise : usable(in[x * in_step + channel - first]);
       }
-    }
+      for (std::ptrdiff_t x = 0; x < shown.width && divides; ++x) divide_by_alpha(out + x * to_next);
+    });
   }
 
   std::filesystem::path file_;

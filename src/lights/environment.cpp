@@ -80,7 +80,9 @@ Environment::Environment(const std::shared_ptr<const Mipmap>& pixels, const Vec3
   // With the pixel that wraps around at each end.
   const auto row_brightness = [&](int y) {
     std::vector<float> values(static_cast<std::size_t>(size.x) + 2);
-    for (int x = 0; x < size.x; ++x) values[x + 1] = mean(max(image.color(x, y), splat(0.0F)) * factor);
+    std::ranges::transform(image.row(y), values.begin() + 1, [own_factor](const Vec3<float>& color) {
+      return mean(max(color, splat(0.0F)) * own_factor);
+    });
     values.front() = values[size.x];
     values.back() = values[1];
     return values;

@@ -45,10 +45,9 @@ Vec3<float> PreparedTexture::mean() const {
   std::ranges::transform(colors, std::back_inserter(values), &PreparedTexture::mean);
   if (colors.empty() && routine)
     try_routine(*this, 1, across * across, [&](const Vec3<float>& value) { values.push_back(value); });
-  for (int i = 0; colors.empty() && image && i < across * across; ++i) {
-    const auto [width, height] = image->pixels->size();
-    values.push_back(
-        max(image->color(i % across * width / across, i / across * height / across), splat(0.0F)));
+  for (int y = 0; colors.empty() && image && y < across; ++y) {
+    const std::vector<Vec3<float>> row = image->row(y * image->pixels->size().y / across);
+    for (std::size_t x = 0; x < across; ++x) values.push_back(max(row[x * row.size() / across], splat(0.0F)));
   }
   if (values.empty()) return constant;
   Vec3<float> total{};
@@ -79,10 +78,10 @@ float PreparedTexture::highest(double reach) const {
     try_routine(*this, reach, bound_trials,
                 [&](const Vec3<float>& value) { bound = max(bound_margin * largest(value), bound); });
   } else if (image) {
-    const auto [width, height] = image->pixels->size();
     bound = 1;
-    for (int i = 0; i < width * height && !image->pixels->format().is_whole(); ++i)
-      bound = max(largest(image->color(i % width, i / width)), bound);
+    for (int y = 0; y < image->pixels->size().y && !image->pixels->format().is_whole(); ++y) {
+      for (const Vec3<float>& color : image->row(y)) bound = max(largest(color), bound);
+    }
   } else {
     bound = std::ranges::max(std::get<texture::Grid>(pattern->form).voxels->majorants().values);
   }

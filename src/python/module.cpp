@@ -28,6 +28,15 @@ py::tuple to_tuple(const Vector& v) { return py::make_tuple(v.x, v.y, v.z); }
 py::tuple to_tuple(const Location& at) { return py::make_tuple(to_text(at.source), at.line, at.column); }
 std::vector<std::filesystem::path> to_paths(const Paths& names) { return {names.begin(), names.end()}; }
 
+/// With the frame's number in place of any ##, as the command does.
+std::vector<std::filesystem::path> files_of_frame(const Paths& names, const Scene& scene) {
+  std::vector<std::filesystem::path> files = to_paths(names);
+  for (auto& file : files) {
+    if (file.filename().string().contains("##")) file = with_frame_number(file, scene.image.frame);
+  }
+  return files;
+}
+
 py::dict to_dict(const RenderStats& stats) {
   using py::literals::operator""_a;
   return py::dict("isa"_a = name_of(stats.isa), "threads"_a = stats.threads, "samples"_a = stats.samples,
@@ -38,13 +47,13 @@ py::dict to_dict(const RenderStats& stats) {
 
 void raise_error(std::exception_ptr failure) {
   const auto raise = [](const char* kind, const auto&... arguments) {
-    const py::object type = py::module_::import("octaray._errors").attr(kind);
-    PyErr_SetObject(type.ptr(), type(arguments...).ptr());
+    const py::object error = py::module_::import("octaray._errors").attr(kind)(arguments...);
+    PyErr_SetObject(py::type::handle_of(error).ptr(), error.ptr());
   };
   try {
     std::rethrow_exception(std::move(failure));
   } catch (const SceneError& error) {
-    raise("SceneError", to_text(error.what()), to_tuple(error.location()));
+    raise("scene_error", to_text(error.what()), to_tuple(error.location()));
   } catch (const Error& error) {
     raise("Error", to_text(error.what()));
   }
@@ -132,7 +141,7 @@ void add_renders(py::module_& module) {
         [&](const auto& options) { return Print{render_to_memory(scene, options), scene.image}; });
   });
   module.def("render_to_files", [](const Scene& scene, const Paths& files, const Job& job) {
-    job.run([&](const auto& options) { render_to_files(scene, to_paths(files), {options}); });
+    job.run([&](const auto& options) { render_to_files(scene, files_of_frame(files, scene), {options}); });
   });
   module.def("render_sequence", [](SceneFile& file, const std::vector<int>& frames, const Paths& files,
                                    const Job& job) {
@@ -186,7 +195,7 @@ void add_session(py::module_& module) {
       .def("render_to_files",
            [](SharedSession& self, const Paths& files, const Job& job) {
              self.with(job, [&](Session& session, const auto& options) {
-               return session.render_to_files(to_paths(files), {options});
+               return session.render_to_files(files_of_frame(files, session.scene()), {options});
              });
            })
       .def("pick", [](SharedSession& self, double x, double y, const Job& job) -> py::object {

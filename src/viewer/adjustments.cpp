@@ -60,7 +60,7 @@ std::string Adjustments::yaml(const Scene& shown, const Camera& camera) const {
                            const std::vector<std::string>& lines) {
     if (!lines.empty()) text += fmt::format("{}{}{}\n", heading, line_start, fmt::join(lines, line_start));
   };
-  if (!shown.shader) add_map("camera:", "\n  ", yaml_lines(camera));
+  if (!shown.shader) add_map("camera:  # In place of all its keys", "\n  ", yaml_lines(camera));
 
   std::vector<std::string> lines;
   if (frame) lines.push_back(fmt::format("frame: {}", *frame));

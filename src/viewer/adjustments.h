@@ -19,6 +19,7 @@ struct Adjustments {
   [[nodiscard]] std::string yaml(const Scene& shown, const Camera& camera) const;
 
   std::optional<Pose> pose{};
+  Focusing focusing{};
   std::optional<int> frame{};
   std::optional<double> exposure{};
   bool denoises = has_denoiser();

@@ -12,10 +12,16 @@ namespace {
 using Verb = Action::Verb;
 
 constexpr std::chrono::milliseconds pause_between_looks(100);
+constexpr std::chrono::milliseconds longest_quick_draft(400);
 /// For a scene that does not say how long it is.
 constexpr double usual_seconds = 10;
 /// In radians, for a drag across the picture's height.
 constexpr double turn_per_height = std::numbers::pi;
+
+RenderOptions cancelled_by(const std::atomic<bool>& flag, RenderOptions options) {
+  options.cancel = &flag;
+  return options;
+}
 
 nlohmann::json facts_of(const Scene& scene, const SceneFile& file) {
   constexpr std::array kinds{"real", "whole", "flag"};
@@ -43,7 +49,7 @@ Director::Director(std::filesystem::path file, std::vector<Override> overrides, 
     : path_(std::move(file)),
       overrides_(std::move(overrides)),
       screen_(screen),
-      drafter_(options),
+      drafter_(cancelled_by(is_given_up_, options)),
       refiner_(screen, options) {
   files_.add({path_});
   screen_.report(
@@ -68,9 +74,11 @@ void Director::run(const std::stop_token& stop) {
     const std::vector<Action> actions = std::exchange(waiting_, {});
     answered_ = asked_;
     lock.unlock();
+    is_given_up_ = false;
     if (is_asked) answer(actions);
-    if (!files_.has_changed()) continue;
+    if (!std::exchange(are_files_newer_, false) && !files_.has_changed()) continue;
     files_.wait_until_still();
+    is_given_up_ = false;
     reload();
   }
 }
@@ -87,10 +95,12 @@ void Director::reload() {
     picked_ = nullptr;
     restage();
     shoot();
+  } catch (const Cancelled&) {
+    screen_.report({{"answered", answered_}});
   } catch (const std::exception& error) {
     take_ = before;
     file_error_ = error.what();
-    screen_.report({{"error", file_error_}});
+    screen_.report({{"error", file_error_}, {"stage", "done"}});
     if (take_.loaded) refiner_.refine(take_.shot);
   }
 }
@@ -102,9 +112,11 @@ void Director::answer(const std::vector<Action>& actions) {
     bool has_changed = false;
     for (const Action& action : actions) has_changed = apply(action) || has_changed;
     has_changed ? shoot() : screen_.report(status());
+  } catch (const Cancelled&) {
+    screen_.report({{"answered", answered_}});
   } catch (const std::exception& error) {
     take_ = before;
-    screen_.report({{"answered", answered_}, {"error", error.what()}});
+    screen_.report({{"answered", answered_}, {"error", error.what()}, {"stage", "done"}});
     refiner_.refine(take_.shot);
   }
 }
@@ -115,7 +127,19 @@ bool Director::apply(const Action& action) {
   switch (action.verb) {
     case Verb::inspect: inspect({n[0], n[1]}); return false;
     case Verb::expose: adjustments.exposure = n[0]; return false;
-    case Verb::home: adjustments.pose.reset(); break;
+    case Verb::focus:
+      if (const Pick seen = drafter_.pick(take_.shot, {n[0], n[1]}); seen.distance)
+        adjustments.focusing.point = seen.origin + seen.direction * *seen.distance;
+      place_camera();
+      return true;
+    case Verb::aperture:
+      adjustments.focusing.aperture = std::max(n[0], 0.0);
+      place_camera();
+      return true;
+    case Verb::home:
+      adjustments.pose.reset();
+      adjustments.focusing = {};
+      break;
     case Verb::show: adjustments.layer = Layer::named(action.name); break;
     case Verb::denoise: adjustments.denoises = n[0] != 0 && has_denoiser(); break;
     case Verb::mouse: adjustments.mouse = {n[0], n[1], n[2], n[3]}; break;
@@ -150,12 +174,9 @@ void Director::move_camera(const Action& action) {
     case Verb::turn: pose.turn(angles(turn_per_height / 2)); break;
     case Verb::pan: pose.pan(pick(n[0], n[1]), pick(n[0] + n[2], n[1] + n[3])); break;
     case Verb::zoom: pose.zoom(pick(n[0], n[1]), std::exp(-std::clamp(n[2], -2.0, 2.0))); break;
-    case Verb::fly: pose.fly({n[0], n[1], n[2]}, drafter_.clearance(shot), pick(0.5, 0.5)); break;
-    case Verb::aperture: pose.aperture = std::abs(n[0]); break;
-    default:
-      if (const Pick seen = pick(n[0], n[1]); seen.distance)
-        pose.focus = seen.origin + seen.direction * *seen.distance;
+    default: pose.fly({n[0], n[1], n[2]}, drafter_.clearance(shot), pick(0.5, 0.5));
   }
+  picked_ = nullptr;
   take_.adjustments.pose = pose;
   place_camera();
 }
@@ -172,7 +193,6 @@ void Director::inspect(Vec2<double> place) {
 }
 
 void Director::restage() {
-  refiner_.refine({});
   take_.shot.scene = std::make_shared<Scene>(take_.adjustments.applied_to(*take_.loaded));
   take_.shot.layer = take_.adjustments.layer;
   take_.facts.update(facts_of(*take_.shot.scene, *take_.file));
@@ -180,14 +200,36 @@ void Director::restage() {
 }
 
 void Director::place_camera() {
-  take_.shot.camera = take_.adjustments.pose.transform(
-      [this](const Pose& pose) { return pose.applied_to(drafter_.camera_of(take_.shot.scene)); });
+  refiner_.refine({});
+  const std::optional<Pose>& pose = take_.adjustments.pose;
+  const Focusing& focusing = take_.adjustments.focusing;
+  take_.shot.camera.reset();
+  if (!pose && !focusing.point && !focusing.aperture) return;
+  const Camera own = drafter_.camera_of(take_.shot.scene);
+  take_.shot.camera = focusing.applied_to(pose ? pose->applied_to(own) : own);
+}
+
+/// A draft can take any time, as when a shader's buffers have many frames to go through. Then another frame,
+/// or a saved file, gives it up.
+void Director::attend_draft(const std::stop_token& has_ended) {
+  std::unique_lock lock(mutex_);
+  const auto ends_within = [&](auto time) {
+    return changed_.wait_for(lock, has_ended, time, [&] { return has_ended.stop_requested(); });
+  };
+  if (ends_within(longest_quick_draft)) return;
+  screen_.report({{"stage", "loading"}});
+  while (!is_given_up_ && !ends_within(pause_between_looks)) {
+    are_files_newer_ = files_.has_changed();
+    is_given_up_ = are_files_newer_ || std::ranges::contains(waiting_, Verb::seek, &Action::verb);
+  }
 }
 
 void Director::shoot() {
   Shot& shot = take_.shot;
+  std::jthread attendant([this](const std::stop_token& has_ended) { attend_draft(has_ended); });
   const nlohmann::json news = status();
   Picture draft = drafter_.draft(shot);
+  attendant = {};
   shot.number = ++shots_;
   const Scene& scene = *shot.scene;
   const bool is_final = scene.shader && draft.frame.size == scene.image.size && scene.image.samples == 1;

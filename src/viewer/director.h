@@ -39,6 +39,7 @@ class Director {
   void inspect(Vec2<double> place);
   void restage();
   void place_camera();
+  void attend_draft(const std::stop_token& has_ended);
   void shoot();
   [[nodiscard]] nlohmann::json status();
 
@@ -46,6 +47,8 @@ class Director {
   std::vector<Override> overrides_;
   Screen& screen_;
   cli::WatchedFiles files_;
+  bool are_files_newer_ = false;
+  std::atomic<bool> is_given_up_ = false;
   Drafter drafter_;
   Refiner refiner_;
   Take take_;

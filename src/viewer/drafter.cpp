@@ -26,8 +26,9 @@ Camera as_pinhole(Camera camera) {
   return camera;
 }
 
+/// A plate would be blurred along with the light.
 bool is_smoothed(const Scene& scene) {
-  return !scene.shader && scene.integrator.type == Method::path && scene.image.passes.empty();
+  return !scene.shader && !scene.plate && scene.integrator.type == Method::path && scene.image.passes.empty();
 }
 
 Scene draft_of(const Scene& whole, double pixels) {

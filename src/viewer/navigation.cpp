@@ -21,7 +21,7 @@ constexpr double longest_step = 0.5;
 /// In distances to `look_at`. A camera that grazes a wall still gets on.
 constexpr double least_clearance = 0.02;
 
-/// To the decimal place that is about a millionth of `scale`, so that copied numbers are short.
+/// To the decimal place that is about a hundred thousandth of `scale`, so that copied numbers are short.
 double rounded(double x, double scale) {
   const double factor = std::pow(10.0, std::max(0.0, std::ceil(5 - std::log10(scale))));
   return std::round(x * factor) / factor + 0.0;
@@ -37,6 +37,9 @@ Pose::Pose(const Camera& stated)
 
 Camera Pose::applied_to(Camera camera) const {
   const double scale = std::min(distance(), height.value_or(distance()));
+  const double nearing = distance() / length(camera.direction());
+  if (camera.focus_distance) camera.focus_distance = rounded(*camera.focus_distance * nearing, scale);
+  camera.aperture = rounded(camera.aperture * nearing, scale);
   const auto shortened = [&](const Vector& v) {
     return each(v, [&](double x) { return rounded(x, scale); });
   };
@@ -44,13 +47,21 @@ Camera Pose::applied_to(Camera camera) const {
   camera.look_at = shortened(look_at);
   camera.up = up == Vector{0, 1, 0} ? std::nullopt : std::optional(up);
   if (height && camera.height) camera.height = rounded(*height, scale);
-  if (focus && dot(*focus - position, forward()) > 0)
-    camera.focus_distance = rounded(dot(*focus - position, forward()), scale);
-  if (aperture && camera.type != Projection::equirectangular) {
-    camera.f_stop.reset();
-    camera.aperture = rounded(*aperture * camera.focus_distance.value_or(distance()), scale);
-  }
   return camera;
+}
+
+Camera Focusing::applied_to(Camera stated) const {
+  const double subject = length(stated.direction());
+  if (const double depth =
+          dot(point.value_or(*stated.position) - *stated.position, stated.direction()) / subject;
+      depth > 0)
+    stated.focus_distance = rounded(depth, depth);
+  if (aperture && stated.type != Projection::equirectangular) {
+    const double focus = stated.focus_distance.value_or(subject);
+    stated.f_stop.reset();
+    stated.aperture = rounded(*aperture * focus, focus);
+  }
+  return stated;
 }
 
 double Pose::distance() const { return length(look_at - position); }

@@ -10,7 +10,8 @@ namespace octaray::viewer {
 struct Pose {
   explicit Pose(const Camera& stated);
 
-  /// A stated camera, moved here.
+  /// A stated camera, moved here. Its focus and its aperture grow and shrink with the distance to `look_at`,
+  /// or a zoom would end in a blur.
   [[nodiscard]] Camera applied_to(Camera camera) const;
 
   /// These two take radians, to the right and downwards.
@@ -27,8 +28,6 @@ struct Pose {
   Vector look_at;
   Vector up;
   std::optional<double> height;  ///< Of an orthographic view.
-  std::optional<Vector> focus{};
-  std::optional<double> aperture{};
 
  private:
   [[nodiscard]] double distance() const;
@@ -37,6 +36,14 @@ struct Pose {
   [[nodiscard]] Vector turned_view(Vec2<double> angles) const;
   [[nodiscard]] double distance_along(const Pick& ray) const;
   void follow_surface(const Pick& ray);
+};
+
+/// What the user has done to the lens.
+struct Focusing {
+  [[nodiscard]] Camera applied_to(Camera stated) const;
+
+  std::optional<Vector> point{};
+  std::optional<double> aperture{};  ///< Over the distance that is in focus.
 };
 
 }  // namespace octaray::viewer

@@ -64,7 +64,7 @@ colorspaces:
 /// What a reader that heeds the file's tags makes of it.
 Vector shown_color(const std::filesystem::path& file) {
   const auto pixels = read_image({file}, "");
-  return cast<double>(LinearImage(pixels, pixels->encoding).color(0, 0));
+  return cast<double>(LinearImage(pixels, pixels->encoding).row(0)[0]);
 }
 
 TEST(Colour, DisplayFormatsSayWhatTheyHold) {

@@ -45,8 +45,10 @@ class Rendering(Case):
         covered = np.zeros((20, 40), np.float32)
         covered[3:7, 25:35] = 1
         assert_allclose(picture["A"][np.r_[0:2, 3:7, 8:20]], covered[np.r_[0:2, 3:7, 8:20]])
-        assert_allclose([at(picture["Z"], 1, 0.5), *at(picture.layer("N"), 1, 0.5)], [4, 0, 0, 1], atol=1e-5)
-        assert_allclose(pickle.loads(pickle.dumps(picture))["Z"], picture["Z"])
+        assert_allclose([at(picture["Z"], 1, 0.5), *at(picture["normal"], 1, 0.5)], [4, 0, 0, 1], atol=1e-5)
+        copy = pickle.loads(pickle.dumps(picture))
+        assert_allclose(copy["depth"], picture["Z"])
+        self.assertEqual(copy.png(), picture.png())
 
     def test_a_file_gives_the_bytes_that_the_program_writes(self):
         scene = ROOT / "scenes/three-spheres.yaml"
@@ -64,8 +66,10 @@ class Rendering(Case):
     def test_keyframes_and_sequences(self):
         scene = flat({"type": "sphere", "radius": 0.3, "center": {"keys": {1: [-1, 0, 0], 3: [1, 0, 0]}}})
         self.assertEqual([at(octaray.render(scene, frame=frame)["A"], 1, 0) for frame in (1, 3)], [0, 1])
-        octaray.render_to_files(scene, [self.folder / "a.##.exr"], frames=range(1, 4))
-        self.assertEqual(sorted(os.listdir(self.folder)), ["a.01.exr", "a.02.exr", "a.03.exr"])
+        octaray.render_to_files(scene, [self.folder / "a.##.exr"], frames=range(1, 3))
+        octaray.render_to_files(scene, [self.folder / "a.##.exr"], frame=7)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["a.01.exr", "a.02.exr", "a.07.exr"])
+        assert_allclose(octaray.distances(scene, [1, 0, 0], frame=3), -0.3, atol=1e-6)
 
     def test_a_session_refines_moves_and_picks(self):
         scene = flat({"type": "sphere", "name": "ball"})
@@ -90,6 +94,7 @@ class Arrays(Case):
             picture = octaray.render(flat(keys | {"file": points}))
             assert_allclose([at(picture.rgb, -1, 0), at(picture.rgb, 1, 0)], [[1, 0, 0], [0, 0.503, 0]], atol=0.005)
             assert_allclose(at(picture["Z"], 1, 0), 4.5, atol=0.01)
+            points = pickle.loads(pickle.dumps(points))
 
     def test_a_mesh_wears_an_image(self):
         corners = np.array([[-1, 1, 0], [-1, -1, 0], [1, -1, 0], [1, 1, 0]])
@@ -146,6 +151,9 @@ class Failures(Case):
         self.assertEqual(self.location_of(flat({"type": "sphere", "radius": -1})), ("objects.0.radius", 0, 0))
         self.assertEqual(self.location_of(flat({"type": "sphere", "radius": {1}})).source, "objects.0.radius")
         self.assertEqual(self.location_of({"shader": {"code": "\nfloat x = nil;"}}), ("shader.code", 2, 11))
+
+    def test_a_keyword_is_named_by_its_key(self):
+        self.assertRaisesRegex(octaray.SceneError, "^image.samples: 'samples' must", octaray.render, flat(), samples=0)
 
     def test_a_dict_that_holds_itself_is_refused(self):
         group = {"type": "group"}

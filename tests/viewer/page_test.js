@@ -14,10 +14,10 @@ after(() => browser.close());
 /** Opens the page, and fails the test if that logs an error or asks anyone else for anything. */
 async function open(t, text, name) {
   const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
-    const viewer = await Viewer.open(t, text, name, () => page.close());
+  const viewer = await Viewer.open(t, text, name, () => page.close());
   const complaints = [];
   t.after(() => assert.deepEqual(complaints, []));
-page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => complaints.push(error));
   page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
   page.on("request", (request) => request.url().startsWith(viewer.address) || complaints.push(request.url()));

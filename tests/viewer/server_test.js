@@ -103,6 +103,21 @@ objects: [{type: sphere}, {type: sdf, shape: {type: torus, major_radius: 1.5}}]
     }
   });
 
+  test("gives up a frame that takes long, for another or for a saved file", async (t) => {
+    const pass = "code: 'void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }', channels: [{buffer: a}]";
+    const viewer = await Viewer.open(t, `image: {size: [256, 256]}\nshader: {${pass}, buffers: {a: {${pass}}}}`);
+    const goFar = async () => {
+      await viewer.ask("seek", [900000]);
+      await viewer.until((status) => status.stage === "loading");
+    };
+    await viewer.finalPixels();
+    await goFar();
+    assert.equal((await viewer.act("seek", [3])).frame, 3);
+    await goFar();
+    viewer.save(ball);
+    assertNear(middlePixel(await viewer.finalPixels()), [255, 0, 0], 1);
+  });
+
   test("follows the files, keeps the camera, and stays when they have an error", async (t) => {
     const viewer = await Viewer.open(t, "objects: [{type: spear}]");
     await viewer.until((status) => /scene.yaml:1:18: unknown type/.test(status.error));
@@ -142,6 +157,17 @@ describe("the camera", { timeout }, () => {
     for (let step = 0; step < 8; ++step) await viewer.act("fly", [0, 0, 100]);
     const [, , z] = positionIn(await viewer.act("inspect", middle));
     assert.ok(z > 1 && z < 1.01, String(z));
+  });
+
+  test("takes its lens along in a zoom, and is left to its keyframes by the lens alone", async (t) => {
+    const keys = "{keys: {1: [0, 0, 5], 9: [0, 0, 9]}}, aperture: 0.1, focus_distance: 4";
+    const viewer = await Viewer.open(t, ball.replace("[0, 0, 5]", keys));
+    const { yaml } = await viewer.act("zoom", [...middle, Math.log(4)]);
+    assertNear([valueIn(yaml, "focus_distance"), valueIn(yaml, "aperture")], [1, 0.025], 1e-4);
+    await viewer.act("home");
+    await viewer.act("aperture", [0.1]);
+    const later = await viewer.act("seek", [9]);
+    assertNear([valueIn(later.yaml, "aperture"), ...positionIn(later)], [0.4, 0, 0, 9], 1e-4);
   });
 
   test("zooms an orthographic view by its height", async (t) => {

@@ -18,7 +18,7 @@ objects:
 `;
 
 export function assertNear(found, wanted, tolerance) {
-    const [own, right] = [[found].flat(), [wanted].flat()];
+  const [own, right] = [[found].flat(), [wanted].flat()];
   const wrong = right.findIndex((value, i) => !(Math.abs(own[i] - value) <= tolerance));
   assert.equal(wrong, -1, `number ${wrong} is ${own[wrong]}, and not within ${tolerance} of ${right[wrong]}`);
 }
@@ -60,9 +60,14 @@ export class Viewer {
     }
   }
 
-  async act(verb, numbers = [], name = "") {
+  async ask(verb, numbers = [], name = "") {
     const body = JSON.stringify([{ verb, numbers, name }]);
-    const number = await (await fetch(`${this.address}actions`, { method: "POST", body })).json();
+    return (await fetch(`${this.address}actions`, { method: "POST", body })).json();
+  }
+
+  /** Gives the status that answers it. */
+  async act(...action) {
+    const number = await this.ask(...action);
     return this.until((status) => status.answered >= number);
   }
 

@@ -8,7 +8,8 @@ from . import _core, keys
 from ._arrays import Mesh, Points
 from ._core import has_denoiser
 from ._errors import Error, Location, SceneError
-from ._render import Pick, Picture, Session, check, render, render_to_files
+from ._picture import Picture
+from ._render import Pick, Session, check, render, render_to_files
 from ._solids import distances, mesh, mesh_to_files
 
 __version__ = _core.version

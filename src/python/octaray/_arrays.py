@@ -42,22 +42,32 @@ def _for_each(name: str, values: ArrayLike | None, *shape: int, least: float = -
         raise ValueError(f"{name} must have the shape {shape}, or be one for all, not {array.shape}") from None
 
 
+def _is_srgb(array: NDArray[Any]) -> bool:
+    """As in a file: uint8 and uint16 are, with white at their highest number."""
+    return array.dtype.kind == "u" and array.itemsize <= 2
+
+
 def _linear(colors: ArrayLike | None, count: int) -> NDArray[Any]:
-    """Bytes are sRGB, as in a file."""
     array = _for_each("colors", colors, count, 3, least=0)
-    if array.dtype != np.uint8:
+    if not _is_srgb(array):
         return array
-    encoded = np.arange(256) / 255
+    encoded = np.linspace(0, 1, 256**array.itemsize)
     decoded: NDArray[Any] = np.where(encoded > 0.04045, ((encoded + 0.055) / 1.055) ** 2.4, encoded / 12.92)[array]
     return decoded
 
 
+class _Arrays:
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickles and copies: without what the library holds."""
+        return {name: value for name, value in vars(self).items() if name != "_data"}
+
+
 @dataclass(frozen=True, eq=False)
-class Points:
+class Points(_Arrays):
     """The `file` of `spheres` or `copies`. Each array after the first has a row for each point, or one for all.
 
-    Colours are linear, or sRGB if they are uint8. Velocities are in units a second. `scales` and `rotations`, which
-    are quaternions as x, y, z, w, are for copies. The arrays are copied when a scene first uses them.
+    Colours are linear, or sRGB if they are uint8 or uint16. Velocities are in units a second. `scales` and `rotations`,
+    which are quaternions as x, y, z, w, are for copies. The arrays are copied when a scene first uses them.
     """
 
     positions: ArrayLike
@@ -83,7 +93,7 @@ class Points:
 
 
 @dataclass(frozen=True, eq=False)
-class Mesh:
+class Mesh(_Arrays):
     """The `file` of a `mesh`. A face is three numbers of positions, anticlockwise from outside.
 
     The other arrays have a row for each position. UVs run from the top left of an image, and colours are as in
@@ -110,9 +120,9 @@ def _image_data(image: ArrayLike) -> _core.Data:
     pixels = _checked("an image", image)
     if pixels.ndim not in (2, 3) or not pixels.size or pixels.shape[2:] > (4,):
         raise ValueError(f"an image must have the shape (H, W), or (H, W, C) with C up to 4, not {pixels.shape}")
-    if pixels.dtype.kind in "ui" and pixels.dtype not in (np.uint8, np.uint16):
+    is_srgb = _is_srgb(pixels)
+    if pixels.dtype.kind in "ui" and not is_srgb:
         raise TypeError(f"an image must hold floats, uint8 or uint16, since {pixels.dtype} does not say what is white")
-    is_srgb = pixels.dtype.kind == "u"
     values = np.atleast_3d(pixels / np.float32(np.iinfo(pixels.dtype).max) if is_srgb else pixels)
     channels = values.shape[2]
     colors = np.broadcast_to(values[..., : 3 if channels > 2 else 1], (*values.shape[:2], 3))

@@ -1,4 +1,13 @@
+import re
 from typing import NamedTuple
+
+# The library speaks of files and of the command's options.
+PYTHON_WORDS = {
+    "give --bounds": "give `bounds`",
+    "with --object": "with `objects`",
+    "'radius' or 'pscale' property": "`radii`, nor a 'radius' or 'pscale' property",
+    "an image cannot stand for this file": "a bare array is an image; points need `Points`, and triangles a `Mesh`",
+}
 
 
 class Location(NamedTuple):
@@ -23,3 +32,12 @@ class SceneError(Error):
     def __init__(self, message: str, location: tuple[str, int, int] = ("", 0, 0)) -> None:
         super().__init__(message)
         self.location = Location(*location)
+
+
+def scene_error(message: str, location: tuple[str, int, int]) -> SceneError:
+    if location[0].startswith("--set "):
+        location = (location[0].removeprefix("--set "), 0, 0)
+        message = location[0] + re.sub(r"^.*?:\d+:\d+(?=: )", "", message, count=1)
+    for words, own in PYTHON_WORDS.items():
+        message = message.replace(words, own)
+    return SceneError(message, location)

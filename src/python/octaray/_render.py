@@ -1,62 +1,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from . import _core
 from ._errors import Location
-from ._scenes import Changes, Path, Source, file_names, load, open_scene
-
-Floats = NDArray[np.float32]
-Progress = Callable[[float], object]
-Stats = dict[str, Any]
-
-
-class Picture(dict[str, Floats]):
-    """Linear, premultiplied channels by their names in an EXR, such as "R", "A" and "Z", each with its top row first.
-
-    A notebook shows it as the PNG that the scene would give.
-    """
-
-    def __init__(self, rendered: _core.Print) -> None:
-        self._rendered = rendered
-        self.stats: Stats = rendered.stats
-        super().__init__(zip(rendered.channels, np.moveaxis(rendered.pixels, 2, 0)))
-
-    @property
-    def rgb(self) -> Floats:
-        """With the shape (H, W, 3)."""
-        return self._rendered.pixels[..., :3]
-
-    @property
-    def rgba(self) -> Floats:
-        return self._rendered.pixels[..., :4]
-
-    def layer(self, name: str) -> Floats:
-        """The channels of a layer such as "N" or "albedo", with the shape (H, W, C)."""
-        numbers = [i for i, channel in enumerate(self._rendered.channels) if channel.startswith(name + ".")]
-        if not numbers:
-            raise KeyError(f"there is no layer {name!r} among the channels {', '.join(self)}")
-        return self._rendered.pixels[..., numbers[0]:numbers[-1] + 1]
-
-    def png(self) -> bytes:
-        """The bytes of a PNG file, with the scene's exposure and view."""
-        return self._rendered.png()
-
-    def _repr_png_(self) -> bytes:
-        return self.png()
-
-    def __repr__(self) -> str:
-        height, width, _ = self._rendered.pixels.shape
-        return f"<octaray.Picture {width}x{height}: {', '.join(self)}>"
-
-    def __reduce__(self) -> tuple[type, tuple[dict[str, Floats]]]:
-        """It is pickled as a plain dict, so that a pool of processes can return it."""
-        return dict, (dict(self),)
+from ._picture import Picture, Stats
+from ._scenes import Changes, Path, Progress, Source, file_names, load, new_job, open_scene
 
 
 def render(
@@ -78,7 +29,7 @@ def render(
     {"objects.ball.radius": 2}. `crop` is x, y, width and height. `progress` is told the share that is done.
     """
     loaded = load(open_scene(scene, set, size=size, samples=samples, passes=passes, frame=frame))
-    return Picture(_core.render(loaded, _core.Job(threads, isa, crop, progress)))
+    return Picture._of(_core.render(loaded, new_job(threads, progress, isa, crop)))
 
 
 def render_to_files(
@@ -99,16 +50,16 @@ def render_to_files(
     """Does what `octaray render` does. With `frames`, each file is a clip or has #### in its name."""
     numbers = None if frames is None else list(frames)
     file = open_scene(scene, set, size=size, samples=samples, passes=passes, frame=numbers[0] if numbers else frame)
-    loaded, job = load(file), _core.Job(threads, isa, crop, progress)
+    loaded, job = load(file), new_job(threads, progress, isa, crop)
     if numbers is None:
         _core.render_to_files(loaded, file_names(files), job)
     else:
         _core.render_sequence(file, numbers, file_names(files), job)
 
 
-def check(scene: Source, *, set: Changes | None = None) -> None:
+def check(scene: Source, *, frame: int | None = None, set: Changes | None = None) -> None:
     """Raises the `SceneError` that rendering would raise, if any."""
-    _core.check(load(open_scene(scene, set)))
+    _core.check(load(open_scene(scene, set, frame=frame)))
 
 
 class Pick(NamedTuple):
@@ -125,17 +76,27 @@ class Session:
     """A scene that stays prepared, with a film that gains samples. After a change it builds only what that touches."""
 
     def __init__(
-        self, scene: Source, *, set: Changes | None = None, threads: int | None = None, isa: str | None = None
+        self,
+        scene: Source,
+        *,
+        size: Sequence[int] | None = None,
+        samples: int | None = None,
+        passes: Sequence[str] | None = None,
+        frame: int | None = None,
+        set: Changes | None = None,
+        threads: int | None = None,
+        isa: str | None = None,
     ) -> None:
-        self._session = _core.Session(load(open_scene(scene, set)))
+        self._image = {"size": size, "samples": samples, "passes": passes}
+        self._session = _core.Session(load(open_scene(scene, set, frame=frame, **self._image)))
         self._threads, self._isa = threads, isa
 
     def _job(self, progress: Progress | None = None) -> _core.Job:
-        return _core.Job(self._threads, self._isa, None, progress)
+        return new_job(self._threads, progress, self._isa)
 
-    def update(self, scene: Source, *, set: Changes | None = None) -> None:
-        """Replaces the scene, and clears the film."""
-        self._session.update(load(open_scene(scene, set)))
+    def update(self, scene: Source, *, frame: int | None = None, set: Changes | None = None) -> None:
+        """Replaces the scene, and clears the film. The session's own `size`, `samples` and `passes` still hold."""
+        self._session.update(load(open_scene(scene, set, frame=frame, **self._image)))
 
     def camera(self) -> dict[str, Any]:
         """The camera's keys, with its `position` and `look_at` stated, whatever placed it there."""
@@ -157,7 +118,7 @@ class Session:
 
     def picture(self) -> Picture:
         """The film as it is now."""
-        return Picture(self._session.picture(self._job()))
+        return Picture._of(self._session.picture(self._job()))
 
     def render(self, *, progress: Progress | None = None) -> Picture:
         """Adds all the samples that are missing, and gives the picture."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from . import _arrays, _core
@@ -13,6 +13,7 @@ from . import _arrays, _core
 Path = str | os.PathLike[str]
 Source = Path | Mapping[str, Any]
 Changes = Mapping[str, Any]
+Progress = Callable[[float], object]
 
 
 def _plain(value: object) -> object:
@@ -28,6 +29,14 @@ def open_scene(scene: Source, changes: Changes | None = None, **image: object) -
         os.fsencode(scene) if isinstance(scene, (str, os.PathLike)) else scene,
         [(path, json.dumps(value, default=_plain)) for path, value in stated.items()],
     )
+
+
+def new_job(
+    threads: int | None, progress: Progress | None = None, isa: str | None = None, crop: Sequence[int] | None = None
+) -> _core.Job:
+    if crop is not None and len(crop) != 4:
+        raise ValueError("crop must be four numbers: x, y, width and height")
+    return _core.Job(threads, isa, crop, progress)
 
 
 def load(file: _core.SceneFile) -> _core.Scene:

@@ -1,5 +1,5 @@
 /** @import { Link, Progress, Shot, Uniform } from "./link.js" */
-import { box, brief, element, input, onKey, setNumber, setText } from "./elements.js";
+import { box, brief, element, input, onKey, setNumber, setText, takeNumber } from "./elements.js";
 
 const copiedMilliseconds = 1200;
 
@@ -12,18 +12,20 @@ class Slider {
   /**
    * @param {string} name
    * @param {{min: number, max: number, step: number}} range
+   * @param {{least: number, most: number, isWhole?: boolean}} allowed
    * @param {(value: number) => void} onMove
    */
-  constructor(name, range, onMove) {
+  constructor(name, range, { least, most, isWhole = false }, onMove) {
     Object.assign(this.#range, { type: "range", ...range });
     this.#field.ariaLabel = `${name} as a number`;
     const title = Object.assign(document.createElement("span"), { textContent: name, title: name });
     this.row.append(title, this.#range, this.#field);
     /** @param {HTMLInputElement} source */
-    const move = ({ valueAsNumber }) => {
-      if (!Number.isFinite(valueAsNumber)) return;
-      this.show(valueAsNumber);
-      onMove(valueAsNumber);
+    const move = (source) => {
+      const value = takeNumber(source, least, most, isWhole);
+      if (value === null) return;
+      this.show(value);
+      onMove(value);
     };
     this.#range.addEventListener("input", () => move(this.#range));
     this.#field.addEventListener("change", () => move(this.#field));
@@ -65,8 +67,10 @@ export class Controls {
   /** @param {Link} link */
   constructor(link) {
     this.#link = link;
-    this.#exposure = new Slider("Exposure", { min: -5, max: 5, step: 0.1 }, (stops) => link.send("expose", [stops]));
-    this.#aperture = new Slider("Aperture", { min: 0, max: 10, step: 0.1 }, (percent) => {
+    this.#exposure = new Slider("Exposure", { min: -5, max: 5, step: 0.1 }, { least: -60, most: 60 }, (stops) => {
+      link.send("expose", [stops]);
+    });
+    this.#aperture = new Slider("Aperture %", { min: 0, max: 10, step: 0.1 }, { least: 0, most: 100 }, (percent) => {
       link.send("aperture", [percent / 100]);
     });
     this.#aperture.row.title = "The lens's diameter, in percent of the distance in focus";
@@ -124,9 +128,10 @@ export class Controls {
   /** @param {Uniform} uniform */
   #controlOf(uniform) {
     const value = [...uniform.value];
+    const bounds = uniform.kind === "flag" ? { least: 0, most: 1 } : { least: -1e12, most: 1e12 };
     const sliders = value.map((_, i) => {
       const name = value.length > 1 ? `${uniform.name}.${"xyzw"[i]}` : uniform.name;
-      return new Slider(name, rangeOf(uniform), (moved) => {
+      return new Slider(name, rangeOf(uniform), { ...bounds, isWhole: uniform.kind !== "real" }, (moved) => {
         value[i] = moved;
         this.#link.send("uniform", [...value], uniform.name);
       });

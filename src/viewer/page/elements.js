@@ -32,6 +32,32 @@ export function setNumber(field, value) {
   if (field.type !== "number" || field !== document.activeElement) field.value = String(value);
 }
 
+/**
+ * The nearest allowed number to what a field holds, if that is one. The field then shows it.
+ * @param {HTMLInputElement} field
+ * @param {number} least
+ * @param {number} most
+ * @param {boolean} isWhole
+ */
+export function takeNumber(field, least, most, isWhole) {
+  if (!Number.isFinite(field.valueAsNumber)) return null;
+  const value = Math.min(Math.max(isWhole ? Math.round(field.valueAsNumber) : field.valueAsNumber, least), most);
+  field.value = String(value);
+  return value;
+}
+
+/** A control that was clicked would keep the keys from the camera and the timeline. */
+export function releaseClickedControls() {
+  let isByPointer = false;
+  addEventListener("pointerdown", () => (isByPointer = true));
+  addEventListener("keydown", () => (isByPointer = false));
+  for (const [type, kinds] of [["click", "a, button, input:not([type=number])"], ["change", "select"]]) {
+    addEventListener(type, ({ target }) => {
+      if (isByPointer && target instanceof HTMLElement && target.matches(kinds)) target.blur();
+    });
+  }
+}
+
 /** @param {number} value */
 export const brief = (value) => Number(value.toPrecision(4));
 

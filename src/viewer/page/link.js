@@ -50,6 +50,8 @@ export class Link {
   #waiting = [];
   #asked = 0;
   #answered = 0;
+  /** Then another frame need not wait, since it takes the place of the one at hand. */
+  #isSlow = false;
   #repeatNews = () => {};
 
   /** Whether the last status shows all that the user has done. */
@@ -75,7 +77,8 @@ export class Link {
   }
 
   async #flush() {
-    if (this.#waiting.length === 0 || this.#answered < this.#asked) return;
+    if (this.#waiting.length === 0 || this.#asked === Infinity) return;
+    if (this.#answered < this.#asked && !(this.#isSlow && this.#waiting.some(({ verb }) => verb === "seek"))) return;
     const body = JSON.stringify(this.#waiting.splice(0));
     this.#asked = Infinity;
     const response = await fetch("actions", { method: "POST", body }).catch(() => null);
@@ -103,6 +106,7 @@ export class Link {
       }
       seen = news.status;
       this.#answered = news.status.answered ?? 0;
+      this.#isSlow = news.status.stage === "loading";
       void this.#flush();
       this.#repeatNews = () => onNews(news.status, null);
       onNews(news.status, news.picture);

@@ -1,5 +1,7 @@
 /** @import { Link, Shot } from "./link.js" */
-import { box, input, onKey, setNumber, setText } from "./elements.js";
+import { box, input, onKey, setNumber, setText, takeNumber } from "./elements.js";
+
+const mostFrames = 1e7;
 
 /** The bar at the bottom. It plays in real time, and so skips the frames that there is no time for. */
 export class Timeline {
@@ -14,7 +16,9 @@ export class Timeline {
   constructor(link) {
     this.#link = link;
     input("timeline").addEventListener("input", () => this.#goTo(input("timeline").valueAsNumber));
-    input("frame-number").addEventListener("change", () => this.#goTo(input("frame-number").valueAsNumber));
+    input("frame-number").addEventListener("change", () => {
+      this.#goTo(takeNumber(input("frame-number"), -mostFrames, mostFrames, true) ?? this.#frame);
+    });
     input("last-frame").addEventListener("change", () => this.#showFrame(this.#frame));
     box("play").addEventListener("click", () => this.#play(!this.#playedFrom));
     onKey((event) => {
@@ -34,7 +38,7 @@ export class Timeline {
   }
 
   get #last() {
-    return Math.max(input("last-frame").valueAsNumber || 1, 1);
+    return Math.min(Math.max(Math.round(input("last-frame").valueAsNumber) || 1, 1), mostFrames);
   }
 
   /** @param {number} frame */
@@ -48,7 +52,7 @@ export class Timeline {
 
   /** @param {number} frame */
   #seek(frame) {
-    if (!Number.isInteger(frame) || frame === this.#frame) return;
+    if (frame === this.#frame) return;
     this.#showFrame(frame);
     this.#link.send("seek", [frame]);
   }
@@ -65,6 +69,8 @@ export class Timeline {
     const start = (this.#playedFrom = plays ? { time: performance.now(), frame: Math.max(this.#frame, 1) } : null);
     const advance = () => {
       if (!start || start !== this.#playedFrom) return;
+      // A slow frame would be given up for the next, again and again.
+      if (!this.#link.isSettled) return void requestAnimationFrame(advance);
       const passed = Math.floor(((performance.now() - start.time) / 1000) * this.#fps);
       this.#seek(((start.frame - 1 + passed) % this.#last) + 1);
       requestAnimationFrame(advance);

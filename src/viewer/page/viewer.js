@@ -1,6 +1,6 @@
 /** @import { Picked, Progress, Shot } from "./link.js" */
 import { Controls } from "./controls.js";
-import { box, brief, element, setText } from "./elements.js";
+import { box, brief, element, releaseClickedControls, setText } from "./elements.js";
 import { followGestures } from "./gestures.js";
 import { Link } from "./link.js";
 import { Timeline } from "./timeline.js";
@@ -22,12 +22,13 @@ function showError(message) {
 /** @param {Progress & Shot} status */
 function showProgress({ stage, samples, most_samples: most, size, shown_size: shown }) {
   const words = {
-    loading: "Loading",
+    loading: "Working",
     refining: samples === 0 ? `Draft at ${shown.join(" × ")}` : `${samples} of ${most} samples`,
     denoising: "Denoising",
     done: `Done, ${most} ${most === 1 ? "sample" : "samples"}`,
   };
   setText("stage", words[stage]);
+  box("save").inert = samples === 0;
   setText("size", size.join(" × "));
   Object.assign(box("progress"), { value: samples / most, hidden: stage === "done" });
   box("frame").style.setProperty("--aspect", String(size[0] / size[1]));
@@ -46,6 +47,7 @@ const link = new Link();
 const controls = new Controls(link);
 const timeline = new Timeline(link);
 followGestures(link);
+releaseClickedControls();
 
 void link.listen(
   (status, picture) => {

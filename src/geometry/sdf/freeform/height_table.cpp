@@ -1,6 +1,8 @@
 #include "geometry/sdf/freeform/height_table.h"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "parallel/parallel.h"
 
@@ -60,20 +62,27 @@ void HeightTable::heap(float* layer, float slope, float side) const {
   const auto width = static_cast<std::ptrdiff_t>(nodes_.x);
   const std::ptrdiff_t count = width * nodes_.y;
   const Vec3<float> drops = Vec3{cell_.x, cell_.y, length(cell_.x, cell_.y)} * slope;
+  // Digging is heaping upside down.
+  const auto turn_over = [&] {
+    for (float& height : std::span(layer, static_cast<std::size_t>(count))) height = -height;
+  };
+  if (side < 0) turn_over();
   for (const std::ptrdiff_t step : {1, -1}) {
-    float* const start = step > 0 ? layer : layer + count - 1;
-    const auto slide = [&](std::ptrdiff_t to, std::ptrdiff_t from, float drop) {
-      start[to * step] = side * max(side * start[to * step], side * start[from * step] - drop);
-    };
-    for (std::ptrdiff_t row = 0; row < count; row += width) {
-      for (std::ptrdiff_t x = 0; x < width && row > 0; ++x) {
-        slide(row + x, row - width + x, drops.y);
-        slide(row + x, row - width + std::max<std::ptrdiff_t>(x - 1, 0), drops.z);
-        slide(row + x, row - width + std::min(x + 1, width - 1), drops.z);
+    float* row = step > 0 ? layer : layer + count - width;
+    for (std::uint32_t done = 0; done < nodes_.y; ++done) {
+      if (done > 0) {
+        const float* const last = std::exchange(row, row + step * width);
+        for (std::ptrdiff_t x = 0; x < width; ++x) row[x] = max(row[x], last[x] - drops.y);
+        for (std::ptrdiff_t x = 1; x < width; ++x) row[x] = max(row[x], last[x - 1] - drops.z);
+        for (std::ptrdiff_t x = 1; x < width; ++x) row[x - 1] = max(row[x - 1], last[x] - drops.z);
       }
-      for (std::ptrdiff_t x = 1; x < width; ++x) slide(row + x, row + x - 1, drops.x);
+      float* const first = step > 0 ? row : row + width - 1;
+      float sand = *first;
+      for (std::ptrdiff_t x = 1; x < width; ++x)
+        first[x * step] = sand = max(first[x * step], sand - drops.x);
     }
   }
+  if (side < 0) turn_over();
 }
 
 }  // namespace octaray::sdf

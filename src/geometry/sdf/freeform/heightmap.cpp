@@ -22,10 +22,10 @@ std::vector<float> image_heights(const Bitmap& bitmap) {
   const std::shared_ptr<const Mipmap> pixels = pixels_of(bitmap);
   std::vector<float> heights(std::size_t{1} * bitmap.width * bitmap.height);
   parallel_for(bitmap.height, [&](std::size_t y) {
-    for (int x = 0; x < bitmap.width; ++x) {
-      const auto [red, green, blue, alpha] = pixels->texel(x, static_cast<int>(y));
-      heights[y * bitmap.width + x] = (red + green + blue) / 3;
-    }
+    std::vector<Rgba<float>> row(static_cast<std::size_t>(bitmap.width));
+    pixels->read_texels(0, static_cast<int>(y), row);
+    std::ranges::transform(row, &heights[y * row.size()],
+                           [](const Rgba<float>& own) { return (own[0] + own[1] + own[2]) / 3; });
   });
   return heights;
 }
