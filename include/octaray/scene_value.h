@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <utility>
 #include <variant>
 #include <vector>
 
@@ -17,10 +16,16 @@ using FileData = std::variant<std::shared_ptr<const Bitmap>, std::shared_ptr<con
 /// A piece of a scene file as a program gives it, with the file's keys. Data may stand in place of the name
 /// of a file.
 struct SceneValue {
+  struct Entry;
   using List = std::vector<SceneValue>;
-  using Map = std::vector<std::pair<std::string, SceneValue>>;
+  using Map = std::vector<Entry>;
 
   std::variant<std::monostate, bool, double, std::string, List, Map, FileData> held;
+};
+
+struct SceneValue::Entry {
+  std::string key;
+  SceneValue value;
 };
 
 }  // namespace octaray

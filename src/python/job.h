@@ -17,7 +17,7 @@ struct Job {
 
   /// The same for work that gives a result.
   template <class Work>
-  auto result_of(Work work) const {
+  [[nodiscard]] auto result_of(Work work) const {
     std::optional<std::invoke_result_t<Work, const RenderOptions&>> result;
     run([&](const RenderOptions& own) { result.emplace(work(own)); });
     return std::move(*result);

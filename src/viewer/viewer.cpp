@@ -117,7 +117,9 @@ void serve(const std::filesystem::path& scene, const std::vector<Override>& over
   server.set_keep_alive_max_count(std::numeric_limits<int>::max());
   // The library polls a connection that is idle.
   server.set_keep_alive_timeout(1);
-  if (port == 0 ? (port = server.bind_to_any_port(loopback)) < 0 : !server.bind_to_port(loopback, port))
+  const bool takes_any = port == 0;
+  if (takes_any) port = server.bind_to_any_port(loopback);
+  if (takes_any ? port < 0 : !server.bind_to_port(loopback, port))
     throw Error(fmt::format("cannot listen on port {}: is it in use?", std::max(port, 0)));
 
   Screen screen;

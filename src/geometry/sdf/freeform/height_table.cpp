@@ -18,6 +18,13 @@ constexpr float octagon_excess = 1.0824F;
 
 float cosine_of_slope(float slope) { return 1 / length(1.0F, slope); }
 
+void slide_to_row(const float* from, float* to, std::ptrdiff_t width, float straight_drop,
+                  float slanted_drop) {
+  for (std::ptrdiff_t x = 0; x < width; ++x) to[x] = max(to[x], from[x] - straight_drop);
+  for (std::ptrdiff_t x = 1; x < width; ++x) to[x] = max(to[x], from[x - 1] - slanted_drop);
+  for (std::ptrdiff_t x = 1; x < width; ++x) to[x - 1] = max(to[x - 1], from[x] - slanted_drop);
+}
+
 }  // namespace
 
 HeightTable::HeightTable(const std::vector<float>& heights, const Vec2<int>& cells, const Vec2<float>& size)
@@ -72,9 +79,7 @@ void HeightTable::heap(float* layer, float slope, float side) const {
     for (std::uint32_t done = 0; done < nodes_.y; ++done) {
       if (done > 0) {
         const float* const last = std::exchange(row, row + step * width);
-        for (std::ptrdiff_t x = 0; x < width; ++x) row[x] = max(row[x], last[x] - drops.y);
-        for (std::ptrdiff_t x = 1; x < width; ++x) row[x] = max(row[x], last[x - 1] - drops.z);
-        for (std::ptrdiff_t x = 1; x < width; ++x) row[x - 1] = max(row[x - 1], last[x] - drops.z);
+        slide_to_row(last, row, width, drops.y, drops.z);
       }
       float* const first = step > 0 ? row : row + width - 1;
       float sand = *first;
