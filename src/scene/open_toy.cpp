@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "import/shadertoy/stand_ins.h"
+#include "octaray/error.h"
 
 namespace octaray {
 namespace {
