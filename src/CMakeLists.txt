@@ -40,7 +40,7 @@ add_library(octaray_grids OBJECT ${grid_sources})
 add_library(octaray_hot OBJECT ${sources})
 add_library(octaray_cold OBJECT ${cold_sources})
 octaray_compile_in_groups(octaray_hot ^import/[a-z]+/ "^(image|import|output|video)/" "^meshing/" ^geometry/sdf/glsl/ ^scene/ cpp)
-octaray_compile_in_groups(octaray_cold ^glsl/ "^(import|meshing)/" ^video/ "^(output/|scene/(reference|schema|writer))" cpp)
+octaray_compile_in_groups(octaray_cold ^glsl/ "^(import|meshing)/" "^(output|video)/" cpp)
 # OpenVDB's headers take long to compile, and its converter longer to optimise.
 octaray_compile_in_groups(octaray_grids cpp)
 target_compile_options(octaray_grids PRIVATE -O2)
@@ -50,7 +50,7 @@ target_compile_options(octaray_hot PRIVATE -fno-trapping-math)
 target_compile_options(octaray_cold PRIVATE ${cold_options})
 # glslang is built without it, and LLVM may be.
 set_source_files_properties(glsl/front_end.cpp glsl/loaded_code.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
-set_source_files_properties(session/isa.cpp PROPERTIES COMPILE_DEFINITIONS "OCTARAY_BUILT_ISAS=${built_isas}")
+target_compile_definitions(octaray_hot PRIVATE "OCTARAY_BUILT_ISAS=${built_isas}")
 # The linker keeps the first copy of an inline function, so the optimised ones come first.
 foreach(part octaray_hot octaray_grids octaray_cold)
   target_include_directories(${part} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
@@ -83,7 +83,7 @@ set_target_properties(octaray PROPERTIES VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 if(PROJECT_IS_TOP_LEVEL)
-    find_package(CLI11 CONFIG REQUIRED)
+  find_package(CLI11 CONFIG REQUIRED)
   # Debian's is a library, and conda-forge's a header.
   pkg_check_modules(Http IMPORTED_TARGET cpp-httplib)
   add_executable(octaray_cli ${cli_sources})

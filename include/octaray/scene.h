@@ -158,6 +158,9 @@ class SceneFile {
   /// Files are named from the current folder, and the place of an error is a path such as `objects.0.radius`.
   explicit SceneFile(const SceneValue& root, const std::vector<Override>& overrides = {});
 
+  /// As an `Override` does.
+  void set(const std::string& path, const SceneValue& value);
+
   /// With its keyframes resolved and the files that it names loaded. Left out, the frame is `image.frame`.
   [[nodiscard]] Scene at_frame(std::optional<int> frame = {});
   /// The files that the last `at_frame` came across, even if it failed, or their names at another frame.
@@ -185,6 +188,8 @@ std::string yaml_string(const std::string& text);
 
 /// The path with the last run of # in its file name replaced by the frame, padded with zeros to that length.
 std::filesystem::path with_frame_number(const std::filesystem::path& pattern, int frame);
+/// The same for those whose names have a run of two or more, since a lone # may be part of a name.
+std::vector<std::filesystem::path> files_at_frame(std::vector<std::filesystem::path> files, int frame);
 
 /// Reads a scene and the files that it names.
 Scene load_scene(const std::filesystem::path& file, const std::vector<Override>& overrides = {});

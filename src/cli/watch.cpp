@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 #include <thread>
 
 #include "cli/interrupt.h"
+#include "cli/preview_size.h"
 #include "cli/watched_files.h"
 #include "cli/write_files.h"
 
@@ -21,11 +22,7 @@ Scene as_preview(Scene scene, const Arguments& arguments) {
   const auto is_given = [&](const std::string& path) {
     return std::ranges::count(arguments.overrides, path, &Override::path) > 0;
   };
-  auto& [width, height] = scene.image.size;
-  const double scale = std::sqrt(preview_pixels / width / height);
-  if (scale < 1 && !is_given("image.size") && !arguments.options.crop) {
-    for (int* side : {&width, &height}) *side = std::max(1, static_cast<int>(std::lround(*side * scale)));
-  }
+  if (!is_given("image.size") && !arguments.options.crop) scene = shrunk_to(preview_pixels, std::move(scene));
   if (!is_given("image.samples")) scene.image.samples = std::min(scene.image.samples, preview_samples);
   return scene;
 }

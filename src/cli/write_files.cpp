@@ -96,10 +96,7 @@ void print_notices(const Scene& scene) {
 void render_frame(const Arguments& arguments, Session& session) {
   const Scene& scene = session.scene();
   print_notices(scene);
-  std::vector<std::filesystem::path> outputs = arguments.outputs;
-  for (auto& output : outputs) {
-    if (output.filename().string().contains("##")) output = with_frame_number(output, scene.image.frame);
-  }
+  const auto outputs = files_at_frame(arguments.outputs, scene.image.frame);
   FileOptions options = with_notices(arguments.options);
   Reporter reporter(arguments, options);
   reporter.finished_frame(outputs, scene, options, session.render_to_files(outputs, options));

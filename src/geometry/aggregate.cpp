@@ -1,6 +1,7 @@
 #include "geometry/aggregate.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "geometry/limits.h"
@@ -24,18 +25,50 @@ void take_numbers(Aggregate& aggregate, Member& member, std::size_t placements) 
   aggregate.members_traits.include(member.geometry->traits);
 }
 
-/// The tree is built from boxes, and its leaves hold balls around them.
+/// The tree is built from boxes that hold each instance's whole way. Its leaves hold closer ones, which turn
+/// and move with them.
 void build_tree(Aggregate& aggregate, std::vector<Bvh::Item>& items, const std::vector<Ball>& balls,
                 int lanes) {
-  aggregate.tree =
-      Bvh(items, lanes, [&](std::uint32_t number) { return LeafEntry{balls[number], 0, number}; });
+  aggregate.tree = Bvh(items, lanes, [&](std::uint32_t number) {
+    return LeafEntry{balls[number], aggregate.holds_copies ? 0 : aggregate.instances[number].member, number};
+  });
+  items = std::vector<Bvh::Item>();
   aggregate.extent.include(aggregate.tree.bounds());
+  const std::vector<Drift> drifts(std::from_range,
+                                  aggregate.members | std::views::transform(&Member::padded_drift));
+  aggregate.to_unit_boxes =
+      aggregate.tree.leaf_vectors(3, [&](const LeafEntry& entry, std::span<Vec3<float>> rows) {
+        const Instance& instance = aggregate.instances[entry.item];
+        const Vec3<float> half = drifts[entry.object].bounds.size() * 0.5F;
+        const float slack = rounding_error * largest(abs(entry.ball.center));
+        const auto to_unit = [&](const Vec3<float>& row, float reach) {
+          return row / (reach + slack * length(row));
+        };
+        rows[0] = to_unit(instance.to_x, half.x);
+        rows[1] = to_unit(instance.to_y, half.y);
+        rows[2] = to_unit(instance.to_z, half.z);
+      });
+  const auto has_drift = [](const Member& member) { return member.drift.has_value(); };
+  if (aggregate.velocities.empty() && std::ranges::none_of(aggregate.members, has_drift)) return;
+  aggregate.box_velocities =
+      aggregate.tree.leaf_vectors(1, [&](const LeafEntry& entry, std::span<Vec3<float>> velocity) {
+        velocity[0] =
+            aggregate.holds_copies ? aggregate.velocities[entry.item] : drifts[entry.object].velocity;
+      });
+}
+
+/// From about a member's anchor to about the eye.
+Bounds<float> padded(const Member& member, const Bounds<float>& own) {
+  return Bounds<float>{own.low - member.eye, own.high - member.eye}.grown(
+      padding * largest(member.geometry->bounds.size()) + rounding_error * largest(abs(member.eye)));
 }
 
 }  // namespace
 
-Bounds<float> Member::padded_bounds() const {
-  return bounds().grown(padding * largest(geometry->bounds.size()) + rounding_error * largest(abs(eye)));
+Bounds<float> Member::padded_bounds() const { return padded(*this, geometry->bounds); }
+
+Drift Member::padded_drift() const {
+  return drift ? Drift{padded(*this, drift->bounds), drift->velocity} : Drift{padded_bounds(), {}};
 }
 
 Aggregate Aggregate::of(std::vector<Member> members, const Vector& eye, const MarchLimits& limits,
@@ -57,9 +90,8 @@ Aggregate Aggregate::of(std::vector<Member> members, const Vector& eye, const Ma
     take_numbers(aggregate, member, 1);
     aggregate.extent.include(member.bounds());
     if (number < aggregate.loose_members) continue;
-    const Bounds<float> box = member.padded_bounds();
-    items.push_back(Bvh::Item::of(box, items.size()));
-    balls.push_back(Ball::around(box));
+    items.push_back(Bvh::Item::of(member.padded_bounds(), items.size()));
+    balls.push_back(Ball::around(member.padded_drift().bounds));
     aggregate.instances.push_back({{}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 1}, number});
   }
   build_tree(aggregate, items, balls, lanes);
@@ -73,8 +105,8 @@ Aggregate Aggregate::of_copies(Member original, std::size_t copies,
   Member& member = aggregate.members.front();
   take_numbers(aggregate, member, copies);
 
-  const Bounds<float> padded = member.padded_bounds();
-  const Bounds<double> box = cast<double>(padded.grown(padding * largest(padded.size())));
+  const Bounds<float> own = member.padded_bounds();
+  const Bounds<double> box = cast<double>(own.grown(padding * largest(own.size())));
   aggregate.instances.resize(copies);
   aggregate.velocities.resize(shutter > 0 ? copies : 0);
   std::vector<Bvh::Item> items(copies);
@@ -92,7 +124,6 @@ Aggregate Aggregate::of_copies(Member original, std::size_t copies,
       // Under an even scale, the ball around the turned box is no larger than that around the box itself.
       if (const double scale = uniform_scale(to_aggregate); scale > 0)
         balls[i].radius = static_cast<float>(scale) * Ball::around(cast<float>(box)).radius;
-      balls[i].radius += length(sweep);
       // A copy of no size is never hit.
       if (!std::isfinite(sum(back.x + back.y + back.z))) balls[i].radius = Ball::no_radius;
     }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "geometry/bvh.h"
@@ -11,6 +12,12 @@
 
 namespace octaray {
 
+/// A box that goes straight on while the shutter is open, and always holds something that moves.
+struct Drift {
+  Bounds<float> bounds;  ///< At the frame's own moment.
+  Vec3<float> velocity;  ///< In units a frame.
+};
+
 /// A geometry in an aggregate.
 struct Member {
   std::shared_ptr<const Geometry> geometry;
@@ -19,6 +26,7 @@ struct Member {
   std::uint32_t first_surface = 0;
   /// If it is marched to limits of its own, the least `sheet_lift` of those.
   float sheet_lift = infinity;
+  std::optional<Drift> drift{};  ///< About the anchor. The geometry's own bounds hold its whole way.
 
   /// The aggregate sets the rest.
   Vec3<float> eye{};  ///< In the geometry's space.
@@ -30,6 +38,8 @@ struct Member {
   }
   /// With room for a ray to start clear of the surface.
   [[nodiscard]] Bounds<float> padded_bounds() const;
+  /// The same for its drift, or with no velocity if it has none.
+  [[nodiscard]] Drift padded_drift() const;
 };
 
 /// One placement of a member, in one cache line.
@@ -68,7 +78,11 @@ struct Aggregate {
   bool holds_copies = false;  ///< Then it has one member, which has all the instances.
   std::vector<Instance> instances{};
   std::vector<Vec3<float>> velocities{};  ///< For each instance, or none.
+  /// An entry has the numbers of a member and an instance, and a ball around that instance's box.
   Bvh tree{};
+  /// For each leaf, the three rows of the map from the middle of each ball to where its box spans -1 to 1.
+  std::vector<float> to_unit_boxes{};
+  std::vector<float> box_velocities{};  ///< For each leaf, or none.
 
   Bounds<float> extent{};
   GeometryTraits members_traits{};

@@ -119,20 +119,39 @@ struct RowWriter {
 
 void Bvh::Release::operator()(float* rows) const { ::operator delete(rows, cache_line); }
 
-Bvh::Bvh(std::span<Item> items, int width, const std::function<LeafEntry(std::uint32_t)>& entry_of) {
+Bvh::Bvh(std::span<Item> items, int width, const std::function<LeafEntry(std::uint32_t)>& entry_of)
+    : width_(static_cast<std::size_t>(width)) {
   if (items.empty()) return;
-  const auto columns = static_cast<std::size_t>(width);
   Draft root{measure(items)};
-  grow(root, columns);
+  grow(root, width_);
   const auto allocate = [&](std::size_t rows) {
-    return static_cast<float*>(::operator new(rows * columns * sizeof(float), cache_line));
+    return static_cast<float*>(::operator new(rows * width_ * sizeof(float), cache_line));
   };
   nodes_.reset(allocate(std::size_t{root.nodes} * node_rows));
   leaves_.reset(allocate(std::size_t{root.leaves} * leaf_rows));
   depth_ = root.depth;
   leaf_count_ = root.leaves;
   bounds_ = root.range.bounds;
-  RowWriter{columns, nodes_.get(), leaves_.get(), entry_of}.write_node(root, 0, 0);
+  RowWriter{width_, nodes_.get(), leaves_.get(), entry_of}.write_node(root, 0, 0);
+}
+
+std::vector<float> Bvh::leaf_vectors(
+    std::size_t count, const std::function<void(const LeafEntry&, std::span<Vec3<float>>)>& fill) const {
+  std::vector<float> rows(leaf_count_ * count * 3 * width_);
+  parallel_chunks(leaf_count_ * width_, fewest_items_for_tasks, [&](std::size_t begin, std::size_t end) {
+    std::vector<Vec3<float>> vectors(count);
+    for (std::size_t number = begin; number < end; ++number) {
+      const std::size_t leaf = number / width_;
+      const std::size_t slot = number % width_;
+      const LeafEntry entry = entry_in_column(leaves() + leaf * leaf_rows * width_ + slot, width_);
+      if (std::isnan(entry.ball.radius)) continue;
+      fill(entry, vectors);
+      for (std::size_t row = leaf * count * 3; const auto& [x, y, z] : vectors) {
+        for (const float value : {x, y, z}) rows[row++ * width_ + slot] = value;
+      }
+    }
+  });
+  return rows;
 }
 
 }  // namespace octaray

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "math/bounds.h"
 
@@ -55,6 +57,14 @@ class Bvh {
   static constexpr int leaf_rows = 6;
   static constexpr std::uint32_t leaf_flag = 0x80000000U;
 
+  /// `column` points into the first row of a leaf.
+  static LeafEntry entry_in_column(const float* column, std::size_t width) {
+    const auto value = [&](std::size_t row) { return column[row * width]; };
+    return {{{value(0), value(1), value(2)}, value(radius_row)},
+            std::bit_cast<std::uint32_t>(value(object_row)),
+            std::bit_cast<std::uint32_t>(value(item_row))};
+  }
+
   Bvh() = default;
   /// Reorders the items. The result does not depend on the number of threads.
   Bvh(std::span<Item> items, int width, const std::function<LeafEntry(std::uint32_t number)>& entry_of);
@@ -66,6 +76,9 @@ class Bvh {
   /// Node 0 is the root.
   [[nodiscard]] const float* nodes() const { return nodes_.get(); }
   [[nodiscard]] const float* leaves() const { return leaves_.get(); }
+  /// More rows for the leaves: each has `count` vectors of three rows, which `fill` sets for one entry.
+  [[nodiscard]] std::vector<float> leaf_vectors(
+      std::size_t count, const std::function<void(const LeafEntry&, std::span<Vec3<float>>)>& fill) const;
 
  private:
   struct Release {
@@ -73,6 +86,7 @@ class Bvh {
   };
   std::unique_ptr<float, Release> nodes_;
   std::unique_ptr<float, Release> leaves_;
+  std::size_t width_ = 0;
   int depth_ = 0;
   std::size_t leaf_count_ = 0;
   Bounds<float> bounds_;

@@ -54,7 +54,7 @@ std::shared_ptr<const Geometry> ObjectSet::build(const Vantage& vantage) const {
   for (const auto& [plan, trajectory] : parts_) {
     for (Member& member : plan->build(vantage)) {
       member.first_surface += first_surface;
-      if (trajectory) member.geometry = kernels_.set_moving(member, *trajectory, vantage.eye);
+      if (trajectory) kernels_.set_moving(member, *trajectory, vantage.eye);
       members.push_back(std::move(member));
     }
     first_surface += static_cast<std::uint32_t>(plan->surfaces.size());

@@ -55,9 +55,7 @@ struct GeometryKernels {
   int lanes;
   std::span<const Planner> kinds;
   std::shared_ptr<const Geometry> (*to_geometry)(Aggregate aggregate);
-  /// The same member, as it moves.
-  std::shared_ptr<const Geometry> (*set_moving)(const Member& member, const Trajectory& trajectory,
-                                                const Vector& eye);
+  void (*set_moving)(Member& member, const Trajectory& trajectory, const Vector& eye);
   /// All the places where lines go through surfaces. The eye is at the geometry's origin.
   std::vector<LineCrossing> (*find_crossings)(const Geometry& geometry, const MarchLimits& limits,
                                               std::span<const Sightline> lines);

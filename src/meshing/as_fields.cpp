@@ -146,6 +146,17 @@ void ObjectsAsFields::add(const PlacedObject& placed, std::span<const PlacedObje
   spheres != nullptr ? add_particles(std::move(field), *spheres, frame) : add_field(std::move(field), frame);
 }
 
+std::vector<sdf::FieldObject> ObjectsAsFields::compile(sdf::Compilation compilation) const {
+  std::vector<sdf::FieldObject> compiled;
+  for (std::uint32_t surfaces = 0; const auto& [placed, tint] : fields) {
+    const auto field = std::make_shared<const sdf::CompiledField>(sdf::compile(placed, compilation));
+    compilation.count(*field, placed.object->location);
+    compiled.push_back({field, surfaces});
+    surfaces += static_cast<std::uint32_t>(field->surfaces.all().size());
+  }
+  return compiled;
+}
+
 ObjectsAsFields chosen_objects(const MeshOptions& options, const PlanContext& context) {
   const std::vector<PlacedObject> all = place_objects(context.scene.objects);
   for (const std::string& name : options.objects) objects_named(all, name);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "geometry/plan.h"
+#include "geometry/sdf/united_field.h"
 #include "octaray/meshing.h"
 
 namespace octaray {
@@ -25,6 +26,9 @@ class ObjectsAsFields {
   /// `notify` hears of each that is left out, since it has no inside or no surface. Throws `SceneError`.
   ObjectsAsFields(std::span<const PlacedObject> chosen, std::span<const PlacedObject> siblings,
                   const PlanContext& context, std::function<void(const std::string&)> notify);
+
+  /// Their surfaces are numbered in order.
+  [[nodiscard]] std::vector<sdf::FieldObject> compile(sdf::Compilation compilation) const;
 
   std::vector<Field> fields;
 

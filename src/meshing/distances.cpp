@@ -10,20 +10,6 @@ namespace {
 
 constexpr std::size_t points_per_task = 1 << 12;
 
-std::vector<sdf::FieldObject> whole_fields(const meshing::ObjectsAsFields& objects,
-                                           const PlanContext& context) {
-  sdf::Compilation compilation{.context = context, .needs_all_values = true};
-  std::vector<sdf::FieldObject> compiled;
-  for (std::uint32_t surfaces = 0; const auto& [placed, tint] : objects.fields) {
-    const auto field = std::make_shared<const sdf::CompiledField>(sdf::compile(placed, compilation));
-    compilation.count(*field, placed.object->location);
-    compiled.push_back({field, surfaces});
-    surfaces += static_cast<std::uint32_t>(field->surfaces.all().size());
-  }
-  if (compiled.empty()) throw Error("the scene has no solids to measure");
-  return compiled;
-}
-
 /// Half of the points are to each side of it, so that a few far ones cost the others no precision.
 Vector anchor_among(std::span<const Vector> points) {
   constexpr std::size_t most_looked_at = 63;
@@ -50,8 +36,10 @@ std::vector<float> distances(const Scene& scene, std::span<const Vector> points,
     SceneDigests digests(scene);
     const PlanContext context{scene, kernels, cache, digests};
     const meshing::ObjectsAsFields objects = meshing::chosen_objects(options, context);
+    if (objects.fields.empty()) throw Error("the scene has no solids to measure");
     const Vector anchor = anchor_among(points);
-    const sdf::UnitedField field(whole_fields(objects, context), anchor, /*has_rays_inside=*/true);
+    const sdf::UnitedField field(objects.compile({.context = context, .needs_all_values = true}), anchor,
+                                 /*has_rays_inside=*/true);
     parallel_chunks(points.size(), points_per_task, [&](std::size_t begin, std::size_t end) {
       if (options.cancel != nullptr && *options.cancel) throw Cancelled();
       std::vector<Vec3<float>> near(end - begin);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "geometry/sdf/field_plan.h"
 
 namespace octaray::meshing {
@@ -41,17 +43,14 @@ Solids::Solids(const Scene& scene, const MeshOptions& options, const Kernels& ke
 }
 
 void Solids::compile(double least_skin) {
-  sdf::Compilation compilation{context_, least_skin};
-  // The old ones keep their parts in the cache.
-  const std::vector<sdf::FieldObject> old = std::exchange(compiled_, {});
+  compiled_ = objects_.compile({context_, least_skin});
   surfaces_.clear();
   tints_.clear();
-  for (const auto& [placed, tint] : objects_.fields) {
-    const auto field = std::make_shared<const sdf::CompiledField>(sdf::compile(placed, compilation));
-    compilation.count(*field, placed.object->location);
-    compiled_.push_back({field, static_cast<std::uint32_t>(surfaces_.size())});
-    for (const sdf::FieldSurface& own : field->surfaces.all()) {
-      surfaces_.emplace_back(sdf::surface_of(placed, *field, own)).is_tinted |= tint != splat(1.0F);
+  for (const auto& [object, compiled] : std::views::zip(objects_.fields, compiled_)) {
+    const auto& [placed, tint] = object;
+    for (const sdf::FieldSurface& own : compiled.compiled->surfaces.all()) {
+      surfaces_.emplace_back(sdf::surface_of(placed, *compiled.compiled, own)).is_tinted |=
+          tint != splat(1.0F);
       tints_.push_back(tint);
     }
   }

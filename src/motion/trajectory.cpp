@@ -92,12 +92,22 @@ AnimatedTransform Trajectory::about(const Vector& origin, bool is_inverted) cons
 AnimatedTransform Trajectory::from_rest(const Vector& origin) const { return about(origin, false); }
 AnimatedTransform Trajectory::to_rest(const Vector& origin) const { return about(origin, true); }
 
-Bounds<double> Trajectory::swept(const Bounds<double>& at_rest) const {
+Vector Trajectory::mean_velocity(const Vector& at_rest) const {
+  return (poses_.back().point(at_rest) - poses_.front().point(at_rest)) / shutter_;
+}
+
+Bounds<double> Trajectory::swept(const Bounds<double>& at_rest, const Vector& velocity) const {
   if (at_rest.empty()) return at_rest;
   if (!at_rest.finite()) return Bounds<double>::endless();
-  Bounds<double> all;
-  for (const Transform& pose : poses_) all.include(transformed(pose, at_rest));
-  return all.grown(sweep_margin * largest(all.size()));
+  Bounds<double> whole_way;
+  Bounds<double> relative;
+  for (std::size_t i = 0; i < poses_.size(); ++i) {
+    const Bounds<double> box = transformed(poses_[i], at_rest);
+    const Vector way = velocity * time_of(i, segments(), shutter_);
+    whole_way.include(box);
+    relative.include(Bounds<double>{box.low - way, box.high - way});
+  }
+  return relative.grown(sweep_margin * largest(whole_way.size()));
 }
 
 }  // namespace octaray

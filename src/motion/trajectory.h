@@ -36,8 +36,11 @@ class Trajectory {
   /// For points that are relative to `origin`.
   [[nodiscard]] AnimatedTransform from_rest(const Vector& origin) const;
   [[nodiscard]] AnimatedTransform to_rest(const Vector& origin) const;
-  /// Holds a box wherever it goes.
-  [[nodiscard]] Bounds<double> swept(const Bounds<double>& at_rest) const;
+  /// Over the whole shutter, in units a frame.
+  [[nodiscard]] Vector mean_velocity(const Vector& at_rest) const;
+  /// Holds a box wherever it goes, if it goes straight on from the frame's own moment at this velocity
+  /// itself.
+  [[nodiscard]] Bounds<double> swept(const Bounds<double>& at_rest, const Vector& velocity = {}) const;
 
  private:
   [[nodiscard]] AnimatedTransform about(const Vector& origin, bool is_inverted) const;

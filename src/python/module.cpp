@@ -13,7 +13,6 @@ namespace octaray::python {
 namespace {
 
 using Paths = std::vector<std::string>;
-using Changes = std::vector<std::pair<std::string, std::string>>;
 
 /// A file's name in a message need not be UTF-8.
 py::str to_text(const std::string& bytes) { return py::bytes(bytes).attr("decode")("utf-8", "replace"); }
@@ -27,15 +26,6 @@ py::list to_texts(const std::vector<std::string>& all) {
 py::tuple to_tuple(const Vector& v) { return py::make_tuple(v.x, v.y, v.z); }
 py::tuple to_tuple(const Location& at) { return py::make_tuple(to_text(at.source), at.line, at.column); }
 std::vector<std::filesystem::path> to_paths(const Paths& names) { return {names.begin(), names.end()}; }
-
-/// With the frame's number in place of any ##, as the command does.
-std::vector<std::filesystem::path> files_of_frame(const Paths& names, const Scene& scene) {
-  std::vector<std::filesystem::path> files = to_paths(names);
-  for (auto& file : files) {
-    if (file.filename().string().contains("##")) file = with_frame_number(file, scene.image.frame);
-  }
-  return files;
-}
 
 py::dict to_dict(const RenderStats& stats) {
   using py::literals::operator""_a;
@@ -71,17 +61,14 @@ Job new_job(std::optional<int> threads, const std::optional<std::string>& isa,
   return job;
 }
 
-SceneFile open_scene(const py::object& scene, const Changes& changes) {
-  std::vector<Override> overrides;
-  overrides.reserve(changes.size());
-  for (const auto& [path, value] : changes) overrides.emplace_back(path, value);
+SceneFile open_scene(const py::object& scene) {
   if (py::isinstance<py::bytes>(scene)) {
     return Job().result_of([&, file = scene.cast<std::string>()](const auto& /*options*/) {
-      return SceneFile(std::filesystem::path(file), overrides);
+      return SceneFile(std::filesystem::path(file));
     });
   }
   return Job().result_of(
-      [&, root = to_scene_value(scene)](const auto& /*options*/) { return SceneFile(root, overrides); });
+      [&, root = to_scene_value(scene)](const auto& /*options*/) { return SceneFile(root); });
 }
 
 /// A picture, with all that it takes to show it.
@@ -113,9 +100,13 @@ void add_scenes(py::module_& module) {
   py::class_<Scene>(module, "Scene").def_property_readonly("notices", [](const Scene& scene) {
     return to_texts(scene.notices);
   });
-  py::class_<SceneFile>(module, "SceneFile").def(py::init(&open_scene)).def("load", [](SceneFile& file) {
-    return Job().result_of([&](const auto& /*options*/) { return file.at_frame(); });
-  });
+  py::class_<SceneFile>(module, "SceneFile")
+      .def(py::init(&open_scene))
+      .def("set", [](SceneFile& file, const std::string& path,
+                     py::handle value) { file.set(path, to_scene_value(value, path)); })
+      .def("load", [](SceneFile& file) {
+        return Job().result_of([&](const auto& /*options*/) { return file.at_frame(); });
+      });
   module.def("check", [](const Scene& scene) { Job().run([&](const auto& /*options*/) { check(scene); }); });
   module.def("schema", scene_schema);
 }
@@ -141,7 +132,9 @@ void add_renders(py::module_& module) {
         [&](const auto& options) { return Print{render_to_memory(scene, options), scene.image}; });
   });
   module.def("render_to_files", [](const Scene& scene, const Paths& files, const Job& job) {
-    job.run([&](const auto& options) { render_to_files(scene, files_of_frame(files, scene), {options}); });
+    job.run([&](const auto& options) {
+      render_to_files(scene, files_at_frame(to_paths(files), scene.image.frame), {options});
+    });
   });
   module.def("render_sequence", [](SceneFile& file, const std::vector<int>& frames, const Paths& files,
                                    const Job& job) {
@@ -195,7 +188,8 @@ void add_session(py::module_& module) {
       .def("render_to_files",
            [](SharedSession& self, const Paths& files, const Job& job) {
              self.with(job, [&](Session& session, const auto& options) {
-               return session.render_to_files(files_of_frame(files, session.scene()), {options});
+               return session.render_to_files(files_at_frame(to_paths(files), session.scene().image.frame),
+                                              {options});
              });
            })
       .def("pick", [](SharedSession& self, double x, double y, const Job& job) -> py::object {

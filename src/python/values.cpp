@@ -1,6 +1,7 @@
 #include "python/values.h"
 
 #include <cstring>
+#include <ranges>
 
 #include "math/vector.h"
 #include "octaray/error.h"
@@ -19,6 +20,10 @@ std::vector<Item> items_of(const Array<Number>& array) {
 
 class Converter {
  public:
+  explicit Converter(const std::string& path) {
+    for (const auto step : path | std::views::split('.')) path_.emplace_back(std::from_range, step);
+  }
+
   SceneValue convert(py::handle value, int depth) {
     if (depth > limits::scene_nesting) fail("it holds itself, or is nested too deeply");
     if (++values_ > limits::scene_values) fail("it has too many values: give large lists as arrays");
@@ -78,7 +83,9 @@ class Converter {
 
 }  // namespace
 
-SceneValue to_scene_value(py::handle root) { return Converter().convert(root, 0); }
+SceneValue to_scene_value(py::handle value, const std::string& path) {
+  return Converter(path).convert(value, 0);
+}
 
 Data image_data(const Array<float>& colors, const Array<float>& alphas, bool is_srgb) {
   return {std::make_shared<const Bitmap>(static_cast<int>(colors.shape(1)), static_cast<int>(colors.shape(0)),

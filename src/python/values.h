@@ -19,7 +19,7 @@ struct Data {
 };
 
 /// From dicts, lists, numbers, text, paths, arrays and `Data`. Throws `SceneError`.
-SceneValue to_scene_value(py::handle root);
+SceneValue to_scene_value(py::handle value, const std::string& path = "");
 
 /// These trust their arrays to have the right shapes, or to be empty.
 Data image_data(const Array<float>& colors, const Array<float>& alphas, bool is_srgb);

@@ -1,10 +1,11 @@
 #include "scene/animate.h"
 
+#include <algorithm>
+#include <limits>
 #include <ranges>
 
 #include "scene/key_visitor.h"
 #include "scene/keyframes.h"
-#include "scene/scalars.h"
 
 namespace octaray {
 namespace {
@@ -29,23 +30,32 @@ class Animator : public KeyVisitor {
   void visit(const YamlNode& node, T& value) {
     if (!holds_keyframes(node)) return;
     if constexpr (Animated<T>::value) {
-      if (has_keyframes(node)) return set(value_at(node, moment_, Animated<T>::whole, range_), value);
+      if (has_keyframes(node)) return set(numbers_at(node, moment_, Animated<T>::whole, range_), value);
     }
     descend(node, value);
   }
 
-  static void set(const YamlNode& plain, auto& value) {
+  /// Loading has checked that they fit the value.
+  template <class T>
+  static void set(const std::valarray<double>& keyed, T& value) {
+    // One number stands for all.
+    const auto number = [&](std::size_t i) { return keyed[std::min(i, keyed.size() - 1)]; };
     if constexpr (requires { value.form; }) {
-      if (auto* constant = std::get_if<0>(&value.form)) set(plain, *constant);
+      if (auto* constant = std::get_if<0>(&value.form)) set(keyed, *constant);
     } else if constexpr (requires { value.has_value(); }) {
-      if (value) set(plain, *value);
+      if (value) set(keyed, *value);
+    } else if constexpr (std::is_same_v<T, Numbers>) {
+      for (std::size_t i = 0; double& own : value) own = number(i++);
     } else if constexpr (requires { numbers_in(value); }) {
-      // One number stands for all.
-      for (std::size_t i = 0; auto* number : numbers_in(value))
-        read_scalar(plain.entries.empty() ? plain : *plain.entries[i++].value, *number);
+      for (std::size_t i = 0; auto* own : numbers_in(value)) set_number(number(i++), *own);
     } else {
-      read_scalar(plain, value);
+      set_number(number(0), value);
     }
+  }
+  static void set_number(double keyed, double& value) { value = keyed; }
+  static void set_number(double keyed, int& value) {
+    constexpr double most = std::numeric_limits<int>::max();
+    value = static_cast<int>(std::clamp(keyed, -most, most));
   }
 
   template <class T>
@@ -61,11 +71,6 @@ class Animator : public KeyVisitor {
       Animator inner(node, moment_);
       T::declare(value, inner);
     }
-  }
-
-  static void set(const YamlNode& plain, Numbers& numbers) {
-    for (std::size_t i = 0; i < numbers.size(); ++i)
-      read_scalar(i < plain.entries.size() ? *plain.entries[i].value : plain, numbers[i]);
   }
 
   void descend(const YamlNode& node, Numbers& numbers) {

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "octaray/error.h"
+#include "scene/json_events.h"
 #include "text/plain_text.h"
 
 namespace octaray {
@@ -202,28 +203,6 @@ class TreeBuilder final : public YAML::EventHandler {
   int documents_ = 0;
 };
 
-/// Copies the nodes along the path, so that other users of an alias keep the old value.
-YamlNode::Pointer replaced(const YamlNode& node, std::string_view path, const YamlNode::Pointer& value) {
-  const std::string_view step = path.substr(0, path.find('.'));
-  auto copy = std::make_shared<YamlNode>(node);
-  if (copy->kind == Kind::nothing) copy->kind = Kind::map;
-  const YamlNode::Entry* entry = copy->find(step);
-  for (const auto& item : copy->entries) {
-    const auto* name = copy->kind == Kind::list ? item.value->find("name") : nullptr;
-    if (entry == nullptr && name != nullptr && name->value->text == step) entry = &item;
-  }
-  if (entry == nullptr) {
-    if (copy->kind != Kind::map) value->fail(fmt::format("the scene has no '{}' there", step));
-    const auto made = [&](Kind kind, std::string_view text) {
-      return std::make_shared<YamlNode>(YamlNode{kind, 1, 1, value->source, std::string(text)});
-    };
-    entry = &copy->entries.emplace_back(YamlNode::Entry{made(Kind::plain, step), made(Kind::nothing, "")});
-  }
-  copy->entries[static_cast<std::size_t>(entry - copy->entries.data())].value =
-      step == path ? value : replaced(*entry->value, path.substr(step.size() + 1), value);
-  return copy;
-}
-
 }  // namespace
 
 const YamlNode::Entry* YamlNode::find(std::string_view step) const {
@@ -251,9 +230,12 @@ YamlNode::Pointer parse_yaml(const std::string& text, const std::string& source)
     throw SceneError({source, 1, 1},
                      fmt::format("a scene file may be at most {} MiB", limits::scene_bytes >> 20));
   }
-  refuse_deep_brackets(text, source);
   // yaml-cpp also reads UTF-16, whose bytes must stay as they are.
-  std::istringstream stream(!text.contains('\0') ? with_surrogates_joined(as_plain_text(text)) : text);
+  const bool is_wide = text.contains('\0');
+  const std::string plain = is_wide ? text : as_plain_text(text);
+  if (TreeBuilder json({source, plain}); !is_wide && parse_json(plain, json)) return json.root();
+  refuse_deep_brackets(text, source);
+  std::istringstream stream(is_wide ? plain : with_surrogates_joined(plain));
   TreeBuilder builder({source, stream.str()});
   try {
     YAML::Parser parser(stream);
@@ -267,10 +249,32 @@ YamlNode::Pointer parse_yaml(const std::string& text, const std::string& source)
   return builder.root();
 }
 
+YamlNode::Pointer with_value(const YamlNode& node, std::string_view path, const YamlNode::Pointer& value) {
+  const std::string_view step = path.substr(0, path.find('.'));
+  auto copy = std::make_shared<YamlNode>(node);
+  if (copy->kind == Kind::nothing) copy->kind = Kind::map;
+  const YamlNode::Entry* entry = copy->find(step);
+  for (const auto& item : copy->entries) {
+    const auto* name = copy->kind == Kind::list ? item.value->find("name") : nullptr;
+    if (entry == nullptr && name != nullptr && name->value->text == step) entry = &item;
+  }
+  if (entry == nullptr) {
+    if (copy->kind != Kind::map) value->fail(fmt::format("the scene has no '{}' there", step));
+    const auto made = [&](Kind kind, std::string_view text) {
+      return std::make_shared<YamlNode>(
+          YamlNode{kind, value->line, value->column, value->source, std::string(text)});
+    };
+    entry = &copy->entries.emplace_back(YamlNode::Entry{made(Kind::plain, step), made(Kind::nothing, "")});
+  }
+  copy->entries[static_cast<std::size_t>(entry - copy->entries.data())].value =
+      step == path ? value : with_value(*entry->value, path.substr(step.size() + 1), value);
+  return copy;
+}
+
 YamlNode::Pointer with_override(const YamlNode::Pointer& root, const Override& change) {
   // On a command line, a leading # is a colour and never a comment.
   const std::string text = change.value.starts_with('#') ? "'" + change.value + "'" : change.value;
-  return replaced(*root, change.path, parse_yaml(text, "--set " + change.path));
+  return with_value(*root, change.path, parse_yaml(text, "--set " + change.path));
 }
 
 }  // namespace octaray

@@ -56,8 +56,10 @@ struct YamlNode {
 YamlNode::Pointer parse_yaml(const std::string& text, const std::string& source);
 
 /// The source of each node is its path. Refuses what is nested past `limits`.
-YamlNode::Pointer to_yaml(const SceneValue& root);
+YamlNode::Pointer to_yaml(const SceneValue& value, const std::string& path = "");
 
+/// Copies the nodes along the path, so that other users of an alias keep the old value.
+YamlNode::Pointer with_value(const YamlNode& node, std::string_view path, const YamlNode::Pointer& value);
 YamlNode::Pointer with_override(const YamlNode::Pointer& root, const Override& change);
 
 }  // namespace octaray

@@ -46,6 +46,8 @@ YamlNode::Pointer node_of(const SceneValue& value, const std::string& path, int 
 
 }  // namespace
 
-YamlNode::Pointer to_yaml(const SceneValue& root) { return node_of(root, "", 1); }
+YamlNode::Pointer to_yaml(const SceneValue& value, const std::string& path) {
+  return node_of(value, path, 1);
+}
 
 }  // namespace octaray

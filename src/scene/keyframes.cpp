@@ -96,11 +96,17 @@ std::optional<double> last_key_frame_in(const YamlNode& node, double fps) {
   return last;
 }
 
+std::valarray<double> numbers_at(const YamlNode& node, const Moment& moment, bool whole_numbers,
+                                 Range range) {
+  const auto numbers =
+      curve_of(node, moment.fps)->at(moment.frame, whole_numbers ? 0 : moment.subframe, range);
+  return whole_numbers ? numbers.apply([](double number) { return std::round(number); }) : numbers;
+}
+
 YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers, Range range) {
   YamlNode list{Kind::list, node.line, node.column, node.source};
-  for (const double value :
-       curve_of(node, moment.fps)->at(moment.frame, whole_numbers ? 0 : moment.subframe, range)) {
-    const std::string text = fmt::format("{}", whole_numbers ? std::round(value) : value);
+  for (const double value : numbers_at(node, moment, whole_numbers, range)) {
+    const std::string text = fmt::format("{}", value);
     list.entries.push_back({nullptr, std::make_shared<YamlNode>(
                                          YamlNode{Kind::plain, node.line, node.column, node.source, text})});
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <valarray>
+
 #include "scene/document.h"
 
 namespace octaray {
@@ -20,8 +22,10 @@ bool holds_keyframes(const YamlNode& node);
 
 std::optional<double> last_key_frame_in(const YamlNode& node, double fps);
 
-/// The plain number, or list of numbers, that keyframes give at a moment. It does not overshoot `range`.
-YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers, Range range = any_number);
+/// What keyframes give at a moment. It does not overshoot `range`.
+std::valarray<double> numbers_at(const YamlNode& node, const Moment& moment, bool whole_numbers, Range range);
+/// The same as a plain number or a list, which can be read and checked like any other.
+YamlNode value_at(const YamlNode& node, const Moment& moment, bool whole_numbers, Range range);
 
 /// Which types can be keyframed, and which of those are whole numbers.
 template <class T>

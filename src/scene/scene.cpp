@@ -137,6 +137,10 @@ SceneFile::SceneFile(const std::string& text, const std::filesystem::path& file,
 SceneFile::SceneFile(const SceneValue& root, const std::vector<Override>& overrides)
     : contents_(std::make_shared<Contents>(to_yaml(root), "", overrides)) {}
 
+void SceneFile::set(const std::string& path, const SceneValue& value) {
+  contents_->root = with_value(*contents_->root, path, to_yaml(value, path));
+}
+
 Scene SceneFile::at_frame(std::optional<int> frame) {
   const YamlNode::Pointer root =
       frame ? with_override(contents_->root, {"image.frame", std::to_string(*frame)}) : contents_->root;
@@ -194,6 +198,13 @@ std::filesystem::path with_frame_number(const std::filesystem::path& pattern, in
   if (end == 0) return pattern;
   const std::size_t start = name.find_last_not_of('#', end - 1) + 1;
   return pattern.parent_path() / name.replace(start, end - start, fmt::format("{:0{}}", frame, end - start));
+}
+
+std::vector<std::filesystem::path> files_at_frame(std::vector<std::filesystem::path> files, int frame) {
+  for (auto& file : files) {
+    if (file.filename().string().contains("##")) file = with_frame_number(file, frame);
+  }
+  return files;
 }
 
 Scene parse_scene(const std::string& text, const std::filesystem::path& file,

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
+
+#include "cli/preview_size.h"
 
 namespace octaray::viewer {
 namespace {
@@ -12,16 +15,6 @@ namespace {
 constexpr double most_shown_pixels = 4096 * 4096;
 
 }  // namespace
-
-Scene shrunk(Scene scene, double factor) {
-  const Vec2<int> whole = scene.image.size;
-  for (int* side : {&scene.image.size.x, &scene.image.size.y})
-    *side = std::max(1, static_cast<int>(std::lround(*side / factor)));
-  if (!scene.shader) return scene;
-  for (std::size_t i = 0; double& place : scene.shader->mouse)
-    place *= i++ % 2 == 0 ? 1.0 * scene.image.size.x / whole.x : 1.0 * scene.image.size.y / whole.y;
-  return scene;
-}
 
 Scene Adjustments::applied_to(Scene scene) const {
   ImageSettings& image = scene.image;
@@ -38,13 +31,12 @@ Scene Adjustments::applied_to(Scene scene) const {
       place = std::round(place * (i++ % 2 == 0 ? image.size.x : image.size.y));
     scene.shader->mouse = pixels;
   }
-  const double excess = std::sqrt(1.0 * image.size.x * image.size.y / most_shown_pixels);
-  return shrunk(std::move(scene), std::max(excess, 1.0));
+  return cli::shrunk_to(most_shown_pixels, std::move(scene));
 }
 
 void Adjustments::yield_to(const Scene& before, const Scene& now) {
   if (now.image.exposure != before.image.exposure) exposure.reset();
-  if (!std::ranges::contains(Layer::names_for(now), layer.name)) layer = {};
+  if (now.shader && layer.pass) layer = {};
   if (uniforms.empty()) return;
   std::vector<Uniform> unchanged = uniforms_of(now);
   std::erase_if(unchanged,

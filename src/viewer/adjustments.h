@@ -28,7 +28,4 @@ struct Adjustments {
   std::optional<std::array<double, 4>> mouse{};  ///< In shares of the picture.
 };
 
-/// The same scene in a picture whose sides are shorter by this factor.
-Scene shrunk(Scene scene, double factor);
-
 }  // namespace octaray::viewer

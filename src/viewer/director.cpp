@@ -38,7 +38,6 @@ nlohmann::json facts_of(const Scene& scene, const SceneFile& file) {
           {"last_frame", std::ceil(keyed > 1 ? keyed : usual_seconds * image.fps)},
           {"fps", image.fps},
           {"is_shader", scene.shader.has_value()},
-          {"layers", Layer::names_for(scene)},
           {"uniforms", uniforms}};
 }
 
@@ -87,6 +86,7 @@ void Director::reload() {
   const Take before = take_;
   try {
     auto [file, scene] = cli::load_watched(path_, overrides_, take_.adjustments.frame, files_);
+    refiner_.refine({});
     take_.file = std::move(file);
     take_.loaded = std::make_shared<Scene>(std::move(scene));
     if (before.loaded) take_.adjustments.yield_to(*before.loaded, *take_.loaded);
@@ -124,6 +124,7 @@ void Director::answer(const std::vector<Action>& actions) {
 bool Director::apply(const Action& action) {
   Adjustments& adjustments = take_.adjustments;
   const std::vector<double>& n = action.numbers;
+  if (action.verb != Verb::inspect && action.verb != Verb::expose) refiner_.refine({});
   switch (action.verb) {
     case Verb::inspect: inspect({n[0], n[1]}); return false;
     case Verb::expose: adjustments.exposure = n[0]; return false;
@@ -160,7 +161,6 @@ bool Director::apply(const Action& action) {
 }
 
 void Director::move_camera(const Action& action) {
-  refiner_.refine({});
   const Shot& shot = take_.shot;
   const std::vector<double>& n = action.numbers;
   Pose pose = take_.adjustments.pose.value_or(Pose(drafter_.camera_of(shot.scene)));
@@ -200,7 +200,6 @@ void Director::restage() {
 }
 
 void Director::place_camera() {
-  refiner_.refine({});
   const std::optional<Pose>& pose = take_.adjustments.pose;
   const Focusing& focusing = take_.adjustments.focusing;
   take_.shot.camera.reset();
@@ -227,8 +226,9 @@ void Director::attend_draft(const std::stop_token& has_ended) {
 void Director::shoot() {
   Shot& shot = take_.shot;
   std::jthread attendant([this](const std::stop_token& has_ended) { attend_draft(has_ended); });
-  const nlohmann::json news = status();
+  nlohmann::json news = status();
   Picture draft = drafter_.draft(shot);
+  news["layers"] = take_.facts["layers"] = Layer::names_for(*shot.scene, draft.frame);
   attendant = {};
   shot.number = ++shots_;
   const Scene& scene = *shot.scene;
@@ -239,7 +239,6 @@ void Director::shoot() {
 
 nlohmann::json Director::status() {
   const auto& [file, loaded, adjustments, shot, facts] = take_;
-  screen_.expose(adjustments.exposure);
   const Camera camera = shot.camera.value_or(drafter_.camera_of(shot.scene));
   const double focus = camera.focus_distance.value_or(length(camera.direction()));
   nlohmann::json all = facts;

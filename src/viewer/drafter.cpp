@@ -1,11 +1,11 @@
 #include "viewer/drafter.h"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
+#include "cli/preview_size.h"
 #include "parallel/parallel.h"
 #include "parallel/stopwatch.h"
-#include "viewer/adjustments.h"
 #include "viewer/smoothing.h"
 
 namespace octaray::viewer {
@@ -34,7 +34,7 @@ bool is_smoothed(const Scene& scene) {
 Scene draft_of(const Scene& whole, double pixels) {
   // What buffers hold depends on their size, and another size would run all their frames again.
   const bool keeps_size = whole.shader && !whole.shader->buffers.empty();
-  Scene draft = shrunk(whole, keeps_size ? 1 : std::max(std::sqrt(pixels_of(whole) / pixels), 1.0));
+  Scene draft = keeps_size ? whole : cli::shrunk_to(pixels, whole);
   draft.image.samples = 1;
   draft.image.denoise = false;
   draft.camera = as_pinhole(whole.camera);
@@ -53,7 +53,7 @@ void Drafter::take(const std::shared_ptr<const Scene>& scene) {
 Camera Drafter::camera_of(const std::shared_ptr<const Scene>& scene) {
   take(scene);
   if (!camera_) {
-    camera_ = session_.set(small_, std::nullopt).camera(options_);
+    camera_ = session_.look(small_, std::nullopt).camera(options_);
     const Camera& own = scene->camera;
     std::tie(camera_->shutter, camera_->aperture, camera_->f_stop) =
         std::tie(own.shutter, own.aperture, own.f_stop);
@@ -63,11 +63,12 @@ Camera Drafter::camera_of(const std::shared_ptr<const Scene>& scene) {
 
 Session& Drafter::session_for(const Shot& shot) {
   take(shot.scene);
-  return session_.set(small_, shot.camera.transform(as_pinhole));
+  return session_.look(small_, shot.camera.transform(as_pinhole));
 }
 
 Picture Drafter::draft(const Shot& shot) {
-  Session& session = session_for(shot);
+  take(shot.scene);
+  Session& session = session_.set(small_, shot.camera.transform(as_pinhole));
   const double seconds = session.add_samples(1, options_).render_seconds;
   const Stopwatch clock;
   Picture picture = session.picture(options_);

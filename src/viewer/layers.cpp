@@ -15,6 +15,7 @@ using Rgb = Vec3<float>;
 using Palette = std::function<Rgb(std::span<const float>)>;
 
 constexpr std::size_t beauty_channels = 4;
+constexpr std::string_view light_group_prefix = "light_";
 /// A depth from here on is a miss.
 constexpr float missed_depth = 1e10F;
 
@@ -116,16 +117,21 @@ Rgb summed_light(std::span<const float> layers, bool tells_apart) {
 
 Layer Layer::named(const std::string& name) {
   if (name == "beauty" || name == "alpha") return {name};
+  if (name.starts_with(light_group_prefix)) return {name, Pass::light_groups};
   static constexpr auto passes = names_of(Pass{});
   const auto* const found = std::ranges::find(passes, name);
   if (found == passes.end() || name == name_of(Pass::light)) throw Error("unknown layer");
   return {name, static_cast<Pass>(found - passes.begin())};
 }
 
-std::vector<std::string> Layer::names_for(const Scene& scene) {
+std::vector<std::string> Layer::names_for(const Scene& scene, const Frame& frame) {
   std::vector<std::string> names{"beauty", "alpha"};
   if (!scene.shader) names.append_range(names_of(Pass{}));
   std::erase(names, name_of(Pass::light));
+  for (const std::string& channel : frame.channels) {
+    if (channel.starts_with(light_group_prefix) && channel.ends_with(".R"))
+      names.push_back(channel.substr(0, channel.rfind('.')));
+  }
   return names;
 }
 
@@ -133,6 +139,12 @@ std::string Layer::encode(const Picture& picture, ImageSettings image, DisplayFo
   if (is_beauty()) return octaray::encode(picture, image, format);
   const bool is_data = !pass || *pass <= Pass::cryptomatte;
   Palette palette = [this](auto layers) { return summed_light(layers, pass == Pass::light_groups); };
+  const std::vector<std::string>& names = picture.frame.channels;
+  if (const auto own = std::ranges::find(names, name + ".R");
+      pass == Pass::light_groups && own != names.end()) {
+    const auto first = static_cast<std::size_t>(own - names.begin()) - beauty_channels;
+    palette = [first](auto layers) { return triple(layers.subspan(first)); };
+  }
   if (is_data && pass) palette = data_palette(*pass, picture);
   if (is_data) image = {};
   Picture colors{picture.frame};

@@ -16,6 +16,8 @@ constexpr double farthest_target = 16;
 constexpr double loosest_pivot = 2;
 /// As a share of the coordinates. Doubles could not tell a nearer `look_at` from the camera.
 constexpr double least_distance = 1e-14;
+/// From much farther, the camera's coordinates would be more than a scene may have.
+constexpr double greatest_distance = 1e10;
 /// A step of more than this share of the clearance could end beyond the surface.
 constexpr double longest_step = 0.5;
 /// In distances to `look_at`. A camera that grazes a wall still gets on.
@@ -103,6 +105,7 @@ void Pose::follow_surface(const Pick& ray) {
 
 void Pose::zoom(const Pick& towards, double share) {
   share = max(share, least_distance * length(position) / distance());
+  share = min(share, max(1.0, greatest_distance / height.value_or(distance())));
   const Vector view = look_at - position;
   Vector to_target = towards.origin - position + towards.direction * distance_along(towards);
   if (height) {

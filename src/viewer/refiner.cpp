@@ -19,6 +19,13 @@ constexpr double denoising_share = 0.5;
 /// A first guess: for a million pixels on one thread.
 constexpr double seconds_to_denoise = 8;
 
+/// How many samples to take before the next picture, after `count` took `seconds` of `all_seconds`.
+int next_count(int count, double seconds, double all_seconds) {
+  constexpr double most_growth = 4;
+  const double wanted = std::clamp(share_between * all_seconds, least_seconds_between, most_seconds_between);
+  return static_cast<int>(std::clamp(count * wanted / seconds, 1.0, most_growth * count));
+}
+
 }  // namespace
 
 Refiner::Refiner(Screen& screen, RenderOptions options) : screen_(screen), options_(std::move(options)) {
@@ -63,9 +70,7 @@ void Refiner::converge(const Shot& shot, const std::stop_token& stop) {
     sampling += stats.render_seconds;
     since_denoising += stats.render_seconds;
     const double per_sample = stats.render_seconds / count;
-    count = static_cast<int>(std::clamp(
-        std::clamp(share_between * sampling, least_seconds_between, most_seconds_between) / per_sample, 1.0,
-        4.0 * count));
+    count = next_count(count, stats.render_seconds, sampling);
 
     const bool is_final = session.samples() == image.samples;
     // A noisy picture never follows a clean one.

@@ -10,6 +10,7 @@ constexpr std::chrono::seconds longest_absence(1);
 }  // namespace
 
 void Screen::change(const nlohmann::json& changes) {
+  if (changes.contains("exposure") && changes["exposure"] != status_["exposure"]) ++newest_.picture;
   status_.update(changes);
   ++newest_.version;
   changed_.notify_all();
@@ -29,17 +30,12 @@ void Screen::show(Print print, const nlohmann::json& changes) {
   const std::scoped_lock lock(mutex_);
   if (print_ && print_->shot.number > print.shot.number) return;
   print_ = std::make_shared<Print>(std::move(print));
-  ++newest_.picture;
   change(changes);
+  ++newest_.picture;
   const auto [width, height] = print_->picture.frame.size;
   change({{"shown_size", {width, height}},
           {"samples", print_->samples},
           {"stage", print_->is_final ? "done" : "refining"}});
-}
-
-void Screen::expose(std::optional<double> exposure) {
-  const std::scoped_lock lock(mutex_);
-  if (std::exchange(exposure_, exposure) != exposure && print_) ++newest_.picture;
 }
 
 /// A JPEG is a tenth of the size, which matters through a tunnel.
@@ -47,7 +43,7 @@ std::string Screen::encode(std::unique_lock<std::mutex>& lock, bool is_exact) {
   const std::shared_ptr<const Print> print = print_;
   if (!print) return {};
   ImageSettings image = print->shot.scene->image;
-  image.exposure = exposure_.value_or(image.exposure);
+  image.exposure = status_.value("exposure", image.exposure);
   lock.unlock();
   return print->shot.layer.encode(
       print->picture, image,

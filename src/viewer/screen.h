@@ -27,13 +27,11 @@ class Screen {
     std::uint64_t picture = 0;
   };
 
-  /// Sets some keys of the status.
+  /// Sets some keys of the status. Its `exposure` is that of the picture.
   void report(const nlohmann::json& changes);
   /// The same for a shot, unless a later one has been shown.
   void report(const Shot& shot, const nlohmann::json& changes);
   void show(Print print, const nlohmann::json& changes);
-  /// In stops, in place of the scene's.
-  void expose(std::optional<double> exposure);
 
   /// Waits a few seconds for something new. Gives the status as a line of JSON, and then the picture if that
   /// is new.
@@ -56,7 +54,6 @@ class Screen {
   std::condition_variable_any changed_;
   nlohmann::json status_ = nlohmann::json::object();
   std::shared_ptr<const Print> print_;
-  std::optional<double> exposure_;
   Seen newest_{1, 0};
   int waiting_pages_ = 0;
   Clock::time_point last_asked_;

@@ -180,15 +180,15 @@ void AggregateTracer::enclose_in_instances(const Enclosure& enclosure) {
   const auto point_of = [&](std::uint32_t number) {
     return lane(enclosure.points[number / lanes], static_cast<int>(number % lanes)) + eye_;
   };
-  const auto time_of = [&](const Visit& visit) {
-    return lane(enclosure.times[visit.ray / lanes], static_cast<int>(visit.ray % lanes));
+  const auto time_of = [&](std::uint32_t number) {
+    return lane(enclosure.times[number / lanes], static_cast<int>(number % lanes));
   };
   const auto position_of = [&](const Visit& visit) {
-    return aggregate_.position_of(visit.instance, time_of(visit));
+    return aggregate_.position_of(visit.instance, time_of(visit.ray));
   };
   for (std::uint32_t point = 0; point < enclosure.points.size() * lanes; ++point) {
     if (!std::isfinite(sum(point_of(point)))) continue;
-    search_.visit_around(point_of(point),
+    search_.visit_around(point_of(point), time_of(point),
                          [&](std::uint32_t instance) { visits_.push_back({point, instance, 0}); });
   }
   for_each_run([&](std::uint32_t member, std::span<Visit> visits) {
@@ -200,7 +200,7 @@ void AggregateTracer::enclose_in_instances(const Enclosure& enclosure) {
       const Instance& instance = aggregate_.instances[visits[i].instance];
       set_lane(inner_places_[i / lanes], static_cast<int>(i % lanes),
                instance.to_member().vector(point_of(visits[i].ray) - position_of(visits[i])));
-      set_lane(inner_times_[i / lanes], static_cast<int>(i % lanes), time_of(visits[i]));
+      set_lane(inner_times_[i / lanes], static_cast<int>(i % lanes), time_of(visits[i].ray));
     }
     inner_containments_.clear();
     tracer_of(member).enclose({inner_places_, inner_times_, inner_occupants_, enclosure.precedences,
@@ -252,7 +252,7 @@ void AggregateTracer::describe_instances(const Description& description) {
         aggregate_.holds_copies
             ? number / members.front().geometry->instances
             : std::ranges::upper_bound(members, number, {}, &Member::first_instance) - members.begin() - 1);
-    const float entry = search_.cross(line_of(description.rays, ray), instance).enter;
+    const float entry = search_.entry_into(instance, line_of(description.rays, ray));
     visits_.push_back({ray, instance, start_before(entry)});
   }
 

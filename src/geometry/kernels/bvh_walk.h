@@ -19,11 +19,13 @@ inline const float* leaf_at(const Bvh& tree, std::size_t number) {
   return tree.leaves() + number * Bvh::leaf_rows * lanes;
 }
 
-inline LeafEntry entry_at(const float* leaf, int slot) {
-  const auto value = [&](int row) { return leaf[row * lanes + slot]; };
-  return {{{value(0), value(1), value(2)}, value(Bvh::radius_row)},
-          std::bit_cast<std::uint32_t>(value(Bvh::object_row)),
-          std::bit_cast<std::uint32_t>(value(Bvh::item_row))};
+inline std::size_t number_of_leaf(const Bvh& tree, const float* leaf) {
+  return static_cast<std::size_t>(leaf - tree.leaves()) / (Bvh::leaf_rows * lanes);
+}
+inline LeafEntry entry_at(const float* leaf, int slot) { return Bvh::entry_in_column(leaf + slot, lanes); }
+/// One of those that `Bvh::leaf_vectors` gave.
+inline Float3 leaf_vector(const std::vector<float>& rows, std::size_t number) {
+  return centers(&rows[number * 3 * lanes]);
 }
 
 class RayProbe {
@@ -59,10 +61,6 @@ class PointProbe {
     const Float3 low{row(node, 0), row(node, 1), row(node, 2)};
     const Float3 high{row(node, 3), row(node, 4), row(node, 5)};
     return {0.0F, smallest(min(point_ - low, high - point_))};
-  }
-  /// The entries of a leaf whose balls hold the point.
-  [[nodiscard]] Mask holding_entries(const float* leaf) const {
-    return length_squared(centers(leaf) - point_) <= square(row(leaf, Bvh::radius_row));
   }
 
  private:

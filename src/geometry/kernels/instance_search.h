@@ -40,20 +40,26 @@ class InstanceSearch {
   /// Those before `far` that come after the `earlier` ones.
   Entries next_entries(const Line& line, float near, float far, const Entries& earlier);
   /// Calls `visit` with the number of each instance whose ball holds the point.
-  void visit_around(const Vec3<float>& point, auto visit) {
-    const PointProbe probe(point);
-    walk_.visit_leaves(probe, 0, vast, [&](const float* leaf) {
-      for_each_lane(probe.holding_entries(leaf), [&](int slot) { visit(entry_at(leaf, slot).item); });
+  void visit_around(const Vec3<float>& point, float time, auto visit) {
+    walk_.visit_leaves(PointProbe(point), 0, vast, [&](const float* leaf) {
+      for_each_lane(length_squared(middles_at(leaf, time) - point) <= square(row(leaf, Bvh::radius_row)),
+                    [&](int slot) { visit(entry_at(leaf, slot).item); });
     });
   }
   /// How far along a ray a member can be hit.
   [[nodiscard]] float reach_for(const Member& member) const {
     return member.geometry->traits.is_marched ? max_distance_ : unlimited;
   }
-  /// Where the line is in the instance's own box.
-  [[nodiscard]] Span<float> cross(const Line& line, std::uint32_t number) const;
+  /// Where the line enters a box around the instance.
+  [[nodiscard]] float entry_into(std::uint32_t number, const Line& line) const;
 
  private:
+  [[nodiscard]] Float3 middles_at(const float* leaf, float time) const {
+    if (aggregate_.box_velocities.empty()) return centers(leaf);
+    return centers(leaf) +
+           leaf_vector(aggregate_.box_velocities, number_of_leaf(aggregate_.tree, leaf)) * time;
+  }
+
   const Aggregate& aggregate_;
   std::vector<Bounds<float>> boxes_;  ///< Of each member.
   float max_distance_;

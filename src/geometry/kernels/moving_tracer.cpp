@@ -171,17 +171,20 @@ class MovingTracer final : public GeometryTracer {
 
 }  // namespace
 
-std::shared_ptr<const Geometry> set_moving(const Member& member, const Trajectory& trajectory,
-                                           const Vector& eye) {
+void set_moving(Member& member, const Trajectory& trajectory, const Vector& eye) {
   const auto shifted = [](const Bounds<double>& box, const Vector& by) {
     return Bounds<double>{box.low + by, box.high + by};
   };
-  const Bounds<double> swept =
-      trajectory.swept(shifted(cast<double>(member.geometry->bounds), member.anchor));
-  const auto geometry = traced_by<MovingTracer>(
-      MovingGeometry{member.geometry, trajectory.to_rest(eye), cast<float>(shifted(swept, -member.anchor))});
-  geometry->instances = member.geometry->instances;
-  return geometry;
+  const Bounds<double> at_rest = shifted(cast<double>(member.geometry->bounds), member.anchor);
+  const auto swept = [&](const Vector& velocity) {
+    return cast<float>(shifted(trajectory.swept(at_rest, velocity), -member.anchor));
+  };
+  const Vector velocity = trajectory.mean_velocity(at_rest.center());
+  member.drift = {swept(velocity), cast<float>(velocity)};
+  const auto moving =
+      traced_by<MovingTracer>(MovingGeometry{member.geometry, trajectory.to_rest(eye), swept({})});
+  moving->instances = member.geometry->instances;
+  member.geometry = moving;
 }
 
 }  // namespace octaray

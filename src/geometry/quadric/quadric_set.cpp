@@ -95,29 +95,16 @@ void QuadricSet::build_tree(std::span<const Item> items, const Vector& anchor, i
     return {ball, cloud.object, particle};
   });
   bounds_ = tree_.bounds();
-  if (std::ranges::any_of(items, [](const Item& item) { return item.shutter > 0; }))
-    list_velocities(items, lanes);
+  if (std::ranges::any_of(items, [](const Item& item) { return item.shutter > 0; })) list_velocities(items);
 }
 
-void QuadricSet::list_velocities(std::span<const Item> items, int lanes) {
-  const auto width = static_cast<std::size_t>(lanes);
-  velocities_.resize(tree_.leaf_count() * 3 * width);
-  parallel_chunks(tree_.leaf_count() * width, particles_per_task, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t entry = begin; entry < end; ++entry) {
-      const std::size_t leaf = entry / width;
-      const auto stored = [&](std::size_t row) {
-        return tree_.leaves()[(leaf * Bvh::leaf_rows + row) * width + entry % width];
-      };
-      if (std::isnan(stored(Bvh::radius_row))) continue;
-      const Item& item = items[std::bit_cast<std::uint32_t>(stored(Bvh::object_row))];
-      if (item.shutter == 0) continue;
-      const auto& particles = *std::get<object::Spheres>(*item.form).particles;
-      const Vec3<float>& own = particles.velocities[std::bit_cast<std::uint32_t>(stored(Bvh::item_row))];
-      const Vec3<float> velocity = cast<float>(item.to_scene.vector(cast<double>(own)) * item.frame_seconds);
-      for (int axis = 0; axis < 3; ++axis)
-        velocities_[(leaf * 3 + static_cast<std::size_t>(axis)) * width + entry % width] =
-            component(velocity, axis);
-    }
+void QuadricSet::list_velocities(std::span<const Item> items) {
+  velocities_ = tree_.leaf_vectors(1, [&](const LeafEntry& entry, std::span<Vec3<float>> velocity) {
+    const Item& item = items[entry.object];
+    velocity[0] = {};
+    if (item.shutter == 0) return;
+    const Cloud cloud{std::get<object::Spheres>(*item.form), item.to_scene, /*scale=*/1};
+    velocity[0] = cast<float>(cloud.velocity(entry.item) * item.frame_seconds);
   });
 }
 

@@ -85,7 +85,7 @@ class QuadricSet {
 
  private:
   void build_tree(std::span<const Item> items, const Vector& anchor, int lanes);
-  void list_velocities(std::span<const Item> items, int lanes);
+  void list_velocities(std::span<const Item> items);
 
   std::vector<Object> objects_;
   Bvh tree_;

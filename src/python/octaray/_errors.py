@@ -1,4 +1,3 @@
-import re
 from typing import NamedTuple
 
 # The library speaks of files and of the command's options.
@@ -35,9 +34,6 @@ class SceneError(Error):
 
 
 def scene_error(message: str, location: tuple[str, int, int]) -> SceneError:
-    if location[0].startswith("--set "):
-        location = (location[0].removeprefix("--set "), 0, 0)
-        message = location[0] + re.sub(r"^.*?:\d+:\d+(?=: )", "", message, count=1)
     for words, own in PYTHON_WORDS.items():
         message = message.replace(words, own)
     return SceneError(message, location)

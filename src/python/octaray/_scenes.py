@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from . import _arrays, _core
+from . import _core
 
 Path = str | os.PathLike[str]
 Source = Path | Mapping[str, Any]
@@ -16,19 +15,12 @@ Changes = Mapping[str, Any]
 Progress = Callable[[float], object]
 
 
-def _plain(value: object) -> object:
-    plain = _arrays.simplified(value, is_file=False)
-    if plain is value or isinstance(plain, _core.Data):
-        raise TypeError(f"`set` cannot take a {type(value).__name__}")
-    return plain
-
-
 def open_scene(scene: Source, changes: Changes | None = None, **image: object) -> _core.SceneFile:
-    stated = {f"image.{key}": value for key, value in image.items() if value is not None} | dict(changes or {})
-    return _core.SceneFile(
-        os.fsencode(scene) if isinstance(scene, (str, os.PathLike)) else scene,
-        [(path, json.dumps(value, default=_plain)) for path, value in stated.items()],
-    )
+    file = _core.SceneFile(os.fsencode(scene) if isinstance(scene, (str, os.PathLike)) else scene)
+    stated = {f"image.{key}": value for key, value in image.items() if value is not None}
+    for path, value in (stated | dict(changes or {})).items():
+        file.set(path, value)
+    return file
 
 
 def new_job(

@@ -100,7 +100,7 @@ export class Controls {
     // An older status would pull a control back from under the user's hand.
     if (!this.#link.isSettled) return;
     const layer = element("layer", HTMLSelectElement);
-    if (layer.length !== status.layers.length)
+    if ([...layer.options].map((option) => option.value).join() !== status.layers.join())
       layer.replaceChildren(...status.layers.map((name) => new Option(name.replace("_", " "), name)));
     if (layer.value !== status.layer) layer.value = status.layer;
     input("denoise").checked = status.denoises;

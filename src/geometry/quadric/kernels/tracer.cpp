@@ -68,7 +68,7 @@ LeafEntry Tracer::entry_of(std::uint32_t primitive) const {
 }
 
 std::uint32_t Tracer::primitive_at(const float* leaf, int slot) const {
-  return static_cast<std::uint32_t>(static_cast<std::size_t>(leaf - set_.tree().leaves()) / Bvh::leaf_rows) +
+  return static_cast<std::uint32_t>(number_of_leaf(set_.tree(), leaf) * lanes) +
          static_cast<std::uint32_t>(slot);
 }
 
@@ -78,7 +78,7 @@ Vec3<float> Tracer::velocity_of(std::uint32_t primitive) const {
 }
 
 Float3 Tracer::velocities_in(const float* leaf) const {
-  return centers(&set_.velocities()[std::size_t{primitive_at(leaf, 0)} * 3]);
+  return leaf_vector(set_.velocities(), number_of_leaf(set_.tree(), leaf));
 }
 
 Float3 Tracer::centers_at(const float* leaf, float time) const {
