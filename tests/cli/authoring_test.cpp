@@ -4,14 +4,15 @@ namespace octaray::test {
 namespace {
 
 TEST_F(Program, WatchesASceneAndItsFilesThroughErrors) {
-  folder.write("toy.yaml", "image: {size: [4000, 1000], samples: 99}\nshader: {file: toy.glsl}");
+  folder.write("toy.yaml",
+               "image: {size: [4000, 1000], samples: 99}\nshader: {file: toy.glsl, mouse: [4000, 0, 0, 0]}");
   folder.write("toy.png", "a finished render");
   ASSERT_EQ(run(R"sh(
     "$0" render toy.yaml --watch 2>log &
     await() { for i in {1..1200}; do grep -q "$1" log && return; sleep 0.05; done; cat log >&2; kill $!; exit 1; }
     shader() { echo "void mainImage(out vec4 c, vec2 p) { c = vec4($1); }"; }
     await "cannot read 'toy.glsl'"
-    shader '1, 0, 0, 1' >toy.glsl;  await '1440x360, 4 spp';  cp toy.preview.png red.png
+    shader 'iMouse.x == iResolution.x, 0, 0, 1' >toy.glsl;  await '1440x360, 4 spp';  cp toy.preview.png red.png
     shader oops >toy.glsl;          await "toy.glsl:1:47: 'oops'"
     echo 'shader: [' >toy.yaml;     await 'invalid YAML'
     shader '0, 0, 1, 1' >toy.glsl

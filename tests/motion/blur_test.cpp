@@ -114,6 +114,16 @@ TEST_P(Blur, ACrowdBlursAsEachOfItsMembersWould) {
   expect_swept_bar(draw(on_stage("integrator: {type: flat}\nobjects: [" + crowd + "]")), 10, 60, 0.02);
 }
 
+TEST_P(Blur, SoDoesACrowdThatIsTooFastForSteps) {
+  std::string crowd;
+  for (int row = -16; row < 16; ++row) {
+    const std::string bar = fmt::format("type: box, size: [6, 0.5, 2], center: [0, {}, 0]", (row + 0.5) / 2);
+    crowd += fmt::format("{{{}, translate: {}}}, ", row % 4 != 0 ? bar : "type: sdf, shape: {" + bar + "}",
+                         sliding(110));
+  }
+  expect_swept_bar(draw(on_stage("integrator: {type: flat}\nobjects: [" + crowd + "]")), 6, 110, 0.01);
+}
+
 TEST_P(Blur, ASpokeCoversItsShareOfEachCircle) {
   // A whole turn, in which straight lines between a few poses would shrink it.
   const Picture picture =
@@ -210,6 +220,11 @@ objects:
   }
   EXPECT_LT(length(mean_color(blurred) - mean_color(mean)) / length(mean_color(mean)), 0.01);
   EXPECT_LT(share_differing(blurred, mean, 0.15), 0.01);
+  // Under the floor, these only put all that moves into a tree.
+  std::string crowded = yaml;
+  for (int i = 0; i < 20; ++i)
+    crowded += "\n  - {type: sdf, shape: {type: sphere}, translate: {keys: {1: [0, -9, 0], 3: [9, -9, 0]}}}";
+  EXPECT_LT(share_differing(draw(crowded, {{"image.samples", "256"}}), mean, 0.15), 0.01);
   EXPECT_GT(share_differing(blurred, draw(yaml, {{"camera.shutter", "0"}, {"image.samples", "256"}}), 0.15),
             0.05);
 }

@@ -1,3 +1,4 @@
+import json
 import os
 import pickle
 import re
@@ -95,6 +96,16 @@ class Arrays(Case):
             assert_allclose([at(picture.rgb, -1, 0), at(picture.rgb, 1, 0)], [[1, 0, 0], [0, 0.503, 0]], atol=0.005)
             assert_allclose(at(picture["Z"], 1, 0), 4.5, atol=0.01)
             points = pickle.loads(pickle.dumps(points))
+
+    def test_set_puts_them_into_a_file(self):
+        (self.folder / "s.yaml").write_text(json.dumps(flat({"type": "spheres", "name": "beads", "file": "none.ply"})))
+        picture = octaray.render(self.folder / "s.yaml", set={
+            "objects.beads.file": octaray.Points([[1, 0, 0]], radii=0.5),
+            "materials.white.color": {"type": "image", "file": np.full((2, 2), 0.25)},
+        })
+        assert_allclose([at(picture["R"], 1, 0), at(picture["R"], -1, 0)], [0.25, 0], atol=1e-5)
+        with self.assertRaisesRegex(octaray.SceneError, "^image.sampels: unknown key"):
+            octaray.check(flat(), set={"image.sampels": 1})
 
     def test_a_mesh_wears_an_image(self):
         corners = np.array([[-1, 1, 0], [-1, -1, 0], [1, -1, 0], [1, 1, 0]])

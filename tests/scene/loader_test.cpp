@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "scene/document.h"
 #include "support/files.h"
 #include "support/scenes.h"
@@ -105,6 +107,26 @@ TEST(Loader, TakesFilesAsEditorsSaveThem) {
 TEST(Loader, ReadsTheEscapesThatJsonWritersUse) {
   EXPECT_EQ(parse_scene(R"({"objects": [{"type": "box", "name": "\u00e4\ud83e\udd8a"}]})").objects[0].name,
             "ä🦊");
+}
+
+void expect_same_nodes(const YamlNode& one, const YamlNode& other) {
+  ASSERT_EQ(std::tuple(one.kind, one.text, one.line, one.column, one.offset, one.entries.size()),
+            std::tuple(other.kind, other.text, other.line, other.column, other.offset, other.entries.size()));
+  for (const auto& [own, same] : std::views::zip(one.entries, other.entries)) {
+    if (own.key) expect_same_nodes(*own.key, *same.key);
+    expect_same_nodes(*own.value, *same.value);
+  }
+}
+
+TEST(Loader, JsonHasTheValuesAndPlacesThatItWouldHaveAsYaml) {
+  const std::string json =
+      "\n { \"a\": [1, -2.50,1e-7, 18446744073709551616,true ,null, [], {}],\r\n\t"
+      R"("ä\"]": {"b":"x\\", "c": "\n\/\u00e9, [:", "d": null, "e": "null"},)"
+      "\n\n\"f\":false}\n";
+  // JSON has no comments.
+  expect_same_nodes(*parse_yaml(json, "s"), *parse_yaml(json + "# So this is YAML.", "s"));
+  EXPECT_EQ(complaint(R"({"image": {"samples": 1, "samples": 2}})"),
+            "s.yaml:1:26: repeated key 'samples', first given on line 1");
 }
 
 TEST(Loader, OverridesOneValueByItsPath) {

@@ -107,6 +107,17 @@ describe("the page", { timeout: 900_000 }, () => {
     await viewer.until((status) => status.frame > 1 && status.frame < 11);
   });
 
+  test("takes typed numbers within their limits, and leaves the keys to the timeline after a click", async (t) => {
+    const { viewer, page } = await open(t, ball);
+    const aperture = page.getByLabel(/Aperture.* as a number/);
+    await aperture.fill("-5");
+    await aperture.press("Enter");
+    assert.equal(await aperture.inputValue(), "0");
+    await page.getByRole("slider", { name: "Exposure" }).click();
+    await page.keyboard.press("ArrowRight");
+    assert.equal((await viewer.until((status) => status.frame === 2)).error, "");
+  });
+
   test("drives a shader's uniforms and its mouse", async (t) => {
     const shader = `uniform float level = 0.2;
 void mainImage(out vec4 color, vec2 pixel) { color = vec4(level, iMouse.xy / iResolution.xy, 1); }`;

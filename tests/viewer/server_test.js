@@ -103,6 +103,19 @@ objects: [{type: sphere}, {type: sdf, shape: {type: torus, major_radius: 1.5}}]
     }
   });
 
+  test("shows each light group by itself", async (t) => {
+    const viewer = await Viewer.open(t, `image: {size: [64, 64], samples: 1}
+camera: {position: [0, 0, 5]}
+materials: {glow: {color: 0, emission_color: [0, 1, 0], emission_luminance: 1, light_group: sign}}
+objects: [{type: sphere, material: glow}]
+`);
+    assert.deepEqual((await viewer.act("show", [], "light_groups")).layers.slice(-2), ["light_default", "light_sign"]);
+    for (const [layer, color] of [["light_sign", [0, 255, 0]], ["light_default", [0, 0, 0]]]) {
+      await viewer.act("show", [], layer);
+      assertNear(middlePixel(await viewer.finalPixels()), color, 1);
+    }
+  });
+
   test("gives up a frame that takes long, for another or for a saved file", async (t) => {
     const pass = "code: 'void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }', channels: [{buffer: a}]";
     const viewer = await Viewer.open(t, `image: {size: [256, 256]}\nshader: {${pass}, buffers: {a: {${pass}}}}`);
@@ -157,6 +170,12 @@ describe("the camera", { timeout }, () => {
     for (let step = 0; step < 8; ++step) await viewer.act("fly", [0, 0, 100]);
     const [, , z] = positionIn(await viewer.act("inspect", middle));
     assert.ok(z > 1 && z < 1.01, String(z));
+  });
+
+  test("zooms out only as far as a scene's numbers go", async (t) => {
+    const viewer = await Viewer.open(t, ball);
+    for (let step = 0; step < 20; ++step) assert.equal((await viewer.act("zoom", [0.1, 0.2, -2])).error, "");
+    assert.ok((await viewer.act("inspect", middle)).distance > 1e9);
   });
 
   test("takes its lens along in a zoom, and is left to its keyframes by the lens alone", async (t) => {
