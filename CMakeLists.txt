@@ -47,7 +47,6 @@ find_package(OpenEXR CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 # OpenVDB's own CMake files need the headers of Blosc and of a logging library.
 find_library(OPENVDB_LIBRARY openvdb REQUIRED)
-find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h REQUIRED)
 find_library(EMBREE_LIBRARY NAMES embree4 embree3 REQUIRED)
 # Draco's own CMake files need its tools to be installed.
 find_library(DRACO_LIBRARY draco REQUIRED)

@@ -13,6 +13,7 @@ dependencies:
   - expat
   - ffmpeg
   - fmt
+  - glib
   - glslang
   - gmock
   - gtest
@@ -23,6 +24,7 @@ dependencies:
   - lcms2
   - libopencolorio
   - librsvg
+  - libxml2-devel
   - openexr
   - openimagedenoise
   - openimageio

@@ -41,10 +41,9 @@ add_library(octaray_hot OBJECT ${sources})
 add_library(octaray_cold OBJECT ${cold_sources})
 octaray_compile_in_groups(octaray_hot ^import/[a-z]+/ "^(image|import|output|video)/" "^meshing/" ^geometry/sdf/glsl/ ^scene/ cpp)
 octaray_compile_in_groups(octaray_cold ^glsl/ "^(import|meshing)/" "^(output|video)/" cpp)
-# OpenVDB's headers take long to compile, and its converter longer to optimise.
+# OpenVDB's headers take long to compile, and longer to optimise.
 octaray_compile_in_groups(octaray_grids cpp)
 target_compile_options(octaray_grids PRIVATE -O2)
-target_include_directories(octaray_grids SYSTEM PRIVATE ${NANOVDB_INCLUDE_DIR})
 # Or the compiler would not vectorise a clamp.
 target_compile_options(octaray_hot PRIVATE -fno-trapping-math)
 target_compile_options(octaray_cold PRIVATE ${cold_options})

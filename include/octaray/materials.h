@@ -127,7 +127,8 @@ struct Principled : Surface {
 
     key("specular_weight", self.specular_weight, "Multiplies the reflectance head on.", non_negative);
     key("specular_color", self.specular_color, "Tint of the gloss, or of a metal near its rim.", Range{0, 2});
-    key("specular_roughness", self.specular_roughness, "0 is polished.", zero_to_one);
+    key("specular_roughness", self.specular_roughness, "0 is polished. A colour counts by its mean.",
+        zero_to_one);
     key("specular_roughness_anisotropy", self.specular_roughness_anisotropy,
         "Stretches the highlight along the tangent.", zero_to_one);
     key("specular_ior", self.specular_ior, "Index of refraction.", ior_range);
@@ -160,7 +161,7 @@ struct Principled : Surface {
 
     key("coat_weight", self.coat_weight, "Coverage of a clear coat.", zero_to_one);
     key("coat_color", self.coat_color, "Tint of what lies or glows under the coat.", zero_to_one);
-    key("coat_roughness", self.coat_roughness, "0 is polished.", zero_to_one);
+    key("coat_roughness", self.coat_roughness, "0 is polished. A colour counts by its mean.", zero_to_one);
     key("coat_roughness_anisotropy", self.coat_roughness_anisotropy,
         "Stretches its highlight along its tangent.", zero_to_one);
     key("coat_ior", self.coat_ior, "The coat's index of refraction.", ior_range);
@@ -224,7 +225,7 @@ struct Fog {
     key("ground", self.ground, "The Y at and below which it has its full density.");
     key("height", self.height,
         "With each such rise it thins to 37%. Left out, `0.5 / density`, so that 61% of a high sun gets "
-        "straight through.",
+        "straight through, but no more than 4 times the size of all that stands still.",
         positive);
   }
 };

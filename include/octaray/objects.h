@@ -291,6 +291,7 @@ struct Object {
   std::string name{};
   Visibility camera = Visibility::visible;
   Location location{};
+  bool moves = false;  ///< Whether its placement is keyframed.
 
   static void declare(auto& self, auto& key) {
     key.form(self.form);
@@ -301,6 +302,7 @@ struct Object {
     key("camera", self.camera, "What the camera makes of it.");
     key.refers_to_material("material", self.material);
     key.locate(self.location);
+    key.note_keyframes(self.moves, {"center", "scale", "rotate", "translate"});
     const auto [x, y, z] = static_cast<Vector>(self.placement.scale);
     key.require(!std::holds_alternative<object::Spheres>(self.form) || (x * x == y * y && y * y == z * z),
                 "scale", "must be the same on every axis for 'spheres'");

@@ -62,7 +62,7 @@ struct Checker : Ramp {
   double size = 1;
 
   static void declare(auto& self, auto& key) {
-    Ramp::declare(self, key);
+    key("colors", self.colors, "Of every other square.");
     key("size", self.size, "Side of one square.", positive);
     key.require(self.colors.size() == 2, "colors", "must list two colours");
   }

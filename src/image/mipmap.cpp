@@ -78,6 +78,7 @@ std::shared_ptr<Mipmap> Mipmap::generate(Vec2<int> size, bool has_alpha,
                                          const std::function<Rgba<float>(int, int)>& texel_at) {
   auto image =
       std::make_shared<Mipmap>(size, TexelFormat::holding(TexelFormat::Depth::single, true, has_alpha));
+  image->has_alpha = has_alpha;
   const int channels = image->format_.channels;
   for_each_row(size.y, [&](int y) {
     float* to = image->values<float>() + std::ptrdiff_t{y} * size.x * channels;

@@ -88,6 +88,7 @@ class Mipmap {
 
   ColorEncoding encoding{};
   bool is_premultiplied = false;
+  bool has_alpha = false;  ///< Even one that is 1 everywhere.
 
  private:
   struct Averaging {

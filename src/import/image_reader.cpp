@@ -103,6 +103,7 @@ class Reader {
   std::shared_ptr<const Mipmap> read() {
     auto image = std::make_shared<Mipmap>(
         header().size, TexelFormat::holding(depth(), !layer_.is_grey(), layer_.has_alpha()));
+    image->has_alpha = layer_.has_alpha();
     if (layer_.is_color) image->encoding = memory_ ? ColorEncoding::srgb() : stated_encoding(spec_, file_);
     if (layer_.is_grey()) image->encoding.to_rec709.reset();
     image->is_premultiplied = is_premultiplied() && !image->format().is_whole();

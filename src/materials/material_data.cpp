@@ -207,6 +207,19 @@ class MaterialBuilder {
   KeyRanges keys_;
 };
 
+/// A mask that was painted in black and white often has an alpha too, of 1 everywhere. But an image that also
+/// gives the material its colour is no such mask.
+void choose_cuts_by_alpha(PreparedTexture& opacity, std::span<const TextureBinding> others) {
+  for (PreparedTexture& inner : opacity.colors) choose_cuts_by_alpha(inner, others);
+  if (!opacity.image || opacity.use.is_decal) return;
+  const Mipmap& pixels = *opacity.image->pixels;
+  const auto is_its_color = [&](const TextureBinding& other) {
+    return other.parameter.texture.use.role == Role::color && other.parameter.texture.shows(pixels);
+  };
+  opacity.use.cuts_by_alpha =
+      !pixels.is_opaque() || (pixels.has_alpha && std::ranges::any_of(others, is_its_color));
+}
+
 }  // namespace
 
 MaterialData::MaterialData(const Material& material, float substance, float light_group,
@@ -215,6 +228,7 @@ MaterialData::MaterialData(const Material& material, float substance, float ligh
   constants.light_group = light_group;
   MaterialBuilder builder(preparer, *this);
   std::visit([&](const auto& form) { builder.build(form); }, material.form);
+  if (opacity) choose_cuts_by_alpha(opacity->texture, textures);
   typical = constants;
   for (const auto& [target, parameter, is_number] : textures)
     multiply(typical, target, parameter.mean(), is_number);

@@ -93,6 +93,11 @@ bool PreparedTexture::goes_by_curvature() const {
                                 std::ranges::any_of(colors, &PreparedTexture::goes_by_curvature));
 }
 
+bool PreparedTexture::shows(const Mipmap& pixels) const {
+  return (image && image->pixels.get() == &pixels) ||
+         std::ranges::any_of(colors, [&](const PreparedTexture& inner) { return inner.shows(pixels); });
+}
+
 PreparedTexture TexturePreparer::prepare(const Texture& texture, TextureUse use) {
   if (texture.pattern() != nullptr) return prepare_pattern(*texture.pattern(), use);
   return {to_floats(std::get<Color>(texture.form))};

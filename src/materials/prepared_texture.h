@@ -18,6 +18,7 @@ struct TextureUse {
 
   Role role = Role::color;
   bool is_decal = false;  ///< Whether it lies over another layer.
+  bool cuts_by_alpha = false;
 };
 
 /// A constant or a pattern, ready to evaluate. It points into the scene.
@@ -28,6 +29,7 @@ struct PreparedTexture {
   /// The same for its `colors`, from the first to this share of the way.
   [[nodiscard]] float highest_of_colors(float share, double reach) const;
   [[nodiscard]] bool goes_by_curvature() const;
+  [[nodiscard]] bool shows(const Mipmap& pixels) const;
 
   Vec3<float> constant{};  ///< For a pattern, its factor.
   const texture::Pattern* pattern = nullptr;

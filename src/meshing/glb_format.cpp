@@ -113,7 +113,9 @@ class GlbWriter {
     const float glow = largest(values.emission);
     if (glow > 0) material["emissiveFactor"] = listed(min(values.emission / max(glow, 1.0F), splat(1.0F)));
     extend_if(glow > 1, "emissive_strength", {{"emissiveStrength", glow}});
-    extend_if(values.specular == 0, "specular", {{"specularFactor", 0}});
+    const float gloss = values.specular > 0 ? min(values.specular_weight, 1.0F) : 0;
+    extend_if(gloss < 1 || values.specular_color != splat(1.0F), "specular",
+              {{"specularFactor", gloss}, {"specularColorFactor", listed(values.specular_color)}});
     extend_if(values.specular > 0 && values.ior != 1.5F, "ior", {{"ior", values.ior}});
     extend_if(values.transmission > 0, "transmission", {{"transmissionFactor", values.transmission}});
     Json volume{{"thicknessFactor", 1}};
@@ -128,6 +130,15 @@ class GlbWriter {
     extend_if(values.fuzz > 0, "sheen",
               {{"sheenColorFactor", listed(values.fuzz_color * values.fuzz)},
                {"sheenRoughnessFactor", values.fuzz_roughness}});
+    const double nanometres = 1000.0 * values.film_thickness;
+    extend_if(values.film > 0, "iridescence",
+              {{"iridescenceFactor", values.film},
+               {"iridescenceIor", values.film_ior},
+               {"iridescenceThicknessMinimum", nanometres},
+               {"iridescenceThicknessMaximum", nanometres}});
+    constexpr float abbe_number_of_one = 20;
+    extend_if(values.transmission > 0 && values.is_thin == 0 && values.dispersion_scale > 0, "dispersion",
+              {{"dispersion", values.dispersion_scale * abbe_number_of_one / values.abbe_number}});
     root_["materials"].push_back(material);
     return known->second;
   }

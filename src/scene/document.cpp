@@ -61,6 +61,17 @@ std::string with_surrogates_joined(const std::string& text) {
   return joined.append(text, copied);
 }
 
+/// Of text that could not be parsed.
+const char* likely_cause(std::string_view text) {
+  if (text.contains("\n\t")) return " (indent with spaces, not tabs)";
+  constexpr std::size_t digits = 6;
+  for (std::size_t at = text.find(": #"); at != std::string_view::npos; at = text.find(": #", at + 1)) {
+    if (text.find_first_not_of("0123456789abcdefABCDEF", at + 3) == at + 3 + digits)
+      return " (a colour such as \"#ff8000\" needs quotes, or it starts a comment)";
+  }
+  return "";
+}
+
 void refuse_repeated_keys(const YamlNode& map) {
   std::vector<const YamlNode*> keys;
   keys.reserve(map.entries.size());
@@ -242,9 +253,8 @@ YamlNode::Pointer parse_yaml(const std::string& text, const std::string& source)
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    const std::string hint = text.contains("\n\t") ? " (indent with spaces, not tabs)" : "";
     throw SceneError({source, error.mark.line + 1, error.mark.column + 1},
-                     "invalid YAML: " + error.msg + hint);
+                     "invalid YAML: " + error.msg + likely_cause(plain));
   }
   return builder.root();
 }

@@ -27,7 +27,7 @@ struct Shape;
 
 /// Whether one of these can be written in place of a list of one.
 template <class T>
-inline constexpr bool may_stand_for_list =
-    std::is_enum_v<T> || std::is_same_v<T, octaray::Shape> || std::is_same_v<T, Object>;
+inline constexpr bool may_stand_for_list = std::is_enum_v<T> || std::is_same_v<T, octaray::Shape> ||
+                                           std::is_same_v<T, Object> || std::is_same_v<T, Light>;
 
 }  // namespace octaray

@@ -43,6 +43,22 @@ std::vector<std::string_view> types_with(std::string_view key) {
   return types;
 }
 
+template <class... Forms>
+bool has_type(const std::variant<Forms...>& /*any*/, std::string_view type, std::string_view key = {}) {
+  return key.empty() ? ((Forms::type == type) || ...)
+                     : std::ranges::contains(types_with<Forms...>(key), type);
+}
+
+/// For a type that belongs one level further in, or a key that it has only there. Empty for any other.
+template <class Form>
+std::string advice_to_nest(std::string_view type, std::string_view key = {}) {
+  if (std::is_same_v<Form, object::Form> && has_type(shape::Form(), type, key))
+    return fmt::format("; that is for a shape, as in {{type: sdf, shape: {{type: {}}}}}", type);
+  if (std::is_same_v<Form, shape::Form> && has_type(shape::Profile().form, type, key))
+    return fmt::format("; that is for a profile, as in {{type: extrude, profile: {{type: {}}}}}", type);
+  return {};
+}
+
 class Reader {
  public:
   Reader(const Moment& moment, Assets& assets) : moment_(moment), assets_(assets) {}
@@ -91,6 +107,7 @@ class Reader {
       static constexpr std::array<void (*)(Variant&, Keys&), sizeof...(Forms)> readers{
           [](Variant& variant, Keys& keys) { Forms::declare(variant.template emplace<Forms>(), keys); }...};
       static const std::vector<std::string_view> types{Forms::type...};
+      advice_ = advice_to_nest<Variant>;
       const std::size_t index = type_among(types, default_type);
       type_ = types[index];
       types_with_ = types_with<Forms...>;
@@ -155,6 +172,8 @@ class Reader {
 
    private:
     [[nodiscard]] std::string unknown_key(const std::string& key) const {
+      if (const std::string advice = advice_(type_, key); !advice.empty())
+        return "unknown key " + in_quotes(key) + advice;
       std::string message = unknown("key", key, known_);
       const auto others = types_with_ != nullptr ? types_with_(key) : std::vector<std::string_view>();
       if (others.empty()) return message;
@@ -165,11 +184,17 @@ class Reader {
     const YamlNode* take(std::string_view name) {
       known_.push_back(name);
       const auto* entry = map_.find(name);
+      if (entry != nullptr && name == "material" && entry->value->kind == Kind::map)
+        entry->value->fail("'material' takes a name; define the material under 'materials'");
       return entry == nullptr ? nullptr : entry->value.get();
     }
 
     std::size_t type_among(const std::vector<std::string_view>& types, std::string_view default_type) {
-      if (const YamlNode* type = take("type")) return read_choice(*type, "type", types);
+      if (const YamlNode* type = take("type")) {
+        if (!std::ranges::contains(types, type->text) && !advice_(type->text, {}).empty())
+          type->fail("unknown type " + in_quotes(type->text) + advice_(type->text, {}));
+        return read_choice(*type, "type", types);
+      }
       if (!default_type.empty()) {
         return static_cast<std::size_t>(std::ranges::find(types, default_type) - types.begin());
       }
@@ -185,6 +210,7 @@ class Reader {
     std::string_view missing_;
     std::string_view type_;
     std::vector<std::string_view> (*types_with_)(std::string_view key) = nullptr;
+    std::string (*advice_)(std::string_view type, std::string_view key) = advice_to_nest<void>;
   };
 
   void read_numbers(const YamlNode& node, auto&... numbers) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <ranges>
 
 #include <algorithm>
 #include <cctype>
@@ -45,6 +46,10 @@ std::string unknown(std::string_view kind, std::string_view word,
                     const std::vector<std::string_view>& known) {
   std::string message = fmt::format("unknown {} {}", kind, in_quotes(word));
   if (known.empty()) return message;
+  // Other programs have shorter names, such as 'roughness'.
+  const std::string ending = fmt::format("_{}", word);
+  auto longer = known | std::views::filter([&](std::string_view name) { return name.ends_with(ending); });
+  if (!longer.empty()) return fmt::format("{}; did you mean '{}'?", message, fmt::join(longer, "' or '"));
   const std::string_view nearest = *std::ranges::min_element(
       known, [&](auto a, auto b) { return edit_distance(word, a) < edit_distance(word, b); });
   if (is_near(word, nearest) || known.size() > longest_list) {

@@ -3,6 +3,7 @@
 #include "geometry/limits.h"
 #include "lights/light_groups.h"
 #include "parallel/parallel.h"
+#include "world/fog_layer.h"
 #include "world/instants.h"
 #include "world/motion_vectors.h"
 
@@ -75,7 +76,7 @@ World::World(PreparedScene& prepared, const World* own_frame, Layers own_layers,
       lights(light_table(prepared, lookouts.back(), layers)),
       albedos(prepared.kernels.albedo_tables(
           integrator.is_physical ? materials.index_steps() : std::vector<int>(), prepared.cache)),
-      has_fog(integrator.scatters_rays && scene.fog && scene.fog->density > 0) {
+      fog(integrator.scatters_rays ? fog_layer(prepared) : std::nullopt) {
   const LightGroups groups(scene);
   for (const Surface& surface : surfaces) {
     if (!surface.halo || !integrator.scatters_rays || (surface.layer() & layers) == 0) continue;

@@ -32,7 +32,7 @@ struct World {
   };
 
   [[nodiscard]] bool has_volumes() const {
-    return has_fog || (integrator.scatters_rays && materials.has().volumes);
+    return fog || (integrator.scatters_rays && materials.has().volumes);
   }
 
   const World& frame;  ///< It may be itself.
@@ -50,7 +50,7 @@ struct World {
   std::shared_ptr<const Geometry> geometry;
   LightTable lights;
   std::shared_ptr<const AlbedoTables> albedos;
-  bool has_fog;
+  std::optional<Fog> fog;
   std::vector<Halo> halos;
   /// If it has shadow catchers: the same with only what was there when the plate was taken.
   std::unique_ptr<const World> before_additions;

@@ -78,6 +78,21 @@ TEST_F(PlacedTextures, AlphaLayersADecalOrCutsOut) {
   EXPECT_NE(shown_at(0, -0.8, leaf, "type: rectangle, size: [2, 2], normal: [0, 0, 1]").x, 1);
 }
 
+TEST_F(PlacedTextures, AnAlphaOfOneEverywhereCutsNothingFromALabelButDoesNotSpoilAMask) {
+  write_image(folder / "grey.exr", OIIO::ImageSpec(1, 1, 4, OIIO::TypeDesc::FLOAT), {0.5, 0.5, 0.5, 1});
+  const std::string grey = image("size: 1", "grey.exr");
+  const auto alpha_with = [&](const std::string& color) {
+    return draw(fmt::format(
+                    "image: {{size: [1, 1], samples: 64, transparent: true}}\ncamera: {{position: [0, 0, 5], "
+                    "fov: 1}}\n"
+                    "materials: {{m: {{color: {}, geometry_opacity: {}}}}}\nobjects: {{material: m, {}}}",
+                    color, grey, facing_wall))
+        .at(0, 0, 3);
+  };
+  EXPECT_EQ(alpha_with(grey), 1);
+  EXPECT_NEAR(alpha_with("1"), 0.5, 0.05);
+}
+
 TEST_F(PlacedTextures, FarImagesFadeToTheMeanOfTheirLight) {
   std::vector<float> stripes;
   for_each_pixel({0, 0, 64, 64},

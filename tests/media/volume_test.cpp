@@ -200,6 +200,22 @@ TEST(Fog, ThinsWithHeightAndLetsTheSunThrough) {
   EXPECT_NEAR(mean_color(draw(floor + "fog: {density: 0.0001, albedo: 0}")).x, std::exp(-0.5), 2e-3);
 }
 
+TEST(Fog, AThinOneLeavesTheSkyClearWhateverMoves) {
+  const std::string scene = R"(
+image: {size: [1, 1], samples: 1}
+camera: {position: [0, 0.001, 9], look_at: [0, 9, 9], fov: 0.01}
+background: 1
+fog: {albedo: 0}
+objects:
+  - {type: plane}
+  - {type: box, size: [1, 2, 2], center: [0, 1, 0]}
+  - {type: sphere, translate: {keys: {1: [50, 0, 0], 2: [99, 0, 0]}}})";
+  for (const double density : {1e-6, 0.01, 0.1}) {
+    EXPECT_NEAR(draw(scene, {{"fog.density", fmt::format("{}", density)}}).at(0, 0, 0),
+                std::exp(-min(density * 4 * 3, 0.5)), 2e-3);
+  }
+}
+
 TEST(Fog, ScattersByItsHeightAndStaysOutOfGlass) {
   // A ray goes down through fog and an even volume, under a sun from above.
   const double expected = midpoint_integral(-1, 6, [](double y) {

@@ -269,6 +269,18 @@ TEST_F(MeshFiles, GlbHasNamesAndMaterials) {
               gold.specular_roughness.is({0.25, 0.25, 0.25}));
 }
 
+TEST_F(MeshFiles, GlbKeepsTheLobesThatItHasExtensionsFor) {
+  scene_.materials.at("red") = parse_scene(R"(
+materials:
+  gem: {type: principled, transmission_weight: 1, transmission_dispersion_scale: 0.5, specular_weight: 0.5,
+        transmission_dispersion_abbe_number: 20, thin_film_weight: 1, thin_film_thickness: 0.25})")
+                                   .materials.at("gem");
+  const auto model = read_back("a.glb");
+  const auto& gem = std::get<material::Principled>(model->materials.at("a.glb/red").form);
+  EXPECT_TRUE(gem.specular_weight.is(0.5) && gem.thin_film_weight.is(1) && gem.thin_film_thickness.is(0.25));
+  EXPECT_TRUE(gem.transmission_dispersion_scale.is(1) && gem.transmission_dispersion_abbe_number.is(40));
+}
+
 TEST_F(MeshFiles, ALevelSetComesBackAsAShapeThatCanBeRoundedBeyondItsBand) {
   mesh_to_files(parse_scene("objects: [{type: sdf, translate: [3, 0, 0], shape: {type: shell, thickness: "
                             "0.6, of: {type: sphere}}}]"),

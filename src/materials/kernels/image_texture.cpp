@@ -255,9 +255,7 @@ Texel evaluate_image(const PreparedTexture& texture, const texture::Image& setti
                      const TextureContext& at) {
   using texture::Channel;
   const auto [color, alpha] = projected({texture, settings, at}, settings.projection, at.mapping);
-  const bool cuts_out = settings.channel == Channel::automatic &&
-                        texture.use.role == TextureUse::Role::opacity && !texture.use.is_decal &&
-                        !texture.image->pixels->is_opaque();
+  const bool cuts_out = settings.channel == Channel::automatic && texture.use.cuts_by_alpha;
   if (cuts_out || settings.channel == Channel::alpha) return {splat(alpha), 1.0F};
   if (settings.channel <= Channel::color) return {color, alpha};
   return {splat(component(color, static_cast<int>(settings.channel) - static_cast<int>(Channel::red))),

@@ -10,13 +10,12 @@ class FogAlong {
  public:
   /// For no fog.
   FogAlong() = default;
-  /// `share` multiplies the density. The rays are relative to an eye at this altitude.
+  /// It has a `height`, and `share` multiplies its density. The rays are relative to an eye at this altitude.
   FogAlong(const Fog& fog, double eye_altitude, const RayPacket& rays, Float share)
       : albedo(to_floats(fog.albedo)),
         anisotropy(static_cast<float>(fog.anisotropy)),
         density_(share * static_cast<float>(fog.density)) {
-    constexpr double usual_optical_height = 0.5;
-    const auto per_height = static_cast<float>(1 / fog.height.value_or(usual_optical_height / fog.density));
+    const auto per_height = static_cast<float>(1 / *fog.height);
     start_ = (rays.origin.y + static_cast<float>(eye_altitude - fog.ground)) * per_height;
     rise_ = rays.direction.y * per_height;
   }

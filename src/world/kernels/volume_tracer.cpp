@@ -33,7 +33,7 @@ VolumeTracer::VolumeTracer(const World& world, WorldTracer& tracer, const std::a
 
 void VolumeTracer::begin(std::span<const RayPacket> rays, const Request& request, float thinning) {
   // A plate has its own haze.
-  const bool has_fog = world_.has_fog && request.kind != RayKind::from_shadow_catcher;
+  const bool has_fog = world_.fog && request.kind != RayKind::from_shadow_catcher;
   progress_.clear();
   for (const RayPacket& ray : rays)
     progress_.push_back(
@@ -127,7 +127,7 @@ bool VolumeTracer::cross_pieces(std::span<RayPacket> rays, std::span<Flight> fli
     RayPacket& ray = rays[i];
     Flight& flight = flights[i];
     const FogAlong fog =
-        world_.has_fog ? FogAlong(*world_.scene.fog, world_.view.position.y, ray, fog_share) : FogAlong();
+        world_.fog ? FogAlong(*world_.fog, world_.view.position.y, ray, fog_share) : FogAlong();
     const VolumeSegment segment(settings, i, ray, solids, fog);
     const Float begin = crossed;
     const Float end = min(progress_[i].next_face(), ray.far);
