@@ -41,7 +41,7 @@ add_library(octaray_hot OBJECT ${sources})
 add_library(octaray_cold OBJECT ${cold_sources})
 octaray_compile_in_groups(octaray_hot ^import/[a-z]+/ "^(image|import|output|video)/" "^meshing/" ^geometry/sdf/glsl/ ^scene/ cpp)
 octaray_compile_in_groups(octaray_cold ^glsl/ "^(import|meshing)/" "^(output|video)/" cpp)
-# OpenVDB's headers take long to compile, and longer to optimise.
+# OpenVDB's headers take long to compile, and its converter longer to optimise.
 octaray_compile_in_groups(octaray_grids cpp)
 target_compile_options(octaray_grids PRIVATE -O2)
 # Or the compiler would not vectorise a clamp.

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
 build_packages=(libc6-dev binutils ninja-build pkg-config libtbb-dev libxsimd-dev libopenimageio-dev libimath-dev
   libcli11-dev libyaml-cpp-dev libfmt-dev libopencolorio-dev nlohmann-json3-dev libzstd-dev llvm-dev
-  glslang-dev spirv-headers spirv-tools liblcms2-dev libopenexr-dev zlib1g-dev libopenvdb-dev
+  glslang-dev spirv-headers spirv-tools liblcms2-dev libopenexr-dev zlib1g-dev libopenvdb-dev libnanovdb-dev
   libboost-dev libembree-dev libdraco-dev librsvg2-dev libpango1.0-dev fonts-dejavu-core libcpp-httplib-dev
   python3-dev python3-numpy pybind11-dev)
 test_packages=(libgtest-dev libgmock-dev ffmpeg qemu-user python3-jsonschema python3-yaml chromium mypy)

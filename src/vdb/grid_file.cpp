@@ -1,6 +1,7 @@
 #include "vdb/grid_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "import/input_file.h"
 #include "octaray/error.h"

@@ -1,12 +1,21 @@
 #include "vdb/voxel_grid.h"
 
+// It must come before any of OpenVDB's headers.
+#include "vdb/grid_file.h"
+//
+// NanoVDB is sampled a quarter sooner, but conda-forge does not have it.
+#if __has_include(<nanovdb/util/OpenToNanoVDB.h>)
+#include <nanovdb/util/OpenToNanoVDB.h>
+#include <nanovdb/util/SampleFromVoxels.h>
+#else
+#include <openvdb/tools/Interpolation.h>
+#endif
+
 #include <algorithm>
-#include <array>
 
 #include "import/input_file.h"
 #include "math/digest.h"
 #include "octaray/error.h"
-#include "vdb/grid_file.h"
 
 namespace octaray {
 namespace {
@@ -39,30 +48,28 @@ MajorantGrid majorants_of(const openvdb::FloatGrid& grid) {
   return majorants;
 }
 
-/// The eight voxels from a corner on, with Z changing fastest. Most such cubes lie within one leaf.
-std::array<float, 8> cube_at(const openvdb::FloatGrid::ConstUnsafeAccessor& accessor,
-                             const openvdb::Coord& corner) {
-  using Leaf = openvdb::FloatTree::LeafNodeType;
-  constexpr int side = Leaf::DIM;
-  const auto is_last = [](int place) { return (place & (side - 1)) == side - 1; };
-  const bool is_split = is_last(corner.x()) || is_last(corner.y()) || is_last(corner.z());
-  const Leaf* const leaf = is_split ? nullptr : accessor.probeConstLeaf(corner);
-  const float* const first = leaf != nullptr ? &leaf->getValue(corner) : nullptr;
-  std::array<float, 8> cube{};
-  for (int i = 0; float& value : cube) {
-    const Vec3 step{i >> 2, i >> 1 & 1, i & 1};
-    value = first != nullptr ? first[(step.x * side + step.y) * side + step.z]
-                             : accessor.getValue(corner.offsetBy(step.x, step.y, step.z));
-    ++i;
-  }
-  return cube;
-}
-
 }  // namespace
 
+/// Its `sampler` interpolates at places in voxels, for one thread.
 struct VoxelGrid::Voxels {
-  openvdb::FloatGrid::ConstPtr grid;
-  Affine<float> to_voxels;
+#ifdef NANOVDB_MAJOR_VERSION_NUMBER
+  explicit Voxels(const openvdb::FloatGrid::Ptr& grid)
+      : handle(nanovdb::openToNanoVDB(*grid, nanovdb::StatsMode::Disable, nanovdb::ChecksumMode::Disable)) {}
+  [[nodiscard]] auto sampler() const {
+    return [accessor = handle.grid<float>()->getAccessor()](float x, float y, float z) {
+      return nanovdb::createSampler<1, decltype(accessor), false>(accessor)(nanovdb::Vec3f(x, y, z));
+    };
+  }
+  nanovdb::GridHandle<> handle;
+#else
+  explicit Voxels(openvdb::FloatGrid::Ptr own) : grid(std::move(own)) {}
+  [[nodiscard]] auto sampler() const {
+    return [accessor = grid->getConstUnsafeAccessor()](float x, float y, float z) {
+      return openvdb::tools::BoxSampler::sample(accessor, openvdb::Vec3R(x, y, z));
+    };
+  }
+  openvdb::FloatGrid::Ptr grid;
+#endif
 };
 
 VoxelGrid::VoxelGrid(const std::filesystem::path& file, const std::string& name) {
@@ -70,25 +77,18 @@ VoxelGrid::VoxelGrid(const std::filesystem::path& file, const std::string& name)
   // As in other renderers, what is not active is empty.
   for (auto value = grid->beginValueOff(); value; ++value) value.setValue(grid->background());
   majorants_ = majorants_of(*grid);
-  voxels_ = std::make_shared<Voxels>(Voxels{grid, cast<float>(to_voxels(*grid))});
+  voxels_ = std::make_shared<Voxels>(grid);
+  to_voxels_ = cast<float>(to_voxels(*grid));
   std::ifstream stream = open_input(file);
   digest_ = digest_of(stream, UINT64_MAX, octaray::digest(name));
 }
 
 [[gnu::flatten]] void VoxelGrid::sample(std::span<const Vec3<float>> points, std::span<float> values) const {
-  const auto accessor = voxels_->grid->getConstUnsafeAccessor();
+  const auto sampler = voxels_->sampler();
   std::ranges::transform(points, values.begin(), [&](const Vec3<float>& point) {
     constexpr float farthest_voxel = 1e9F;
-    const Vec3<float> place =
-        clamp(voxels_->to_voxels.point(point), splat(-farthest_voxel), splat(farthest_voxel));
-    const openvdb::Coord corner = openvdb::Coord::floor(openvdb::Vec3f(place.x, place.y, place.z));
-    const Vec3<float> share = place - cast<float>(Vec3{corner.x(), corner.y(), corner.z()});
-    const std::array<float, 8> cube = cube_at(accessor, corner);
-    const auto in_face = [&](std::size_t first) {
-      return mix(mix(cube[first], cube[first + 1], share.z), mix(cube[first + 2], cube[first + 3], share.z),
-                 share.y);
-    };
-    return mix(in_face(0), in_face(4), share.x);
+    const auto [x, y, z] = clamp(to_voxels_.point(point), splat(-farthest_voxel), splat(farthest_voxel));
+    return sampler(x, y, z);
   });
 }
 

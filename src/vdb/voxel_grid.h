@@ -35,6 +35,7 @@ class VoxelGrid {
   struct Voxels;
 
   std::shared_ptr<const Voxels> voxels_;
+  Affine<float> to_voxels_;
   MajorantGrid majorants_;
   std::uint64_t digest_;
 };
