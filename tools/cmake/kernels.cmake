@@ -35,6 +35,8 @@ function(octaray_add_kernels target isa entry)
   if(OCTARAY_SANITIZE)
     # Tracking the scope of every temporary packet keeps it in memory, which makes the kernels 30 times as slow.
     target_compile_options(${target} PRIVATE -O1 -fno-sanitize-address-use-after-scope)
+    # Clang's usual list of globals relies on one symbol for the whole program, which sealing would hide.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize-address-globals-dead-stripping>)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT OCTARAY_FOR_LINT)
     # By default it stops inlining once a group of files has grown by 40%.

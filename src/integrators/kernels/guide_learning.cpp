@@ -4,15 +4,18 @@
 
 #include "integrators/kernels/pilot.h"
 #include "lights/kernels/guide_view.h"
+#include "parallel/parallel.h"
 #include "sampling/kernels/warps.h"
 #include "simd/queue.h"
 
 namespace octaray {
 namespace {
 
-/// The pilot runs on one thread, and takes no more than this share of the picture's samples.
+/// The pilot takes no more than this share of the picture's samples, and fewer paths than the least would
+/// teach nothing.
 constexpr double pilot_share = 1.0 / 128;
-constexpr double most_pilot_waves = 4;
+constexpr double least_pilot_paths = 8192;
+constexpr double most_pilot_paths = 32768;
 /// Foci are fitted to the places of the first so many rays, and to the directions of the second.
 constexpr std::size_t most_bright_rays = 3000;
 constexpr std::size_t most_glaring_rays = 128;
@@ -23,6 +26,7 @@ constexpr float distant_focus = 100;
 /// In radians: rays that far to the side of a bright one look for the rim of an opening.
 constexpr std::array feeler_angles{0.04F, 0.1F, 0.25F};
 constexpr std::size_t feelers = 16;
+constexpr std::size_t felt_rays_per_task = 128;
 
 /// With a larger one, too few paths would go on for the dim light.
 constexpr float guided_share = 0.3F;
@@ -32,6 +36,25 @@ constexpr float least_used_share = 0.01F;
 /// at each point. If the first vertex's light sample makes the second, it is doubled.
 constexpr double least_saving = 0.3;
 constexpr double least_direct_share = 0.4;
+
+/// For a task on any thread, which may be in the middle of a wave with a tracer of its own.
+void with_new_tracer(const IntegratorContext& outer, auto work) {
+  const FlushDenormals flush;
+  RayCounts uncounted;
+  WorldTracer tracer(outer.world, outer.cancel, uncounted);
+  work(IntegratorContext{outer.world, tracer, outer.cancel});
+}
+
+PilotFindings fly_pilots(const IntegratorContext& context, std::size_t waves) {
+  std::vector<PilotFindings> all(waves);
+  parallel_for(waves, [&](std::size_t wave) {
+    with_new_tracer(context, [&](const IntegratorContext& own) {
+      all[wave].add(Pilot(own, static_cast<std::uint32_t>(wave)));
+    });
+  });
+  for (const PilotFindings& more : std::span(all).subspan(1)) all.front().add(more);
+  return std::move(all.front());
+}
 
 /// Whether the light that rays find deviates by less than its mean, as under an open sky. Then no focus would
 /// pay.
@@ -76,12 +99,16 @@ void end_at_openings(std::span<PilotRay<float>> bright, WorldTracer& tracer) {
 
 /// Most light comes from places. The sun's glare in a glossy floor comes from one direction, as if from far
 /// away.
-std::vector<Focus> find_foci(std::span<const PilotRay<float>> rays, WorldTracer& tracer) {
+std::vector<Focus> find_foci(std::span<const PilotRay<float>> rays, const IntegratorContext& context) {
   std::vector<PilotRay<float>> bright(std::min(most_bright_rays, rays.size()));
   std::ranges::partial_sort_copy(rays, bright, std::greater(), &PilotRay<float>::light,
                                  &PilotRay<float>::light);
   std::erase_if(bright, [](const PilotRay<float>& ray) { return !(ray.light > 0); });
-  end_at_openings(bright, tracer);
+  parallel_chunks(bright.size(), felt_rays_per_task, [&](std::size_t begin, std::size_t end) {
+    with_new_tracer(context, [&](const IntegratorContext& own) {
+      end_at_openings(std::span(bright).subspan(begin, end - begin), own.tracer);
+    });
+  });
 
   std::vector<float> lengths;
   for (const PilotRay<float>& ray : bright) {
@@ -165,20 +192,16 @@ class Trial {
   std::vector<PilotRay<Float>> lit_;
 };
 
-Guide learn_guide(const World& world, const std::atomic<bool>& cancel) {
-  const ImageSettings& image = world.scene.image;
-  const auto waves = static_cast<std::uint32_t>(
-      min(pilot_share * image.size.x * image.size.y * image.samples / Pilot::wave_paths, most_pilot_waves));
-  if (waves == 0) return {};
-  // The caller is in the middle of a wave with its own.
-  RayCounts uncounted;
-  WorldTracer tracer(world, cancel, uncounted);
-  const Pilot pilot({world, tracer, cancel}, waves);
+Guide learn_guide(const IntegratorContext& context) {
+  const ImageSettings& image = context.world.scene.image;
+  const double paths = min(pilot_share * image.size.x * image.size.y * image.samples, most_pilot_paths);
+  if (paths < least_pilot_paths) return {};
+  const PilotFindings pilot = fly_pilots(context, static_cast<std::size_t>(paths / Pilot::wave_paths));
   Guide guide{{}, guided_share, pilot.direct_variance > least_direct_share * pilot.variance ? 2 : 1};
   if (pilot.variance - pilot.direct_variance <= least_saving * pilot.variance || is_evenly_lit(pilot.rays))
     return guide;
 
-  guide.foci = find_foci(pilot.rays, tracer);
+  guide.foci = find_foci(pilot.rays, context);
   const Trial trial(pilot.rays);
   trial.estimate_radiances(guide.foci);
   for (int round = 0; round < balancing_rounds; ++round) trial.balance(guide.foci);
@@ -189,11 +212,11 @@ Guide learn_guide(const World& world, const std::atomic<bool>& cancel) {
 }  // namespace
 
 const Guide& shared_guide(const IntegratorContext& context) {
-  // An idle packet has the proxies built first. Threads that wait for the pilot could not help with that.
+  // An idle packet has the proxies built first, with the help of more threads than the pilot has work for.
   RayPacket idle{};
   context.tracer.transmittance({&idle, 1}, RayKind::scattered, 1);
   const World& frame = context.world.frame;
-  return frame.guide.get([&] { return learn_guide(frame, context.cancel); });
+  return frame.guide.get([&] { return learn_guide({frame, context.tracer, context.cancel}); });
 }
 
 }  // namespace octaray

@@ -12,32 +12,30 @@ constexpr float sharpest_pdf = 0.4F;
 }  // namespace
 
 /// Each camera ray is traced twice, so that what differs is noise.
-Pilot::Pilot(const IntegratorContext& context, std::uint32_t waves) {
+Pilot::Pilot(const IntegratorContext& context, std::uint32_t wave_number) {
   const ImageSettings& image = context.world.scene.image;
   const CameraRays camera(context.world.view, image);
   const auto integrator = new_path_integrator(context, this);
   wave_.resize(pilot_packets);
-  for (std::uint32_t turn = 0; turn < waves; ++turn) {
-    for (std::uint32_t i = 0; i < pilot_packets; ++i) {
-      const Word pair = lane_numbers() + (turn * pilot_packets + i) / 2 * std::uint32_t{lanes};
-      const auto [x, y] = Sampler{0U, reverse_bits(pair)}.pair(dimension::pixel);
-      wave_.rays[i] =
-          camera.through(x * static_cast<float>(image.size.x), y * static_cast<float>(image.size.y));
-      wave_.rays[i].far = unlimited;
-      wave_.samplers[i] = {Sampler::key_of(pair, i % 2, 0), 0U};
-      wave_.results[i] = {};
-    }
-    context.tracer.find_points(wave_.rays, wave_.points, RayKind::camera, 0);
-    samples_.assign(std::size_t{pilot_packets} * lanes, {});
-    integrator->integrate(wave_);
-    for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
-      settle(sample);
-      if (sample / lanes % 2 == 0) continue;
-      const Sample& own = samples_[sample];
-      const Sample& twin = samples_[sample - lanes];
-      variance += square(own.light - twin.light);
-      direct_variance += square(own.direct.value_or(0) - twin.direct.value_or(0));
-    }
+  for (std::uint32_t i = 0; i < pilot_packets; ++i) {
+    const Word pair = lane_numbers() + (wave_number * pilot_packets + i) / 2 * std::uint32_t{lanes};
+    const auto [x, y] = Sampler{0U, reverse_bits(pair)}.pair(dimension::pixel);
+    wave_.rays[i] =
+        camera.through(x * static_cast<float>(image.size.x), y * static_cast<float>(image.size.y));
+    wave_.rays[i].far = unlimited;
+    wave_.samplers[i] = {Sampler::key_of(pair, i % 2, 0), 0U};
+    wave_.results[i] = {};
+  }
+  context.tracer.find_points(wave_.rays, wave_.points, RayKind::camera, 0);
+  samples_.assign(std::size_t{pilot_packets} * lanes, {});
+  integrator->integrate(wave_);
+  for (std::size_t sample = 0; sample < samples_.size(); ++sample) {
+    settle(sample);
+    if (sample / lanes % 2 == 0) continue;
+    const Sample& own = samples_[sample];
+    const Sample& twin = samples_[sample - lanes];
+    variance += square(own.light - twin.light);
+    direct_variance += square(own.direct.value_or(0) - twin.direct.value_or(0));
   }
 }
 

@@ -16,21 +16,30 @@ struct PilotRay {
   T light;
 };
 
-/// Traces a few paths all over the picture, to learn where their light comes from. They are the same for any
-/// crop or split of the picture.
-class Pilot {
- public:
-  static constexpr std::uint32_t wave_paths = 8192;
-
-  Pilot(const IntegratorContext& context, std::uint32_t waves);
-
-  /// Its integrator calls this with rays that it has traced, before it adds any light that they have found.
-  void note(const PilotRay<Float>& traced, Word samples, Mask chosen);
+struct PilotFindings {
+  void add(const PilotFindings& more) {
+    rays.append_range(more.rays);
+    variance += more.variance;
+    direct_variance += more.direct_variance;
+  }
 
   std::vector<PilotRay<float>> rays;  ///< Those that a wide lobe has scattered.
   /// Summed over the paths: of all their light, and of that from the light sample at their first vertex.
   double variance = 0;
   double direct_variance = 0;
+};
+
+/// Traces one wave of paths all over the picture, to learn where their light comes from. They are the same
+/// for any crop or split of the picture.
+class Pilot : public PilotFindings {
+ public:
+  /// So few that many threads have a share.
+  static constexpr std::uint32_t wave_paths = 1024;
+
+  Pilot(const IntegratorContext& context, std::uint32_t wave_number);
+
+  /// Its integrator calls this with rays that it has traced, before it adds any light that they have found.
+  void note(const PilotRay<Float>& traced, Word samples, Mask chosen);
 
  private:
   struct Sample {
