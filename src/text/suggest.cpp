@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <ranges>
 
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <ranges>
 
 namespace octaray {
 namespace {
