@@ -20,7 +20,7 @@ inline const float* leaf_at(const Bvh& tree, std::size_t number) {
 }
 
 inline std::size_t number_of_leaf(const Bvh& tree, const float* leaf) {
-  return static_cast<std::size_t>(leaf - tree.leaves()) / (Bvh::leaf_rows * lanes);
+  return static_cast<std::size_t>(leaf - tree.leaves()) / (std::size_t{Bvh::leaf_rows} * lanes);
 }
 inline LeafEntry entry_at(const float* leaf, int slot) { return Bvh::entry_in_column(leaf + slot, lanes); }
 /// One of those that `Bvh::leaf_vectors` gave.
