@@ -94,12 +94,12 @@ void mark_what_only_glimmers(Model& model) {
 
 /// Windows and macOS do not tell capitals from small letters.
 std::optional<std::filesystem::path> in_any_case(const std::filesystem::path& file) {
-  std::error_code absent;
-  if (std::filesystem::exists(file, absent)) return file;
+  std::error_code is_missing;
+  if (std::filesystem::exists(file, is_missing)) return file;
   std::optional<std::filesystem::path> found;
   const std::string wanted = lower_case(file.filename().string());
   for (const auto& entry :
-       std::filesystem::directory_iterator(file.has_parent_path() ? file.parent_path() : ".", absent)) {
+       std::filesystem::directory_iterator(file.has_parent_path() ? file.parent_path() : ".", is_missing)) {
     if (lower_case(entry.path().filename().string()) == wanted && (!found || entry.path() < *found))
       found = entry.path();
   }
