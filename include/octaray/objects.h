@@ -302,7 +302,7 @@ struct Object {
     key("camera", self.camera, "What the camera makes of it.");
     key.refers_to_material("material", self.material);
     key.locate(self.location);
-    key.note_keyframes(self.moves, {"center", "scale", "rotate", "translate"});
+    Placement::note_keyframes(self.moves, key);
     const auto [x, y, z] = static_cast<Vector>(self.placement.scale);
     key.require(!std::holds_alternative<object::Spheres>(self.form) || (x * x == y * y && y * y == z * z),
                 "scale", "must be the same on every axis for 'spheres'");

@@ -201,7 +201,7 @@ struct Shape {
     key("name", self.name, "Gives this part a Cryptomatte of its own.");
     key.refers_to_material("material", self.material);
     key.locate(self.location);
-    key.note_keyframes(self.moves, {"center", "scale", "rotate", "translate"});
+    Placement::note_keyframes(self.moves, key);
   }
 };
 

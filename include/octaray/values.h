@@ -80,6 +80,9 @@ struct Placement {
     key("translate", self.translate, "The last step.");
     key.require(self.scale.x != 0 && self.scale.y != 0 && self.scale.z != 0, "scale", "must not be zero");
   }
+  static void note_keyframes(auto& moves, auto& key) {
+    key.note_keyframes(moves, {"center", "scale", "rotate", "translate"});
+  }
 };
 
 }  // namespace octaray

@@ -23,7 +23,7 @@ namespace octaray {
 namespace {
 
 std::filesystem::path file_at(const std::filesystem::path& folder, const std::string& name, int frame) {
-  return name.contains("##") ? with_frame_number(folder / name, frame) : folder / name;
+  return files_at_frame({folder / name}, frame).front();
 }
 
 std::string reading_of(const TexelUse& use) {

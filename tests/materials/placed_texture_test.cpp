@@ -93,6 +93,24 @@ TEST_F(PlacedTextures, AnAlphaOfOneEverywhereCutsNothingFromALabelButDoesNotSpoi
   EXPECT_NEAR(alpha_with("1"), 0.5, 0.05);
 }
 
+TEST_F(PlacedTextures, ALabelOnGlassIsOpaqueWhereItCovers) {
+  const std::string place = "projection: planar, size: 1.6";
+  const std::string glass = fmt::format(
+      "type: principled, specular_ior: 1, base_color: {{type: layers, of: [1, {}]}}, "
+      "transmission_weight: {{type: layers, of: [1, {}]}}",
+      image(place), image(place + ", colors: [0, 0]"));
+  const auto alpha_at = [&](double y) {
+    return draw(fmt::format("image: {{size: [1, 1], samples: 16, transparent: true}}\n"
+                            "camera: {{type: orthographic, position: [0, {0}, 5], look_at: [0, {0}, 0], "
+                            "height: 0.01}}\n"
+                            "materials: {{m: {{{1}, specular_roughness: 0}}}}\nobjects: {{material: m, {2}}}",
+                            y, glass, marched_ball))
+        .at(0, 0, 3);
+  };
+  EXPECT_NEAR(alpha_at(0), 1, 0.01);
+  EXPECT_NEAR(alpha_at(-0.3), 0, 0.01);
+}
+
 TEST_F(PlacedTextures, FarImagesFadeToTheMeanOfTheirLight) {
   std::vector<float> stripes;
   for_each_pixel({0, 0, 64, 64},

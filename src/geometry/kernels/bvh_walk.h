@@ -28,6 +28,13 @@ inline Float3 leaf_vector(const std::vector<float>& rows, std::size_t number) {
   return centers(&rows[number * 3 * lanes]);
 }
 
+/// `velocities` are one vector for each leaf, or none.
+inline Float3 centers_at(const Bvh& tree, const std::vector<float>& velocities, const float* leaf,
+                         float time) {
+  if (velocities.empty()) return centers(leaf);
+  return centers(leaf) + leaf_vector(velocities, number_of_leaf(tree, leaf)) * time;
+}
+
 class RayProbe {
  public:
   /// For each axis, the first of the rows that a ray enters by.

@@ -55,9 +55,7 @@ class InstanceSearch {
 
  private:
   [[nodiscard]] Float3 middles_at(const float* leaf, float time) const {
-    if (aggregate_.box_velocities.empty()) return centers(leaf);
-    return centers(leaf) +
-           leaf_vector(aggregate_.box_velocities, number_of_leaf(aggregate_.tree, leaf)) * time;
+    return centers_at(aggregate_.tree, aggregate_.box_velocities, leaf, time);
   }
 
   const Aggregate& aggregate_;

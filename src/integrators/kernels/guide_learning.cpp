@@ -37,23 +37,29 @@ constexpr float least_used_share = 0.01F;
 constexpr double least_saving = 0.3;
 constexpr double least_direct_share = 0.4;
 
-/// For a task on any thread, which may be in the middle of a wave with a tracer of its own.
-void with_new_tracer(const IntegratorContext& outer, auto work) {
-  const FlushDenormals flush;
-  RayCounts uncounted;
-  WorldTracer tracer(outer.world, outer.cancel, uncounted);
-  work(IntegratorContext{outer.world, tracer, outer.cancel});
-}
+/// Lends tracers to tasks, whose threads may be in the middle of a wave with their own.
+struct Survey {
+  void trace(auto work) const {
+    const FlushDenormals flush;
+    RayCounts uncounted;
+    WorldTracer tracer(world, cancel, uncounted);
+    work(IntegratorContext{world, tracer, cancel});
+  }
 
-PilotFindings fly_pilots(const IntegratorContext& context, std::size_t waves) {
-  std::vector<PilotFindings> all(waves);
+  const World& world;
+  const std::atomic<bool>& cancel;
+};
+
+PilotFindings fly_pilots(const Survey& survey, std::size_t waves) {
+  std::vector<PilotFindings> of_waves(waves);
   parallel_for(waves, [&](std::size_t wave) {
-    with_new_tracer(context, [&](const IntegratorContext& own) {
-      all[wave].add(Pilot(own, static_cast<std::uint32_t>(wave)));
+    survey.trace([&](const IntegratorContext& context) {
+      of_waves[wave] = Pilot(context, static_cast<std::uint32_t>(wave)).findings;
     });
   });
-  for (const PilotFindings& more : std::span(all).subspan(1)) all.front().add(more);
-  return std::move(all.front());
+  PilotFindings all;
+  for (const PilotFindings& own : of_waves) all.add(own);
+  return all;
 }
 
 /// Whether the light that rays find deviates by less than its mean, as under an open sky. Then no focus would
@@ -99,14 +105,14 @@ void end_at_openings(std::span<PilotRay<float>> bright, WorldTracer& tracer) {
 
 /// Most light comes from places. The sun's glare in a glossy floor comes from one direction, as if from far
 /// away.
-std::vector<Focus> find_foci(std::span<const PilotRay<float>> rays, const IntegratorContext& context) {
+std::vector<Focus> find_foci(std::span<const PilotRay<float>> rays, const Survey& survey) {
   std::vector<PilotRay<float>> bright(std::min(most_bright_rays, rays.size()));
   std::ranges::partial_sort_copy(rays, bright, std::greater(), &PilotRay<float>::light,
                                  &PilotRay<float>::light);
   std::erase_if(bright, [](const PilotRay<float>& ray) { return !(ray.light > 0); });
   parallel_chunks(bright.size(), felt_rays_per_task, [&](std::size_t begin, std::size_t end) {
-    with_new_tracer(context, [&](const IntegratorContext& own) {
-      end_at_openings(std::span(bright).subspan(begin, end - begin), own.tracer);
+    survey.trace([&](const IntegratorContext& context) {
+      end_at_openings(std::span(bright).subspan(begin, end - begin), context.tracer);
     });
   });
 
@@ -192,16 +198,16 @@ class Trial {
   std::vector<PilotRay<Float>> lit_;
 };
 
-Guide learn_guide(const IntegratorContext& context) {
-  const ImageSettings& image = context.world.scene.image;
+Guide learn_guide(const Survey& survey) {
+  const ImageSettings& image = survey.world.scene.image;
   const double paths = min(pilot_share * image.size.x * image.size.y * image.samples, most_pilot_paths);
   if (paths < least_pilot_paths) return {};
-  const PilotFindings pilot = fly_pilots(context, static_cast<std::size_t>(paths / Pilot::wave_paths));
+  const PilotFindings pilot = fly_pilots(survey, static_cast<std::size_t>(paths / Pilot::wave_paths));
   Guide guide{{}, guided_share, pilot.direct_variance > least_direct_share * pilot.variance ? 2 : 1};
   if (pilot.variance - pilot.direct_variance <= least_saving * pilot.variance || is_evenly_lit(pilot.rays))
     return guide;
 
-  guide.foci = find_foci(pilot.rays, context);
+  guide.foci = find_foci(pilot.rays, survey);
   const Trial trial(pilot.rays);
   trial.estimate_radiances(guide.foci);
   for (int round = 0; round < balancing_rounds; ++round) trial.balance(guide.foci);
@@ -216,7 +222,7 @@ const Guide& shared_guide(const IntegratorContext& context) {
   RayPacket idle{};
   context.tracer.transmittance({&idle, 1}, RayKind::scattered, 1);
   const World& frame = context.world.frame;
-  return frame.guide.get([&] { return learn_guide({frame, context.tracer, context.cancel}); });
+  return frame.guide.get([&] { return learn_guide({frame, context.cancel}); });
 }
 
 }  // namespace octaray

@@ -34,8 +34,8 @@ Pilot::Pilot(const IntegratorContext& context, std::uint32_t wave_number) {
     if (sample / lanes % 2 == 0) continue;
     const Sample& own = samples_[sample];
     const Sample& twin = samples_[sample - lanes];
-    variance += square(own.light - twin.light);
-    direct_variance += square(own.direct.value_or(0) - twin.direct.value_or(0));
+    findings.variance += square(own.light - twin.light);
+    findings.direct_variance += square(own.direct.value_or(0) - twin.direct.value_or(0));
   }
 }
 
@@ -43,7 +43,7 @@ Pilot::Pilot(const IntegratorContext& context, std::uint32_t wave_number) {
 void Pilot::settle(std::size_t sample) {
   auto& [light, direct, last_ray] = samples_[sample];
   const float now = mean(lane(wave_.results[sample / lanes].color, static_cast<int>(sample % lanes)));
-  if (last_ray) rays[*last_ray].light = now - light;
+  if (last_ray) findings.rays[*last_ray].light = now - light;
   light = now;
   if (!direct) direct = now;
 }
@@ -53,9 +53,9 @@ void Pilot::note(const PilotRay<Float>& traced, Word samples, Mask chosen) {
     settle(lane(samples, at));
     std::optional<std::size_t>& last_ray = samples_[lane(samples, at)].last_ray = std::nullopt;
     if (lane(traced.pdf, at) > sharpest_pdf) return;
-    last_ray = rays.size();
-    rays.push_back({lane(traced.origin, at), lane(traced.normal, at), lane(traced.direction, at),
-                    lane(traced.far, at), lane(traced.pdf, at), 0});
+    last_ray = findings.rays.size();
+    findings.rays.push_back({lane(traced.origin, at), lane(traced.normal, at), lane(traced.direction, at),
+                             lane(traced.far, at), lane(traced.pdf, at), 0});
   });
 }
 

@@ -31,7 +31,7 @@ struct PilotFindings {
 
 /// Traces one wave of paths all over the picture, to learn where their light comes from. They are the same
 /// for any crop or split of the picture.
-class Pilot : public PilotFindings {
+class Pilot {
  public:
   /// So few that many threads have a share.
   static constexpr std::uint32_t wave_paths = 1024;
@@ -40,6 +40,8 @@ class Pilot : public PilotFindings {
 
   /// Its integrator calls this with rays that it has traced, before it adds any light that they have found.
   void note(const PilotRay<Float>& traced, Word samples, Mask chosen);
+
+  PilotFindings findings;
 
  private:
   struct Sample {

@@ -82,7 +82,7 @@ Float3 Tracer::velocities_in(const float* leaf) const {
 }
 
 Float3 Tracer::centers_at(const float* leaf, float time) const {
-  return moves() ? centers(leaf) + velocities_in(leaf) * time : centers(leaf);
+  return octaray::centers_at(set_.tree(), set_.velocities(), leaf, time);
 }
 
 void Tracer::meet_ball(const Query& query, std::size_t first, std::size_t end, const Ball& ball,
