@@ -65,6 +65,8 @@ function(octaray_seal result entry)
     COMMAND ${OCTARAY_GNU_LD} -r --force-group-allocation -o ${file} ${objects}
     COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=${entry} ${file}
     DEPENDS ${ARGN} ${objects}
+    # Or the program could not be compiled until all of the library is.
+    DEPENDS_EXPLICIT_ONLY
     COMMAND_EXPAND_LISTS VERBATIM)
   set(${result} ${file} PARENT_SCOPE)
 endfunction()
